@@ -46,6 +46,7 @@ class Project:
         self.pool = Pool(self.root)
         #: What the last build ran, each with its reason.
         self.ran = {}
+        self.warnings = []
         if not languages:
             return
         self.settings(languages=languages)
@@ -77,7 +78,7 @@ class Project:
         self.write(f"content/{folder}/{language}.md", text.encode())
 
     def session(self):
-        self.ran = {}
+        self.ran, self.warnings = {}, []
         return Session(self.root, self.pool, self)
 
     def started(self, label, reason):
@@ -85,6 +86,9 @@ class Project:
 
     def finished(self, label):
         pass
+
+    def warned(self, warning):
+        self.warnings.append(warning)
 
     def build(self, *formats, **only):
         return build(self.session(), Selection(formats or ("html",), **only))

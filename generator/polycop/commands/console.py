@@ -24,8 +24,10 @@ MAX_PROBLEMS = 100
 class Progress:
     """A line that updates on a terminal, and one every ten seconds in a log."""
 
-    def __init__(self, verbose: bool = False) -> None:
+    def __init__(self, root: Path, verbose: bool = False) -> None:
+        self._root = root
         self._verbose = verbose
+        self._warnings: set[str] = set()
         self._pending: dict[str, int] = {}
         self._started = self._finished = 0
         self._ended = threading.Event()
@@ -45,6 +47,14 @@ class Progress:
             self._pending[label] -= 1
             if not self._pending[label]:
                 del self._pending[label]
+
+    def warned(self, warning: Problem) -> None:
+        with self._lock:
+            if warning.message not in self._warnings:
+                self._warnings.add(warning.message)
+                if self._on_terminal:
+                    click.echo("\r\x1b[K", nl=False, err=True)
+                report([warning], self._root)
 
     def __enter__(self) -> "Progress":
         threading.Thread(target=self._show, daemon=True).start()
@@ -75,7 +85,7 @@ def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> It
     is_locked = exclusive and (root / SETTINGS).is_file()
     lock = locked(root / "build") if is_locked else contextlib.nullcontext()
     try:
-        with lock, Progress(verbose) as progress, Pool(root) as pool:
+        with lock, Progress(root, verbose) as progress, Pool(root) as pool:
             yield Session(root, pool, progress)
     except Mistake as error:
         error.root = root
@@ -86,7 +96,9 @@ def report(problems: Iterable[Problem], root: Path | None) -> None:
     ordered = in_order(problems)
     for problem in ordered[:MAX_PROBLEMS]:
         where = click.style(f"{problem.place}: ", bold=True) if problem.place else ""
-        lines = [where + click.style("error: ", fg="red", bold=True) + problem.message]
+        colour = "red" if problem.severity == "error" else "yellow"
+        severity = click.style(f"{problem.severity}: ", fg=colour, bold=True)
+        lines = [where + severity + problem.message]
         if problem.place and root and (typed := quoted_line(problem.place, root)):
             lines.append(f"  | {typed}")
         lines += [f"  {place}: {role}" for place, role in problem.related]
@@ -118,4 +130,5 @@ def _annotation(problem: Problem, root: Path | None) -> str:
     if problem.place and root:
         path = Path(os.path.relpath(root / problem.place.path, os.environ.get("GITHUB_WORKSPACE")))
         where = f" file={escaped(path.as_posix(), ':,')},line={problem.place.line}"
-    return f"::error{where}::" + escaped(f"{problem.message}\n{problem.hint}".strip())
+    text = escaped(f"{problem.message}\n{problem.hint}".strip())
+    return f"::{problem.severity}{where}::{text}"

@@ -52,7 +52,7 @@ def command(
         raise mistake(f"{file} is not in a course", hint=f"move it to a course's {FOLDER}/")
     out = out or root / "build" / "exams" / file.stem
     try:
-        with Progress() as progress, Pool(root) as pool:
+        with Progress(root) as progress, Pool(root) as pool:
             course = Session(root, pool, progress).course
             checked(Selection(languages=languages), course)
             codes = [code for code in course.languages if code in languages or not languages]

@@ -39,7 +39,7 @@ def command(course: Path, port: int, verbose: bool) -> None:
             shown[:] = ordered
             report(ordered, course)
 
-    with listener, Pool(course) as pool, Progress(verbose) as progress:
+    with listener, Pool(course) as pool, Progress(course, verbose) as progress:
         studio = Studio(course, pool, progress)
         preview = Preview(studio, show_new)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -24,6 +25,8 @@ class Problem(Struct, frozen=True):
     hint: str = ""
     #: Other places that bear on it, each with its role, such as "called from here".
     related: tuple[tuple[Place, str], ...] = ()
+    #: An error stops the build. A warning is printed once, and the build goes on.
+    severity: Literal["error", "warning"] = "error"
 
     def asked_from(self, place: Place) -> "Problem":
         """Report this at the line that asked for the work, keeping the line that failed."""

@@ -34,6 +34,7 @@ class Session:
         #: What the course was loaded from.
         self.reader = Reader(self.facts)
         self.course = load_course(self.reader, self.problems)
+        self.report_warnings(self.problems)
         self.jobs = Jobs(self.facts, self.cache, pool, observer, self.course.settings.time_limit)
         everywhere = (GENERATOR, LIBRARIES, BUILT_IN_THEME, "tree:templates")
         #: What every output depends on, as facts.
@@ -44,6 +45,13 @@ class Session:
         self.executed: dict[str, tuple[Task[Any], object]] = {}
         self._results: dict[Hashable, Future[Any]] = {}
         self._lock = threading.Lock()
+
+    def report_warnings(self, problems: list[Problem]) -> None:
+        """Move the warnings of this list to the observer, so that only errors are left in it."""
+        for problem in problems:
+            if problem.severity == "warning":
+                self.observer.warned(problem)
+        problems[:] = [problem for problem in problems if problem.severity == "error"]
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute a value for the first thread that asks, and have the others wait for it."""

@@ -32,9 +32,11 @@ class Work:
         def apart() -> tuple[T, Work]:
             work = Work(self.session)
             try:
-                return compute(work), work
+                value = compute(work)
             except Mistake as error:
-                raise Mistake(*work.problems, *error.problems) from None
+                raise Mistake(*work.errors(), *error.problems) from None
+            self.session.report_warnings(work.problems)
+            return value, work
 
         value, work = self.session.once(key, apart)
         self.reader.adopt(work.reader.seen)
@@ -65,8 +67,13 @@ class Work:
             self.problems += [problem.asked_from(place) for problem in error.problems]
             return None
 
+    def errors(self) -> list[Problem]:
+        """The problems that stop this work. Its warnings are reported on the way."""
+        self.session.report_warnings(self.problems)
+        return self.problems
+
     def stop_if_faulty(self) -> None:
-        if self.problems:
+        if self.errors():
             raise Mistake()
 
 
@@ -85,7 +92,7 @@ def for_each(session: Session, items: Sequence[Item], make: Callable[[Work, Item
             problems.extend(error.problems)
             return None
         finally:
-            problems.extend(work.problems)
+            problems.extend(work.errors())
 
     threads = ThreadPoolExecutor(max_workers=6 * core_count() + 4)
     try:

@@ -8,7 +8,7 @@ from typing import Generic, Protocol, TypeVar
 
 from msgspec import msgpack, structs
 
-from polycop.model.problems import Mistake
+from polycop.model.problems import Mistake, Problem
 from polycop.support.cache import Cache, Entry
 from polycop.support.facts import GENERATOR, LIBRARIES, Facts, digest
 from polycop.support.messages import Order, Reply
@@ -34,6 +34,7 @@ class Task(Generic[T]):
 class Observer(Protocol):
     def started(self, label: str, reason: str) -> None: ...
     def finished(self, label: str) -> None: ...
+    def warned(self, warning: Problem) -> None: ...
 
 
 class Jobs:
