@@ -15,6 +15,7 @@ from polycop.pipeline import tasks
 from polycop.pipeline.work import Work
 from polycop.stages import edition as editions
 from polycop.stages.expand.expander import expand
+from polycop.stages.link.citations import Citer
 from polycop.stages.link.numbering import number
 from polycop.stages.link.references import Linker
 from polycop.stages.load.course import GLOSSARY
@@ -68,18 +69,10 @@ def link(
         return any(f"#{identifier}" in work.reader.text(path) for path in paths)
 
     language = work.course.languages[document.language]
-    linker = Linker(
-        work.course,
-        lesson,
-        edition,
-        language,
-        targets,
-        mentions,
-        lambda: _works(work),
-        work.problems,
-    )
+    citer = Citer(language, lambda: _works(work), lambda: [*targets(lesson)])
+    linker = Linker(work.course, lesson, edition, language, targets, mentions, citer, work.problems)
     body = linker.resolve(document.body)
-    return structs.replace(document, body=body, cited=(*linker.cited.values(),))
+    return structs.replace(document, body=body, cited=(*citer.cited.values(),))
 
 
 def line(work: Work, text: str, place: Place, language: Language) -> Node:

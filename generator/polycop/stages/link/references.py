@@ -3,18 +3,17 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from msgspec import structs
 
-from polycop.model.course import Citation, Course, Edition, Lesson
+from polycop.model.course import Course, Edition, Lesson
 from polycop.model.language import Language
 from polycop.model.problems import Mistake, Problem, mistake, suggest
-from polycop.model.punctuation import polish_text
 from polycop.model.tree import PREFIXES, PRIVATE, PROSE, Node
+from polycop.stages.link.citations import Citer
 
-_CITED = re.compile(r"\s*(-?)@(\w(?:[\w:./-]*\w)?)\s*,?\s*(.*)", re.DOTALL)
 _TAG = re.compile(r"<(/?)(?!(?:br|wbr|img|input|source)\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
@@ -29,9 +28,8 @@ class Linker:
     targets: Callable[[Lesson], dict[str, Node]]
     #: Whether a lesson's files spell out an id, which is far cheaper to ask than its targets.
     mentions: Callable[[Lesson, str], bool]
-    bibliography: Callable[[], dict[str, Citation]]
+    citer: Citer
     problems: list[Problem]
-    cited: dict[str, Citation] = field(default_factory=dict)
 
     def resolve(self, node: Node, within: frozenset[str] = frozenset()) -> Node:
         within = within | {node.kind} if node.kind in PRIVATE else within
@@ -53,9 +51,11 @@ class Linker:
     def _resolved(self, node: Node, within: frozenset[str]) -> Iterable[Node]:
         match node.kind:
             case "reference":
-                return [self._reference(node, node.text, within) or self._narrative(node)]
+                return [self._reference(node, node.text, within) or self.citer.narrative(node)]
             case "citations":
-                return self._citations(node, within)
+                return self.citer.bracketed(
+                    node, lambda key, bare: self._reference(node, key, within, bare)
+                )
             case "link" if "role" not in node.attrs:
                 return [self._link(node, within)]
             case "image":
@@ -114,44 +114,6 @@ class Linker:
             hint = "students may not see it: move it out of the private block"
             raise mistake(f"'{identifier}' is inside a private {private} block", hint=hint)
         return targets[identifier]
-
-    def _work(self, key: str) -> Citation:
-        works = self.bibliography()
-        if key not in works:
-            hint = suggest(key, [*works, *self.targets(self.lesson)]) + r" (\@ is a plain sign)"
-            raise mistake(f"'@{key}' is neither an id nor a work of references.bib", hint=hint)
-        return self.cited.setdefault(key, works[key])
-
-    def _names(self, work: Citation) -> str:
-        form = ("{first}", self.language.words["two_authors"], self.language.words["many_authors"])
-        pattern = form[2 if work.surnames[-1] == "others" else min(len(work.surnames), 3) - 1]
-        return pattern.replace("{first}", work.surnames[0]).replace("{second}", work.surnames[-1])
-
-    def _narrative(self, node: Node) -> Node:
-        work = self._work(node.text)
-        text = self._names(work) + (f" ({work.year})" if work.year else "")
-        return self._linked(node, text, role="citation", anchor=f"ref-{work.key}")
-
-    def _citations(self, node: Node, within: frozenset[str]) -> list[Node]:
-        def text(words: str) -> Node:
-            return Node("text", node.place, text=words)
-
-        parts: list[Node] = []
-        cites_work = False
-        for item in node.text.split(";"):
-            if not (found := _CITED.fullmatch(item)):
-                raise mistake(f"cannot read '{item.strip()}'", hint="write [@key, p. 3; @other]")
-            minus, key, locator = found.groups()
-            if not (link := self._reference(node, key, within, bare=bool(minus))):
-                work, cites_work = self._work(key), True
-                label = work.year if minus else f"{self._names(work)} {work.year}".strip()
-                link = self._linked(node, label, role="citation", anchor=f"ref-{key}")
-            space = self.language.typography.space_before.get(";", "")
-            parts += [text(f"{space}; ")] * bool(parts) + [link]
-            if locator:
-                locator = polish_text(locator, self.language.typography)
-                parts.append(text(", " + re.sub(r"\s+(?=\d)", "\u00a0", locator)))
-        return [text("("), *parts, text(")")] if cites_work else parts
 
     def _link(self, node: Node, within: frozenset[str]) -> Node:
         address = urlsplit(node.attrs["href"].replace("[", "%5B").replace("]", "%5D"))
