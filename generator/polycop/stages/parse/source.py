@@ -5,19 +5,11 @@ import re
 
 from polycop.model.expansion import SLOT, Expansion, shown_number
 from polycop.model.language import Typography
-from polycop.model.numbers import Number, tex_separator
-from polycop.model.problems import Place, Problem
+from polycop.model.problems import Mistake, Place, Problem
 from polycop.model.tree import Node
+from polycop.stages.parse.formulas import localise_formula
 from polycop.stages.parse.markdown import HIDDEN_BAR
 
-#: Words and lengths keep their points; anywhere else, digits around a point are a decimal.
-_TEX_NUMBER = re.compile(
-    r"\\(?:text[a-z]*|mbox|operatorname|tag)\{[^{}]*\}|\\sep(?![A-Za-z])"
-    r"|(?<![\d.])(\d+\.\d+)(?![\d]|\.\d|\s*(?:em|ex|pt|mu|cm|mm|px)\b)"
-)
-#: Numbers with commas between them, once localised.
-_NUMBER = r"\{?-?\d++(?:\{,\}\d++)?\}?"
-_NUMBER_LIST = re.compile(rf"(?<!\d){_NUMBER}(?:\s*,\s*{_NUMBER})+")
 _ID = re.compile(r"#[^\s{}\"']+")
 _COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
 
@@ -63,37 +55,12 @@ class Source:
         typed += " " * ((len(typed) - len(typed.rstrip("\\"))) % 2)
         if re.search(r"(?<!\\)%", typed):
             self.report("% would hide the rest of this formula", place, r"write \% for per cent")
-
-        if re.search(r"\\(?:label|(?:eq)?ref)\s*\{|\{#eq[-:]", typed):
-            hint = "put {#eq-name} after the closing $$, and write @eq-name in the text"
-            self.report("a formula cannot hold a label or a reference", place, hint)
-
-        def filled(tex: str, form: str) -> str:
-            def group(found: re.Match[str]) -> str:
-                value = self._value(found[1]).attrs.get(form, "")
-                # The square of -3 is not -3^2.
-                is_base = form == "tex" and tex[found.end() : found.end() + 9].lstrip()[:1] == "^"
-                is_compound = value.startswith("-") or r"\times" in value
-                return f"{{({value})}}" if is_base and is_compound else f"{{{value}}}"
-
-            return SLOT.sub(group, tex)
-
-        tex = filled(_TEX_NUMBER.sub(self._localised, typed), "tex")
-        if self._style.decimal == "," and "{,}" in tex:
-            tex = _NUMBER_LIST.sub(self._separated, tex)
-        attrs = {"neutral": filled(typed, "neutral")}
-        return Node(kind, place, text=tex, id=self.plain(label), attrs=attrs)
-
-    def _separated(self, numbers: re.Match[str]) -> str:
-        """Nobody can read (0,5, 1,5)."""
-        if "{,}" not in numbers[0]:
-            return numbers[0]
-        return tex_separator(self._style).join(re.split(r"(?<!\{)\s*,\s*", numbers[0]))
-
-    def _localised(self, found: re.Match[str]) -> str:
-        if found[1]:
-            return Number(found[1], grouped=False).tex(self._style)
-        return tex_separator(self._style) if found[0] == r"\sep" else found[0]
+        try:
+            tex, neutral = localise_formula(typed, self._style, self._value)
+        except Mistake as error:
+            self._problems += [problem.asked_from(place) for problem in error.problems]
+            tex = neutral = "?"
+        return Node(kind, place, text=tex, id=self.plain(label), attrs={"neutral": neutral})
 
     def _slot(self, hidden: str) -> Node:
         return self._expansion.slots[shown_number(hidden)]
