@@ -1,8 +1,8 @@
 """The one number formatter behind prose, tables, formulas and figures."""
 
-import math
+from array import array
 from decimal import ROUND_HALF_UP, Context, Decimal
-from numbers import Integral, Real
+from numbers import Integral, Rational, Real
 
 from msgspec import Struct
 
@@ -11,19 +11,23 @@ from polycop.model.problems import mistake
 
 MINUS = "\u2212"
 MAX_DECIMALS = 30
+#: A float with no more significant digits than this is data, such as a price, and prints in full.
+SHORT_DIGITS = 12
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Wide enough to write the largest float in full.
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 class Number(Struct, frozen=True):
-    """A rounded number, not yet in any language."""
+    """A number as it will be written, not yet in any language."""
 
     #: Such as "-1234.50": a sign, digits and a point.
     digits: str
     exponent: int | None = None
     percent: bool = False
     grouped: bool = True
+    #: Whether digits of the value were lost. Binary noise does not count.
+    rounded: bool = False
 
     def text(self, style: Typography) -> str:
         written = self._mantissa(style, style.thousands, style.decimal).replace("-", MINUS)
@@ -51,11 +55,13 @@ class Number(Struct, frozen=True):
 
 def fixed(value: object, decimals: int = 0, *, grouped: bool = True) -> Number:
     """Round to `decimals` places, halves away from zero. Negative places round to tens and up."""
-    return Number(_rounded(_exact(value), decimals), grouped=grouped)
+    digits = _rounded(_exact(value), decimals)
+    return Number(digits, grouped=grouped, rounded=_loses(value, digits))
 
 
 def percent(value: object, decimals: int = 0) -> Number:
-    return Number(_rounded(_exact(value).scaleb(2, _ROUNDING), decimals), percent=True)
+    digits = _rounded(_exact(value).scaleb(2, _ROUNDING), decimals)
+    return Number(digits, percent=True, rounded=_loses(value, f"{digits}e-2"))
 
 
 def scientific(value: object, decimals: int = 1) -> Number:
@@ -65,18 +71,28 @@ def scientific(value: object, decimals: int = 1) -> Number:
     exponent = exact.adjusted()
     if abs(Decimal(_rounded(exact.scaleb(-exponent, _ROUNDING), decimals))) >= 10:
         exponent += 1
-    return Number(_rounded(exact.scaleb(-exponent, _ROUNDING), decimals), exponent)
+    digits = _rounded(exact.scaleb(-exponent, _ROUNDING), decimals)
+    return Number(digits, exponent, rounded=_loses(value, f"{digits}e{exponent}"))
 
 
 def natural(value: object) -> Number:
-    """A number with no stated precision: an integer in full, a float to three or more digits."""
+    """A number with no stated precision: in full if it is short, else to three digits or more."""
     exact = _exact(value)
     if isinstance(value, Integral) or not exact:
         return fixed(value)
-    if not -5 <= exact.adjusted() < 12:
-        wide = scientific(value, 2)
-        return Number(_trimmed(wide.digits), wide.exponent)
-    return Number(_trimmed(_rounded(exact, max(2 - exact.adjusted(), 0))))
+    short = _short(value)
+    exponent = (short or exact).adjusted()
+    is_plain = -5 <= exponent < 12
+    if short is not None:
+        if is_plain:
+            return Number(f"{short:f}")
+        return Number(f"{short.scaleb(-exponent, _ROUNDING):f}", exponent)
+    if not is_plain:
+        return scientific(value, 2)
+    # 0.99996… must not read as 1, nor 123.4… as a count.
+    least = max(2 - exponent, 1)
+    tries = [fixed(value, decimals) for decimals in range(least, least + 5)]
+    return next((number for number in tries if Decimal(number.digits) % 1), tries[0])
 
 
 def like(value: object, pattern: str) -> Number:
@@ -95,16 +111,54 @@ def tex_separator(style: Typography) -> str:
 
 
 def _exact(value: object) -> Decimal:
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         found = "None" if value is None else f"a {type(value).__name__}"
         raise mistake(f"expected a number, found {found}", hint="pick one numeric field or item")
     if isinstance(value, Integral):
         return Decimal(int(value))
-    if not math.isfinite(value):
-        hint = "a lesson cannot show NaN or infinity: check the experiment"
-        raise mistake(f"the value is {float(value)}", hint=hint)
+    if isinstance(value, Rational):
+        return _ROUNDING.divide(int(value.numerator), int(value.denominator))
     # The shortest decimal form, so that 0.285 is a half, as its author reads it.
-    return Decimal(str(value)) if hasattr(value, "dtype") else Decimal(repr(float(value)))
+    is_own_text = isinstance(value, Decimal) or hasattr(value, "dtype")
+    exact = Decimal(str(value) if is_own_text else repr(float(value)))
+    if not exact.is_finite():
+        hint = "a lesson cannot show NaN or infinity: check the experiment"
+        raise mistake(f"the value is {float(exact)}", hint=hint)
+    return exact
+
+
+def _short(value: object) -> Decimal | None:
+    """The short decimal that a number stands for, if any: 0.3 for 0.30000000000000004."""
+    exact = _exact(value)
+    if isinstance(value, Decimal) and _length(exact) <= 2 * SHORT_DIGITS:
+        return exact
+    exact = exact.normalize(_ROUNDING)
+    if getattr(value, "itemsize", 8) < 8:
+        # Single precision holds six digits, and seven of an amount such as 12345.67.
+        if _length(exact) <= 6 or (_length(exact) == 7 and exact.adjusted() >= 4):
+            return exact
+        return _without_noise(exact, 7, 4) or _without_noise(exact, 6, 3)
+    if _length(exact) <= SHORT_DIGITS:
+        return exact
+    if _length(exact) < 15 or not isinstance(value, float):
+        return None
+    if array("f", [float(f"{value:.6g}")])[0] == value:  # It was in single precision once.
+        return _without_noise(exact, 6, 6)
+    return _without_noise(exact, 15, 11) or _without_noise(exact, 12, 8)
+
+
+def _without_noise(exact: Decimal, trusted: int, longest: int) -> Decimal | None:
+    """Round to the trusted digits. A run of zeros at their end is no coincidence."""
+    clean = exact.normalize(Context(prec=trusted))
+    return clean if _length(clean) <= longest else None
+
+
+def _length(number: Decimal) -> int:
+    return len(number.as_tuple().digits)
+
+
+def _loses(value: object, written: str) -> bool:
+    return Decimal(written) not in (_exact(value), _short(value))
 
 
 def _rounded(exact: Decimal, decimals: int) -> str:
@@ -113,10 +167,6 @@ def _rounded(exact: Decimal, decimals: int) -> str:
         raise mistake(f"cannot round to {decimals!r} decimals", hint=hint)
     rounded = exact.quantize(Decimal(1).scaleb(-int(decimals)), context=_ROUNDING)
     return f"{rounded if rounded else rounded.copy_abs():f}"
-
-
-def _trimmed(digits: str) -> str:
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def _tex_mark(mark: str) -> str:

@@ -1,4 +1,5 @@
 import tomllib
+from decimal import Decimal
 from fractions import Fraction
 
 import msgspec
@@ -40,13 +41,54 @@ seeded = settings(derandomize=True, max_examples=300, deadline=None)
         (numbers.scientific(0.000123), FR, "1,2\u00a0×\u00a010⁻⁴"),
         (numbers.scientific(9.99e5), EN, "1.0\u00a0×\u00a010⁶"),
         (numbers.natural(0.1 + 0.2), FR, "0,3"),
-        (numbers.natural(13289.63), EN, "13,290"),
         (numbers.natural(100.0), EN, "100"),
         (numbers.like(0.5, "0.0%"), EN, "50.0%"),
     ],
 )
 def test_text(number, style, expected):
     assert number.text(style) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "expected", "rounded"),
+    [
+        (19.99, "19.99", False),
+        (123456.789, "123,456.789", False),
+        (0.000012345, "0.000012345", False),
+        (1.2345e-9, "1.2345 × 10⁻⁹", False),
+        (100.1 - 100, "0.1", False),
+        (1.1 * 1.1, "1.21", False),
+        (np.float32(19.99), "19.99", False),
+        (np.float32(12345.67), "12,345.67", False),
+        (float(np.float32(19.99)), "19.99", False),
+        (Decimal("19.90"), "19.90", False),
+        (1 / 3, "0.333", True),
+        (np.float32(1 / 3), "0.333", True),
+        (0.5 + 1e-4 / 3, "0.500", True),
+        (20 - 1 / 787, "19.999", True),
+        (1 - 1e-4 / 3, "0.99997", True),
+        (2 + 1e-9 / 3, "2.00", True),
+        (1000 / 3, "333.3", True),
+        (1e-9 + 1e-15 / 3, "1.00 × 10⁻⁹", True),
+    ],
+)
+def test_a_bare_number_is_in_full_or_plainly_rounded(value, expected, rounded):
+    number = numbers.natural(value)
+    assert (number.text(EN).replace("\u00a0", " "), number.rounded) == (expected, rounded)
+
+
+@seeded
+@given(st.integers(-(10**12) + 1, 10**12 - 1), st.integers(-20, 20))
+def test_a_typed_decimal_prints_in_full(digits, exponent):
+    number = numbers.natural(float(f"{digits}e{exponent}"))
+    assert Decimal(f"{number.digits}e{number.exponent or 0}") == Decimal(f"{digits}e{exponent}")
+    assert not number.rounded
+
+
+def test_a_number_knows_whether_it_lost_digits():
+    exact = [numbers.fixed(0.1 + 0.2, 2), numbers.percent(0.07), numbers.scientific(1200)]
+    lossy = [numbers.fixed(1234, -2), numbers.percent(0.075), numbers.scientific(1234)]
+    assert [number.rounded for number in exact + lossy] == [False] * 3 + [True] * 3
 
 
 def test_tex_braces_the_comma():

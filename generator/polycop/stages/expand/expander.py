@@ -182,9 +182,10 @@ class _Expander(jinja2.BaseLoader):
             return Markup(as_phrase(value))
         if not (shown := show(value, self._style)):
             return Markup()
-        return self._functions.hold(
-            "value", without_marks(shown), neutral=shown.neutral, tex=shown.tex
-        )
+        attrs = {"neutral": shown.neutral, "tex": shown.tex}
+        if shown.rounded:
+            attrs["rounded"] = "true"
+        return self._functions.hold("value", without_marks(shown), None, **attrs)
 
     def _concatenate(self, *parts: Any) -> str:
         if any(isinstance(part, Markup) for part in parts):

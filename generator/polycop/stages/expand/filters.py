@@ -26,23 +26,26 @@ class Shown(str):
 
     tex: str
     neutral: str
+    #: Whether a number in it lost digits.
+    rounded: bool
 
-    def __new__(cls, text: str, tex: str, neutral: str) -> "Shown":
+    def __new__(cls, text: str, tex: str, neutral: str, rounded: bool = False) -> "Shown":
         shown = super().__new__(cls, text)
-        shown.tex, shown.neutral = tex, neutral
+        shown.tex, shown.neutral, shown.rounded = tex, neutral, rounded
         return shown
 
     @classmethod
     def of(cls, number: Number, style: Typography) -> "Shown":
         exponent = "" if number.exponent is None else f"e{number.exponent}"
         neutral = number.digits + exponent + "%" * number.percent
-        return _ShownNumber(number.text(style), number.tex(style), neutral)
+        return _ShownNumber(number.text(style), number.tex(style), neutral, number.rounded)
 
     @classmethod
     def joined(cls, parts: Iterable["Shown"]) -> "Shown":
         pieces = list(parts)
         neutral = " ".join(piece.neutral for piece in pieces if piece.neutral)
-        return cls("".join(pieces), "".join(piece.tex for piece in pieces), neutral)
+        tex = "".join(piece.tex for piece in pieces)
+        return cls("".join(pieces), tex, neutral, any(piece.rounded for piece in pieces))
 
 
 class _ShownNumber(Shown):
