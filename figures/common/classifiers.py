@@ -29,7 +29,9 @@ def cross_validated(model: Any, x: Array, y: Array, scoring: Any = "accuracy") -
 
 def logistic(c: float = np.inf) -> LogisticRegression:
     """Solved to the optimum: the default solver stops at a point that depends on the machine."""
-    return LogisticRegression(C=c, solver="newton-cholesky", tol=1e-10)
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+    # scikit-learn 1.10 replaces C by its inverse, alpha.
+    return model.set_params(**({"alpha": 1 / c} if "alpha" in model.get_params() else {"C": c}))
 
 
 def penguins(*features: str) -> tuple[Array, Array]:

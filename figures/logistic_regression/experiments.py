@@ -202,20 +202,16 @@ def digits(c: float = 1.0) -> Digits:
     images, digit = load_digits(return_X_y=True)
     kept = np.isin(digit, [3, 8])
     x, y = images[kept] / 16, (digit[kept] == 8).astype(int)
+    # A shift changes only the intercept, and saga then needs a third of the steps.
+    centred = x - x.mean(axis=0)
 
     def pixels(model: LogisticRegression) -> Pixels:
-        weights = model.fit(x, y).coef_.reshape(8, 8)
-        return Pixels(weights, int(np.sum(abs(weights) > 1e-9)), cross_validated(model, x, y))
+        weights = model.fit(centred, y).coef_.reshape(8, 8)
+        accuracy = cross_validated(model, centred, y)
+        return Pixels(weights, int(np.sum(abs(weights) > 1e-9)), accuracy)
 
-    # liblinear penalises the intercept; a large constant column makes that negligible.
-    sparse = LogisticRegression(
-        C=c,
-        l1_ratio=1,
-        solver="liblinear",
-        intercept_scaling=1000,
-        tol=1e-6,
-        max_iter=1000,
-        random_state=0,
+    sparse = logistic(c).set_params(
+        l1_ratio=1, solver="saga", tol=1e-6, max_iter=10_000, random_state=0
     )
     return Digits(
         n=len(y),

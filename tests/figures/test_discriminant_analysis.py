@@ -1,3 +1,5 @@
+import runpy
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -57,3 +59,11 @@ def test_lda_wins_on_small_samples_and_qda_on_large_ones():
     r = experiments.learning()
     assert r.lda[2, 0] < r.qda[0, 0]
     assert r.qda[2, -1] < r.lda[0, -1]
+
+
+def test_the_recipe_prints_the_probabilities_of_the_unpenalised_models(monkeypatch, capsys):
+    methods = ("one_versus_rest", "softmax", "lda", "qda")
+    expected = [str(experiments.regions(method, BIRD).answer.round(2)) for method in methods]
+    monkeypatch.chdir("content")
+    runpy.run_path("../figures/discriminant_analysis/recipes/compare.py")
+    assert [line.rpartition(" ")[0] for line in capsys.readouterr().out.splitlines()] == expected

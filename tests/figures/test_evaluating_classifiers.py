@@ -78,3 +78,10 @@ def test_the_calibration_check_counts_the_tumours_that_change_side():
 def test_flagging_nobody_costs_one_miss_per_default():
     r = experiments.rare_class([1], miss=9)
     assert (r["cost"][0], r["accuracy"][0]) == (9 * 333, approx(1 - 333 / 10_000))
+
+
+def test_the_recipe_fits_the_model_of_the_lesson():
+    recipe = runpy.run_path("figures/evaluating_classifiers/recipes/report.py")
+    model = make_pipeline(StandardScaler(), logistic(0.32))
+    model.fit(recipe["x_train"], recipe["y_train"])
+    assert recipe["p"] == approx(model.predict_proba(recipe["x_test"])[:, 1], abs=1e-6)

@@ -66,3 +66,5 @@ def test_the_recipes_agree_with_the_figures(monkeypatch):
     recipe = "../figures/logistic_regression/recipes/{}.py"
     assert runpy.run_path(recipe.format("newton"))["theta"] == approx(theta)
     assert np.count_nonzero(runpy.run_path(recipe.format("sparse"))["model"].coef_) == used
+    model = runpy.run_path(recipe.format("fit"))["model"]
+    assert [model.intercept_[0], 1000 * model.coef_[0, 0]] == approx(theta, rel=1e-5)

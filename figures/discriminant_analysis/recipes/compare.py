@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 from sklearn import discriminant_analysis
 from sklearn.linear_model import LogisticRegression
@@ -6,14 +5,15 @@ from sklearn.multiclass import OneVsRestClassifier
 
 features = ["bill_length_mm", "flipper_length_mm"]
 birds = pd.read_csv("data/penguins.csv").dropna(subset=features)
-x, y = birds[features].to_numpy(), birds["species"]
+# In tenths of a millimetre, the default penalty is negligible.
+x, y = 10 * birds[features].to_numpy(), birds["species"]
 
-softmax = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+softmax = LogisticRegression(solver="newton-cholesky", tol=1e-10)
 for model in (
     OneVsRestClassifier(softmax),
     softmax,
     discriminant_analysis.LinearDiscriminantAnalysis(),
     discriminant_analysis.QuadraticDiscriminantAnalysis(),
 ):
-    p = model.fit(x, y).predict_proba([[45, 205]])[0]
+    p = model.fit(x, y).predict_proba([[450, 2050]])[0]
     print(p.round(2), type(model).__name__)
