@@ -76,6 +76,9 @@ class VendorHook(BuildHookInterface[Any]):
             vendor()
             # Hatchling leaves out what git ignores, unless it is an artifact.
             build_data["artifacts"].append("/generator/polycop/vendor/")
+        if self.target_name == "wheel" and version != "editable":
+            # Polycop reads its own list of dependencies, to check and to pin their versions.
+            build_data["force_include"]["pyproject.toml"] = "polycop/shipped/pyproject.toml"
 
 
 def vendor() -> None:

@@ -24,14 +24,14 @@ jobs:
           python-version: "3.13"
           cache: pip
       - run: sudo apt-get update && sudo apt-get install --yes libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: build/cache
           key: polycop-${{ github.sha }}
           restore-keys: polycop-
       - run: make check
       - run: make all
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -47,4 +47,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,17 +2,22 @@
 
 import json
 import shutil
+import sys
 from importlib import metadata
 from pathlib import Path
 
 import click
 
 from polycop.model.problems import Mistake, Place, Problem
+from polycop.support import libraries
 from polycop.support.facts import files_under
 from polycop.support.resources import SHIPPED
 
 WORKFLOW = ".github/workflows/pages.yml"
 FRAME = (".gitignore", ".gitlab-ci.yml", "Makefile", "README.md")
+#: These name a Python, which must be the one that the pinned libraries were chosen for.
+NAMING_PYTHON = (WORKFLOW, ".gitlab-ci.yml", "Makefile")
+PYTHON_AS_SHIPPED = "3.13"
 
 
 @click.command()
@@ -20,6 +25,7 @@ FRAME = (".gitignore", ".gitlab-ci.yml", "Makefile", "README.md")
 @click.option("--full", is_flag=True, help="Copy the whole shipped course, not a single lesson.")
 def command(folder: Path, full: bool) -> None:
     """Start a course in DIR, ready to build and to publish."""
+    libraries.check_versions()
     course = SHIPPED if full else SHIPPED / "starter"
     sources = {
         path.relative_to(course).as_posix(): path
@@ -36,8 +42,14 @@ def command(folder: Path, full: bool) -> None:
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    for name in NAMING_PYTHON:
+        text = (folder / name).read_text("utf-8").replace(PYTHON_AS_SHIPPED, python)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
     origin = _origin()
-    (folder / "requirements.txt").write_text(f"polycop @ {origin}\n", encoding="utf-8")
+    note = f"# The libraries that this course started with, on Python {python}. Add yours."
+    lines = [f"polycop @ {origin}", "", note, *libraries.pins(), ""]
+    (folder / "requirements.txt").write_text("\n".join(lines), encoding="utf-8")
     click.echo(f"Started a course in {folder}. To see it:\n  polycop serve {folder}")
     if "file:" in origin:
         click.echo("To publish from CI, first put Polycop's git address in requirements.txt.")

@@ -13,6 +13,7 @@ from polycop.stages.load.course import load_course
 from polycop.support.cache import Cache
 from polycop.support.facts import BUILT_IN_THEME, GENERATOR, LIBRARIES, Facts, digest
 from polycop.support.jobs import Jobs, Observer, Task
+from polycop.support.libraries import check_versions
 from polycop.support.pool import Pool
 from polycop.support.reader import Reader
 
@@ -25,6 +26,7 @@ class Session:
     def __init__(
         self, root: Path, pool: Pool, observer: Observer, known: Mapping[str, str] | None = None
     ) -> None:
+        check_versions()
         self.root = root
         self.facts = Facts(root, known)
         self.observer = observer
