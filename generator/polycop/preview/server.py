@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from polycop.model.course import Edition
 from polycop.model.problems import Mistake, Problem
+from polycop.preview.isolation import Isolation
 from polycop.preview.overlay import with_overlay
 from polycop.preview.studio import Studio
 
@@ -36,7 +37,10 @@ class Preview:
         self.application = Starlette(
             routes=[Route("/.preview/next", self._next), Route("/{path:path}", self._file)],
             # Refusing other names keeps a web page elsewhere from reading the solutions.
-            middleware=[Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"])],
+            middleware=[
+                Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"]),
+                Middleware(Isolation, INSTRUCTOR),
+            ],
             lifespan=self._watching,
         )
 

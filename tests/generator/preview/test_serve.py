@@ -1,8 +1,10 @@
 import http.client
+import http.server
 import signal
 import subprocess
 import threading
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -81,6 +83,30 @@ def test_editions_pdf_and_nothing_else(project, server):
     assert project.output() == {}
     listening = psutil.Process(server.process.pid).net_connections()
     assert {one.laddr.ip for one in listening} == {"127.0.0.1"}
+
+
+def test_another_site_can_link_to_the_preview_and_load_nothing(server, browser, tmp_path):
+    private = server.address + "instructor/en/one/"
+    (tmp_path / "index.html").write_text(
+        "<script>function polycopSearch(texts) { window.stolen = texts }</script>"
+        f'<script src="{private}search.js"></script><iframe src="{private}"></iframe>'
+        f'<a href="{private}">Open</a>'
+    )
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page = browser.new_page()
+        for host in ("127.0.0.1", "localhost"):
+            page.goto(f"http://{host}:{other.server_port}/")
+            assert page.evaluate("window.stolen") is None
+            assert "SECRET" not in page.frames[1].content()
+            for address in (private, server.address + ".preview/next"):
+                loads = "url => fetch(url, {mode: 'no-cors'}).then(() => true, () => false)"
+                assert not page.evaluate(loads, address)
+        page.get_by_role("link").click()
+        expect(page.locator("body")).to_contain_text("SECRET", timeout=60_000)
+        page.close()
+        other.shutdown()
 
 
 def test_it_survives_broken_files_bursts_and_renames(project, server):
