@@ -11,6 +11,7 @@ from polycop.model.course import EDITIONS, Course
 from polycop.model.page import Files
 from polycop.model.problems import mistake, suggest
 from polycop.pipeline import ledger, tasks
+from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import KINDS, Target, all_targets
 from polycop.pipeline.work import Work, for_each
@@ -108,6 +109,7 @@ def build(session: Session, selection: Selection) -> Outcome:
 
     stale = set(outcome.made)
     made = for_each(session, [target for target in targets if target in stale], make_with_receipt)
+    require_agreement(session, available)
     outcome.moved.extend(ledger.moves(folders["instructor"], [files for _, files in made]))
     publish.swap_in(
         {

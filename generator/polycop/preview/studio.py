@@ -10,6 +10,7 @@ from polycop.model.page import Files
 from polycop.model.problems import Mistake
 from polycop.pipeline import tasks
 from polycop.pipeline.build import context_of, make
+from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
 from polycop.pipeline.work import Work
@@ -90,12 +91,14 @@ class Studio:
         context = context_of(session, target, available)
         known = self._made.get(target)
         if known and known[0] == context and not session.facts.first_change(known[1]):
+            require_agreement(session, [target])
             return known[2]
         work = Work(session)
         try:
             files = make(work, target, available)
         except Mistake as error:
             raise Mistake(*work.problems, *error.problems) from None
+        require_agreement(session, [target])
         with self._lock:
             self._made.pop(target, None)
             self._made[target] = (context, work.reader.seen, files)
