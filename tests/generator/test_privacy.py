@@ -132,3 +132,23 @@ def test_releasing_gives_solutions_but_no_note_and_can_be_undone(course):
     course.settings()
     course.build("pdf")
     assert secrets(course, "site") == set()
+
+
+def test_search_gives_away_no_answer_to_a_nested_quiz(project):
+    project.lesson("::: deeper\n::: quiz\nWhich?\n\n- [x] Right\n  > Why\n- [ ] b\n  > c\n:::\n:::")
+    project.build()
+    texts = project.output()["build/site/en/one/search.js"]
+    assert b"Which?" in texts
+    assert b"Right" not in texts
+    assert b"Why" not in texts
+
+
+def test_a_notebook_packs_no_file_named_in_a_comment_and_no_source(project):
+    project.write("content/data/key.txt", "SECRETdata")
+    project.write("figures/demo/recipes/a.py", 'print("#")  # Compare with "data/key.txt".')
+    project.lesson('{{ recipe("demo.a") }}\n\n::: solution\nSECRETsolution\n:::')
+    project.build("notebook")
+    assert secrets(project, "site") == set()
+    (project.root / "content/data/notes.txt").symlink_to("../01-one/en.md")
+    project.write("figures/demo/recipes/a.py", 'open("data/notes.txt").close()')
+    assert "which a notebook cannot carry" in project.problems("notebook")[0].message

@@ -1,5 +1,6 @@
 """Make a lesson's notebook, with the data that its code reads."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -17,7 +18,10 @@ from polycop.support.facts import MISSING
 
 #: Recipes run from here, and the notebook's own folder stands in for it.
 _HOME = "content/"
+_SOURCES = (".md", ".jinja", "/translations.json")
+_PRIVATE_FOLDERS = ("content/exams/", "figures/", "build/")
 _NAMED = re.compile(r"""["'](?:\./)?(data/[^"'\n\\]{1,200})["']""")
+_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 
 
 def notebook(work: Work, target: Target, downloads: dict[str, str]) -> Files:
@@ -42,7 +46,7 @@ def _data_of(work: Work, code: Node) -> Files:
 
 def _named(work: Work, code: Node) -> Iterator[str]:
     """Code to complete never runs, and Python does not see what compiled code opens."""
-    for name in _NAMED.findall(re.sub(r"(?m)^\s*#.*", "", code.text)):
+    for name in _NAMED.findall(_COMMENT.sub(lambda found: found[1] or "", code.text)):
         if posixpath.normpath(name) == name and work.reader.exists(_HOME + name):
             yield _HOME + name
 
@@ -63,7 +67,11 @@ def _opened(work: Work, code: Node) -> Iterator[str]:
 
 def _is_data(work: Work, path: str) -> bool:
     """Sources are never packed: they hold solutions and exams."""
-    if path.startswith(f"{_HOME}data/"):
+    root = work.reader.root
+    real = Path(os.path.relpath(os.path.realpath(root / path), root)).as_posix()
+    if real.startswith(f"{_HOME}data/"):
         return True
-    folders = tuple(f"{lesson.folder}/" for lesson in work.course.lessons.values())
-    return path.startswith(folders) and not path.endswith((".md", ".jinja"))
+    if real.lower().endswith(_SOURCES) or real.lower().startswith(_PRIVATE_FOLDERS):
+        return False
+    folders = (f"{lesson.folder}/" for lesson in work.course.lessons.values())
+    return path.startswith((f"{_HOME}data/", *folders))

@@ -79,7 +79,10 @@ def render_assets(theme: Theme) -> Files:
 def _search_entries(page: Page) -> Iterator[tuple[str, str, str]]:
     """The anchor, the title and the words of each section or glossary entry."""
     anchor, title, words = "", "", [page.art.text(page.document.summary)]
-    for node in page.document.body.children:
+    # A result must not give away the answer to a quiz, however deep the quiz is.
+    answers = ("choice", "answer", "explanation")
+    body = page.document.body.rewrite(lambda node: () if node.kind in answers else (node,))
+    for node in body.children:
         if node.kind in ("heading", "entry"):
             yield anchor, title, " ".join(words)
             head = node.child("title") or node
@@ -87,8 +90,5 @@ def _search_entries(page: Page) -> Iterator[tuple[str, str, str]]:
         if node.kind == "entry":
             words += map(page.art.text, node.without("title"))
         elif node.kind != "heading":
-            # A result must not give away the answer to a quiz.
-            words.append(
-                page.art.text(node.holding(node.without("choice", "answer", "explanation")))
-            )
+            words.append(page.art.text(node))
     yield anchor, title, " ".join(words)

@@ -45,9 +45,20 @@ def live(plot: Plot, controls: Controls) -> tuple[Sheet, Picture, dict[str, Any]
         {"node": graph.symbol(fields[name]).node, "pattern": pattern}
         for name, pattern in controls.exploration.readouts.items()
     ]
+    # The other fields may be for a solution alone.
+    uses: list[tuple[dict[str, Any], str]] = [
+        (user, key)
+        for user in (*pieces, *readouts)
+        if isinstance(user, dict)
+        for key in ("x", "y", "base", "where", "node")
+        if key in user
+    ]
+    nodes, renumbered = graph.needed_for([user[key] for user, key in uses])
+    for user, key in uses:
+        user[key] = renumbered[user[key]]
     style = to_builtins(plot.request.typography)
     formulas = {
-        "nodes": graph.nodes,
+        "nodes": nodes,
         "values": [slider.values for slider in controls.exploration.sliders],
         "readouts": readouts,
         "style": {key: style[key] for key in ("decimal", "thousands", "group_from", "percent")},

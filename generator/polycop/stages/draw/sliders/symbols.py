@@ -76,6 +76,19 @@ class Graph:
             computed.append(np.asarray(value, dtype=float))
         return computed
 
+    def needed_for(self, results: Sequence[int]) -> tuple[list[list[Any]], dict[int, int]]:
+        """The nodes that these are computed from, and the new number of each."""
+        needed = set(results)
+        for index, (name, *inputs) in reversed(list(enumerate(self.nodes))):
+            if index in needed and name in OPERATIONS:
+                needed.update(inputs)
+        numbers = {old: new for new, old in enumerate(sorted(needed))}
+        nodes = [
+            [name, *(map(numbers.get, inputs) if name in OPERATIONS else inputs)]
+            for name, *inputs in (self.nodes[old] for old in numbers)
+        ]
+        return nodes, numbers
+
     def _add(self, node: list[Any], value: Any) -> "Symbol":
         index = self._known.setdefault(repr(node), len(self.nodes))
         if index == len(self.nodes):

@@ -53,3 +53,32 @@ def drawing(part, limits=True):
 def test_what_the_browser_could_not_redraw_is_refused(studio, plot, expected):
     refusal = studio.refusal(plot, lambda a: {"y": a * GRID, "a": a}, sliders=SLIDERS, live=True)
     assert expected in refusal
+
+
+def test_only_what_is_drawn_or_read_out_is_shipped(project):
+    project.write(
+        "figures/demo/experiments.py",
+        """
+        import numpy as np
+        def line(slope):
+            hidden = np.tanh(slope * 987654)
+            return {"answer": hidden, "x": np.arange(3.0), "y": np.arange(3.0) * slope + 4321}
+        """,
+    )
+    project.write(
+        "figures/demo/plots.py",
+        """
+        from polycop.plotting import moving
+        def line(fig, r):
+            ax = fig.subplots()
+            ax.set(xlim=(0, 2), ylim=(4320, 4330))
+            moving(fig, r)(lambda r: ax.plot(r.x, r.y))
+        """,
+    )
+    call = 'plot("demo.line", run("demo.line", slope=1), sliders={"slope": [1, 2]}, live=true)'
+    project.lesson("{{ " + call + " }}")
+    project.build()
+    data = b"".join(data for name, data in project.output().items() if "/sliders-" in name)
+    assert b"4321" in data
+    assert b"987654" not in data
+    assert b"tanh" not in data
