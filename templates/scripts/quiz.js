@@ -2,7 +2,11 @@
 (() => {
   // A comma is a decimal mark in any language. In English it may also group thousands.
   const readings = (typed) => {
-    const text = typed.replace(/[\s']/g, "").replace(/[−–]/g, "-");
+    const text = typed
+      .replace(/[⁻⁰¹²³⁴-⁹]+/, (power) => "^" + power.normalize("NFKC"))
+      .replace(/[\s']/g, "")
+      .replace(/[−–]/g, "-")
+      .replace(/[x×*·]10(\^|\*\*)/i, "e");
     const forms = [text.replace(",", ".")];
     if (polycopWords.decimal === "." && /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text)) {
       forms.push(text.replaceAll(",", ""));
@@ -21,7 +25,7 @@
       const typed = readings(field.value);
       if (!typed.length) return "not_number";
       // Binary fractions must not push an answer on the edge outside it.
-      const margin = tolerance + 1e-11 * Math.max(Math.abs(value), tolerance);
+      const margin = tolerance + 4 * Number.EPSILON * Math.max(Math.abs(value), tolerance);
       return typed.some((number) => Math.abs(number - value) <= margin) ? "right" : "wrong";
     }
     if (!quiz.querySelector(":checked")) return "empty";

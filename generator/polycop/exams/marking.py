@@ -60,7 +60,8 @@ def answer_to(drawn: Draw) -> Answer:
     block, question = drawn.block, drawn.question
     answer = Answer(question.name, block.attrs.get("type", "exercise"), question.points, drawn.seed)
     if number := block.child("answer"):
-        value, tolerance = (float(number.attrs[key]) for key in ("value", "tolerance"))
+        value, tolerance = (float(number.attrs[key]) for key in ("exact", "tolerance"))
+        value = float(f"{value:.12g}")
         return structs.replace(answer, value=value, tolerance=tolerance)
     choices = choices_of(block)
     correct = (i for i, rank in enumerate(drawn.order, 1) if "correct" in choices[rank - 1].attrs)

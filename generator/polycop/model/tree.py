@@ -8,14 +8,16 @@ Blocks
     every kind in BLOCKS, whose first child may be a title
     figure and table end with a caption
     quiz (attrs: type) holds its question, then choice nodes (attrs: correct), each ending with an
-    explanation, or one answer (text as shown; attrs: value, tolerance, margin) and an explanation
+    explanation, or one answer and an explanation
+    answer (text as shown; attrs: value as shown and tolerance, for programs; margin; exact)
 Inlines
     text, value (computed text; attrs: neutral), emphasis, strong, line-break, span-code, span-html
     math (text is TeX), link (attrs: href, title), image (children are the alt; attrs: src, title)
     footnote (its blocks are its children)
     reference and citations, which the link stage turns into link nodes
 
-Formulas have attrs["neutral"]: their TeX before any number was localised. A resolved link has
+Formulas have attrs["neutral"]: their TeX before any number was localised. A formula or raw HTML
+lists the values in it in attrs["computed"], and the rounded ones in "inexact". A resolved link has
 attrs["role"] (reference, term or citation) and an anchor, with a lesson if it is in another one.
 """
 

@@ -10,7 +10,7 @@ from jinja2.sandbox import safe_range
 from markupsafe import Markup
 from msgspec import structs
 
-from polycop.model import numbers, values
+from polycop.model import values
 from polycop.model.art import PlotCall
 from polycop.model.expansion import slot
 from polycop.model.language import Language
@@ -18,7 +18,8 @@ from polycop.model.problems import Mistake, Place, Problem, mistake
 from polycop.model.runs import RecipeRun, RunRequest
 from polycop.model.tree import Evidence, Node
 from polycop.stages.expand import sliders as slider_rules
-from polycop.stages.expand.filters import Shown, defined
+from polycop.stages.expand.answers import answer_of
+from polycop.stages.expand.filters import defined
 
 
 class Laboratory(Protocol):
@@ -162,28 +163,9 @@ class Functions:
         return self.hold("recipe", name=name, output="")
 
     def answer(self, value: Any, tolerance: float = 0, decimals: int | None = None) -> Markup:
-        numbers.natural(defined(value))
-        if not 0 <= defined(tolerance) < math.inf:
-            raise mistake("a tolerance cannot be negative", hint="write tolerance=0.01")
-        if decimals is None:
-            if not tolerance and round(value, 6) != value:
-                raise mistake("nobody can type this answer exactly", hint="add tolerance=0.01")
-            # Enough decimals for the answer as printed to be accepted.
-            wanted = max(math.ceil(-math.log10(tolerance)), 0) if tolerance else 6
-            decimals = next(d for d in range(wanted + 1) if d == wanted or round(value, d) == value)
-        rounded = numbers.fixed(value, decimals)
-        if abs(float(rounded.digits) - value) > tolerance + 1e-9 * max(abs(value), 1):
-            message = f"the answer as printed, {rounded.digits}, would be marked wrong"
-            raise mistake(message, hint="give more decimals or a wider tolerance")
-        shown = Shown.of(rounded, self._style)
-        self.evidence.append(Evidence("answer", "", self._here(), shown))
-        return self.hold(
-            "answer",
-            shown,
-            value=f"{float(value):.12g}",
-            tolerance=f"{float(tolerance):.12g}",
-            margin=numbers.natural(tolerance).text(self._style),
-        )
+        text, attrs = answer_of(defined(value), defined(tolerance), decimals, self._style)
+        self.evidence.append(Evidence("answer", "", self._here(), text))
+        return self.hold("answer", text, None, **attrs)
 
     def tick(self, condition: Any) -> Markup:
         return Markup("[x]" if _truth(condition, "tick") else "[ ]")

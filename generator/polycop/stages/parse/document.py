@@ -122,7 +122,8 @@ class _Builder:
                 if _RAW_FORMULA.search(text) and not re.search("<(script|style|pre|code)", text):
                     hint = "put an empty line between the tag and the text"
                     source.report("a formula is not typeset inside HTML", place, hint)
-                return [Node("html", place, text=text)] if text.strip() else []
+                attrs = source.computed(token.content)
+                return [Node("html", place, text=text, attrs=attrs)] if text.strip() else []
             case "hr":
                 return [Node("rule", place)]
             case "display":

@@ -60,7 +60,17 @@ class Source:
         except Mistake as error:
             self._problems += [problem.asked_from(place) for problem in error.problems]
             tex = neutral = "?"
-        return Node(kind, place, text=tex, id=self.plain(label), attrs={"neutral": neutral})
+        attrs = {"neutral": neutral} | self.computed(typed)
+        return Node(kind, place, text=tex, id=self.plain(label), attrs=attrs)
+
+    def computed(self, text: str) -> dict[str, str]:
+        """The attributes of a node that holds values as part of its text, as a formula does."""
+        held = [self._slot(hidden) for hidden in SLOT.findall(text)]
+        attrs = {
+            "computed": " ".join(one.attrs.get("neutral") or one.text for one in held),
+            "inexact": " ".join(one.attrs["neutral"] for one in held if "rounded" in one.attrs),
+        }
+        return {name: listed for name, listed in attrs.items() if listed}
 
     def _slot(self, hidden: str) -> Node:
         return self._expansion.slots[shown_number(hidden)]
