@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,18 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
-from polycop.stages.draw.display import UNIT, Chunk, Image, Item, Lettering, Shape, Stamps, unpacked
+from polycop.stages.draw.chunks import is_background
+from polycop.stages.draw.display import (
+    UNIT,
+    Chunk,
+    Image,
+    Item,
+    Lettering,
+    Shape,
+    Stamps,
+    extent,
+    unpacked,
+)
 from polycop.stages.draw.sheet import Sheet
 
 #: Points: the least gap between texts on a line, and how far one may stick out of the figure.
@@ -20,7 +32,7 @@ GAP, OVERHANG = 2, 3
 
 
 def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object, ...]]:
-    """Texts that touch or leave the figure, and the marks under each legend and label."""
+    """Texts or axes that touch, texts off the figure, and the marks under each legend and label."""
     found: Counter[tuple[object, ...]] = Counter()
     texts = [(a, box) for a, chunk in chunks.items() if chunk for box in _boxes(a, chunk)]
     left, bottom, right, top = np.reshape([box.extents for _, box in texts], (-1, 4)).T
@@ -30,7 +42,10 @@ def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object,
     )
     page = sheet.bbox.padded(OVERHANG)
     found.update(("out", a) for a, box in texts if page.count_contains(box.corners()) < 4)
-    marks = [a for a in chunks if not isinstance(a, Axis | Legend | Text)]
+    found.update(
+        ("overlap", a, b) for a, b in combinations(sheet.axes, 2) if a.bbox.fully_overlaps(b.bbox)
+    )
+    marks = [a for a in chunks if not (isinstance(a, Axis | Legend | Text) or is_background(a))]
     for artist, box in texts:
         for mark in marks if isinstance(artist, Legend | Text) else ():
             clip = mark.get_clip_box() if mark.get_clip_on() else None
@@ -50,11 +65,7 @@ def _boxes(artist: Any, chunk: Chunk) -> Iterator[Bbox]:
     else:
         for item in chunk:
             if isinstance(item, Lettering):
-                a, b, c, d, x, y = item.matrix
-                line = item.line
-                corners = [(u, v) for u in (0, line.width) for v in (-line.descent, line.ascent)]
-                points = (np.array(corners) @ [[a, b], [c, d]] + (x, y)) / UNIT
-                yield Bbox([points.min(0), points.max(0)])
+                yield Bbox(extent(item) / UNIT)
 
 
 def _under(area: Bbox, item: Item) -> int:

@@ -3,6 +3,7 @@
 Lengths are whole numbers of units, with y upwards.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Paint(NamedTuple):
     fill: Colour | None
     stroke: Colour | None = None
     width: int = 0
-    dashes: tuple[int, ...] = ()
+    dashes: tuple[float, ...] = ()
     dash_offset: int = 0
     cap: str = "butt"
     join: str = "round"
@@ -93,6 +94,20 @@ class Image(NamedTuple):
     #: From the unit square to the page.
     matrix: tuple[float, ...]
 
+    @property
+    def cell(self) -> tuple[float, float]:
+        """The height and width of a pixel, in points."""
+        a, b, c, d, _, _ = self.matrix
+        return math.hypot(c, d) / self.height / UNIT, math.hypot(a, b) / self.width / UNIT
+
+    def sharpened(self, above: float = 0) -> NDArray[np.uint8]:
+        """The pixels, repeated if larger than `above` points: viewers blur what they enlarge."""
+        pixels = np.frombuffer(self.rgba, np.uint8).reshape(self.height, self.width, 4)
+        for axis, side in enumerate(self.cell):
+            if side > above and pixels.shape[axis] > 1:
+                pixels = pixels.repeat(math.ceil(2 * side), axis)
+        return pixels
+
 
 Item = Shape | Stamps | Lettering | Image
 #: What one artist drew.
@@ -116,6 +131,24 @@ def outline(vertices: NDArray[Any], codes: NDArray[Any]) -> Outline:
 
 def rectangle(left: float, bottom: float, right: float, top: float) -> Outline:
     return Outline("MLLLZ", packed([left, bottom, right, bottom, right, top, left, top]))
+
+
+def extent(item: Item) -> NDArray[Any]:
+    """The lower left and upper right corners of an item, leaving aside its clip and stroke."""
+    points: NDArray[Any]
+    match item:
+        case Shape():
+            points = unpacked(item.outline.points)
+        case Stamps():
+            shape, places = unpacked(item.outline.points), unpacked(item.places)
+            points = np.array([shape.min(0) + places.min(0), shape.max(0) + places.max(0)])
+        case Lettering() | Image():
+            across, up = (0.0, 1.0), (0.0, 1.0)
+            if isinstance(item, Lettering):
+                across, up = (0, item.line.width), (-item.line.descent, item.line.ascent)
+            a, b, c, d, x, y = item.matrix
+            points = np.array([(x + a * u + c * v, y + b * u + d * v) for u in across for v in up])
+    return np.array([points.min(0), points.max(0)])
 
 
 def numerals(values: tuple[float, ...]) -> str:

@@ -9,17 +9,18 @@ from contextlib import suppress
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.offsetbox import VPacker
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from polycop.model.art import Narrow
+from polycop.stages.draw.chunks import flattened, leaves
 from polycop.stages.draw.crowding import crowding
 from polycop.stages.draw.display import UNIT, Chunk
 from polycop.stages.draw.fitting import thin_ticks, wrapped
-from polycop.stages.draw.layout import Layout
-from polycop.stages.draw.sheet import Sheet, flattened, leaves
+from polycop.stages.draw.sheet import Sheet
 from polycop.stages.draw.svg import write_svg
 
 #: Points. On a screen of 360 pixels, 9-point text is then 11 pixels high.
@@ -33,8 +34,13 @@ def narrow(sheet: Sheet, wide: dict[Artist, Chunk]) -> Narrow | None:
     """None unless it is as clear as the `wide` drawing. This spoils the sheet."""
     if sheet.bbox.width < 1.1 * WIDTH or not sheet.axes:
         return None
+    # What the author placed by hand, or by the pixel, only fits the width that it was made for.
+    if sheet.images or not isinstance(sheet.get_layout_engine(), ConstrainedLayoutEngine):
+        return None
     # A plot may hold any artist, and the wide drawing will always do.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        # Such as seaborn's, that a swarm's points no longer fit side by side.
+        warnings.simplefilter("error", UserWarning)
         before = crowding(sheet, wide)
         shares = {ax: ax.get_position().width for ax in _panels(sheet)}
         chunks = sheet.finish(_arrange)
@@ -53,7 +59,7 @@ def _arrange(sheet: Sheet) -> None:
         room = ax.get_position(original=True).width * ax.figure.bbox.width * scale
         height += sum(_wrap(text, room) for text in (ax.title, ax.xaxis.label)) / len(panels)
     sheet.set_size_inches(WIDTH / 72, height / 72)
-    Layout().execute(sheet)
+    sheet.lay_out()
     spare = longer = 0.0
     if all(ax.get_position(original=True).height > ax.get_position().height for ax in sheet.axes):
         # Axes of a fixed shape have lost height with their width.
@@ -67,7 +73,7 @@ def _arrange(sheet: Sheet) -> None:
         longer += _wrap(ax.yaxis.label, ax.bbox.height + 20)
     if spare or longer:
         sheet.set_figheight((height - spare) / 72)
-        Layout().execute(sheet)
+        sheet.lay_out()
     for ax in panels:
         thin_ticks(ax, sheet)
 

@@ -62,10 +62,14 @@ def _state(paint: Paint, art: PdfArt) -> str:
 
 
 def _item(item: Item, art: PdfArt) -> str:
-    operator = "S" if not item.paint.fill else "B" if item.paint.stroke else "f"
+    fill, stroke = item.paint.fill, item.paint.stroke
+    operator = "S" if not fill else "B" if stroke else "f"
+    if fill and stroke and stroke[3] < 1:
+        # After B, the fill would not show through the stroke.
+        operator = "fS"
     match item:
         case Shape():
-            return _path(item.outline) + operator
+            return _painted(item.outline, operator)
         case Stamps():
             moves = np.diff(unpacked(item.places), axis=0, prepend=0)
             stamp = f"1 0 0 1 %d %d cm /{_define(item.outline, operator, art)} Do\n"
@@ -77,10 +81,11 @@ def _item(item: Item, art: PdfArt) -> str:
             )
             return f"q {numerals(item.matrix)} cm\n{''.join(glyphs)}Q"
         case Image():
-            pixels = np.frombuffer(item.rgba, np.uint8).reshape(-1, 4)
-            rgb, alpha = (zlib.compress(p.tobytes(), 4) for p in (pixels[:, :3], pixels[:, 3]))
-            name = _name(b"%d " % item.width + rgb + alpha)
-            art.rasters[name] = Raster(item.width, item.height, rgb, alpha)
+            pixels = item.sharpened()
+            height, width, _ = pixels.shape
+            rgb, alpha = (zlib.compress(p.tobytes(), 4) for p in (pixels[..., :3], pixels[..., 3]))
+            name = _name(b"%d " % width + rgb + alpha)
+            art.rasters[name] = Raster(width, height, rgb, alpha)
             return f"q {numerals(item.matrix)} cm /{name} Do Q"
 
 
@@ -92,8 +97,13 @@ def _define(shape: Outline, operator: str, art: PdfArt) -> str:
 
 @lru_cache(1024)
 def _form(shape: Outline, operator: str) -> tuple[str, bytes]:
-    operators = (_path(shape) + operator).encode()
+    operators = _painted(shape, operator).encode()
     return _name(operators), operators
+
+
+def _painted(shape: Outline, operators: str) -> str:
+    path = _path(shape)
+    return "\n".join(path + operator for operator in operators)
 
 
 def _name(content: bytes) -> str:

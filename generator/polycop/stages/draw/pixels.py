@@ -1,6 +1,7 @@
 """Pixels, for images and for marks too dense to stay vector."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,61 +15,60 @@ from polycop.stages.draw.display import UNIT, Clip, Image, Paint
 
 #: Pixels in a point: 216 to the inch.
 DENSITY = 3
-#: Viewers blur an image that they enlarge, so cells are enlarged to about this many per point.
-CELL_DENSITY = 2
+#: An artist's `agg_filter`: from pixels and their resolution to pixels and their shift.
+Filter = Callable[[NDArray[Any], float], tuple[NDArray[Any], float, float]]
 
 
 class Layer:
-    """Marks drawn by Agg inside one box, given in points."""
+    """A transparent sheet over the page, on which matplotlib's own renderer draws."""
 
-    def __init__(self, box: Bbox) -> None:
-        self.box = box
-        width, height = (max(1, math.ceil(side * DENSITY)) for side in box.size)
-        self.agg = RendererAgg(width, height, 72 * DENSITY)  # type: ignore[no-untyped-call]
+    def __init__(self, page: Bbox) -> None:
+        width, height = (max(1, math.ceil(side * DENSITY)) for side in page.size)
+        self.agg: Any = RendererAgg(width, height, 72 * DENSITY)  # type: ignore[no-untyped-call]
+        #: From points to its pixels.
         self.scale = Affine2D().scale(DENSITY)
-        self.place = Affine2D().translate(-box.x0, -box.y0).scale(DENSITY)
 
     def context(self, original: GraphicsContextBase) -> GraphicsContextBase:
         gc = GraphicsContextBase()
         gc.copy_properties(original)
-        gc.set_clip_rectangle(None)
         gc.set_snap(False)
+        if (box := original.get_clip_rectangle()) is not None:
+            gc.set_clip_rectangle(box.transformed(self.scale))
         clip: Any = original.get_clip_path()
         path, transform = clip
         if path is not None:
-            gc.set_clip_path(TransformedPath(path, transform + self.place))
+            gc.set_clip_path(TransformedPath(path, transform + self.scale))
         return gc
 
-    def image(self, clip: Clip) -> Image | None:
-        """What was drawn, cropped."""
-        pixels = np.asarray(self.agg.buffer_rgba())  # type: ignore[no-untyped-call]
-        inked = PIL.Image.fromarray(pixels).getbbox()
-        if inked is None:
+    def inked(self, change: Filter | None = None) -> tuple[NDArray[Any], float, float] | None:
+        """What was drawn, cropped, with its bottom row first; and its corner, in points."""
+        whole = np.asarray(self.agg.buffer_rgba())
+        if (box := PIL.Image.fromarray(whole).getbbox()) is None:
             return None
-        left, top, right, bottom = inked
-        step = UNIT / DENSITY
-        x, y = self.box.x0 * UNIT + left * step, self.box.y0 * UNIT + (len(pixels) - bottom) * step
-        matrix = ((right - left) * step, 0, 0, (bottom - top) * step, x, y)
-        return _item(pixels[top:bottom, left:right], matrix, clip)
+        left, top, right, bottom = box
+        pixels, across, up = whole[top:bottom, left:right], 0.0, 0.0
+        if change:
+            pixels, across, up = change(pixels / 255, self.agg.dpi)
+            if pixels.dtype.kind == "f":
+                pixels = np.asarray(pixels * 255, np.uint8)
+        return pixels[::-1], (left + across) / DENSITY, (len(whole) - bottom + up) / DENSITY
+
+
+def sampled(pixels: NDArray[Any], x: float, y: float, clip: Clip = ()) -> Image:
+    """An image at `DENSITY`, whose first row is at the bottom, with its corner at (x, y)."""
+    height, width, _ = pixels.shape
+    step = UNIT / DENSITY
+    return _item(pixels[::-1], (width * step, 0, 0, height * step, x * UNIT, y * UNIT), clip)
 
 
 def cells(pixels: NDArray[Any], matrix: tuple[float, ...], clip: Clip) -> Image:
-    """An image whose first row is at the bottom of the unit square, with sharp cells."""
-    pixels = pixels[::-1]
-    for axis, side in ((1, matrix[0:2]), (0, matrix[2:4])):
-        points = min(math.hypot(*side) / UNIT, 1000)
-        count = pixels.shape[axis]
-        if count > 2 * DENSITY * points:
-            size = [pixels.shape[1], pixels.shape[0]]
-            size[1 - axis] = max(1, round(DENSITY * points))
-            shrunk = PIL.Image.fromarray(pixels).resize(
-                (size[0], size[1]), PIL.Image.Resampling.BOX
-            )
-            pixels = np.asarray(shrunk)
-        elif count > 1 and points / count > 3:
-            # Finer cells are samples of a smooth field, which the viewer may as well blend.
-            pixels = pixels.repeat(int(CELL_DENSITY * points / count), axis)
-    return _item(pixels, matrix, clip)
+    """An image whose first row is at the bottom of the unit square."""
+    height, width, _ = pixels.shape
+    most = [max(1, round(DENSITY * math.hypot(*side) / UNIT)) for side in (matrix[:2], matrix[2:4])]
+    size = (most[0] if width > 2 * most[0] else width, most[1] if height > 2 * most[1] else height)
+    if size != (width, height):
+        pixels = np.asarray(PIL.Image.fromarray(pixels).resize(size, PIL.Image.Resampling.BOX))
+    return _item(pixels[::-1], matrix, clip)
 
 
 def _item(pixels: NDArray[Any], matrix: tuple[float, ...], clip: Clip) -> Image:

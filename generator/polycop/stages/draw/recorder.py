@@ -5,11 +5,13 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.font_manager import FontProperties
+from matplotlib.image import AxesImage
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
-from matplotlib.transforms import Affine2D, Bbox, Transform
+from matplotlib.transforms import Affine2D, Transform
 
 from polycop.model.problems import mistake
 from polycop.stages.draw import lettering
@@ -17,7 +19,6 @@ from polycop.stages.draw.display import (
     EM,
     UNIT,
     Chunk,
-    Clip,
     Image,
     Item,
     Lettering,
@@ -28,8 +29,16 @@ from polycop.stages.draw.display import (
     packed,
     unpacked,
 )
-from polycop.stages.draw.geometry import clip_of, hatching, paint_of, placed, traced
-from polycop.stages.draw.pixels import DENSITY, Layer, cells
+from polycop.stages.draw.geometry import (
+    MARGIN,
+    clip_of,
+    hatch_can_be_tiled,
+    near_page,
+    paint_of,
+    shapes,
+    stamp_of,
+)
+from polycop.stages.draw.pixels import DENSITY, Filter, Layer, cells, sampled
 
 #: A figure's marks are rasterised past this number, and so is a path with more points than this.
 MAX_MARKS = 4000
@@ -38,15 +47,24 @@ SPARE_MARKS = 500
 
 
 class Recorder(RendererBase):
-    """One point is one pixel. `take` hands over what was drawn since it was last called."""
+    """One point is one pixel. `take` hands over what was drawn since it was last called.
+
+    What it cannot keep as vectors, or what is too dense, it has Agg draw on a `Layer`.
+    """
+
+    dpi = 72
 
     def __init__(self, page: Any, language: str) -> None:
         super().__init__()
         self.page = page
         self.marks = 0
+        #: The child of a figure or of axes that is being drawn.
+        self.artist: Artist | None = None
+        #: A layer for each artist with an `agg_filter` that is being drawn, outermost first.
+        self.filters: list[Layer] = []
         self._language = language
         self._items: list[Item] = []
-        self._layer: tuple[Layer, Clip] | None = None
+        self._layer: Layer | None = None
         self._fonts: dict[int, lettering.Fonts] = {}
         self._rasterizing = False
         self._text2path = _Outliner(self)
@@ -64,11 +82,19 @@ class Recorder(RendererBase):
         settings = str([mpl.rcParams[name] for name in _MATHTEXT]) if ismath else ""
         return lettering.typeset(text, bool(ismath), self._fonts[key], self._language, settings)
 
+    @property
+    def width(self) -> float:
+        return float(self.page.width)
+
+    @property
+    def height(self) -> float:
+        return float(self.page.height)
+
     def flipy(self) -> bool:
         return False
 
     def get_canvas_width_height(self) -> tuple[float, float]:
-        return self.page.width, self.page.height
+        return self.width, self.height
 
     def get_image_magnification(self) -> float:
         return DENSITY
@@ -77,7 +103,12 @@ class Recorder(RendererBase):
         return True
 
     def option_scale_image(self) -> bool:
-        return True
+        """Whether to take an image's own cells, which is lighter than having it resampled."""
+        image = self.artist
+        if self.filters or not isinstance(image, AxesImage):
+            return False
+        alpha: Any = image.get_alpha()
+        return not np.ndim(alpha) and self._is_near(image.get_window_extent(self).get_points())
 
     def _get_font_height_metrics(self, properties: FontProperties) -> tuple[float, float, float]:
         size = properties.get_size_in_points()
@@ -101,35 +132,31 @@ class Recorder(RendererBase):
         ismath: object = False,
         mtext: object = None,
     ) -> None:
+        if self.filters:
+            super().draw_text(gc, x, y, s, prop, angle, bool(ismath))
+            return
         line = self.line(s, prop, ismath)
         scale = prop.get_size_in_points() * UNIT / EM
         cos, sin = (round(scale * f(math.radians(angle)), 5) + 0.0 for f in (math.cos, math.sin))
         matrix = (cos, sin, 0.0 - sin, cos, round(x * UNIT), round(y * UNIT))
         paint = Paint(paint_of(gc, gc.get_rgb()).fill)
-        if line.glyphs:
-            self._add(Lettering(clip_of(gc), paint, line, matrix, s))
+        clip = clip_of(gc, self.page)
+        if line.glyphs and (not clip or self._is_near(np.array([[x, y]]))):
+            self._add(Lettering(clip, paint, line, matrix, s))
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
-        paint = paint_of(gc, rgbFace)
-        hatched = gc.get_hatch() is not None
-        if not (paint.fill or paint.stroke or hatched):
+        items = shapes(gc, path, transform, rgbFace, self.page)
+        if not items:
             return
-        shape = traced(path, transform, self.page, filled=bool(paint.fill) or hatched)
-        clip = clip_of(gc)
-        if self._dense(gc, 1) or len(shape.steps) > MAX_POINTS:
-            layer = self._pixels(gc)
-            layer.agg.draw_path(layer.context(gc), path, transform + layer.place, rgbFace)  # type: ignore[no-untyped-call]
-        elif hatched and shape.steps:
-            self._add(Shape(clip, Paint(paint.fill), shape))
-            self._add(hatching(gc, shape, self.page))
-            self._add(Shape(clip, paint._replace(fill=None), shape))
-        elif len(shape.steps) > 1:
-            if paint.fill and paint.fill[3] == 1 and not paint.stroke and not gc.get_antialiased():
-                # Bands that touch, as in filled contours, would show their seams.
-                paint = Paint(paint.fill, paint.fill, UNIT // 4)
-            self._add(Shape(clip, paint, shape))
+        heavy = any(isinstance(i, Shape) and len(i.outline.steps) > MAX_POINTS for i in items)
+        if self._dense(gc, 1) or heavy or not hatch_can_be_tiled(gc):
+            layer = self._pixels()
+            layer.agg.draw_path(layer.context(gc), path, transform + layer.scale, rgbFace)
+        else:
+            for item in items:
+                self._add(item)
 
     def draw_markers(
         self,
@@ -140,17 +167,24 @@ class Recorder(RendererBase):
         trans: Transform,
         rgbFace: Any = None,
     ) -> None:
-        places = placed(trans.transform(path.vertices), self.page)
-        if len(places) == 1 and not places.any():
+        places = np.ma.filled(trans.transform(path.vertices), np.nan)
+        stamp = stamp_of(marker_path, marker_trans)
+        if stamp is None or (len(places) == 1 and not places.any()):
             # A collection of one polygon arrives as a marker at the origin.
-            self.draw_path(gc, marker_path, marker_trans, rgbFace)
-        elif self._dense(gc, len(places)):
-            layer = self._pixels(gc)
+            for x, y in places[np.isfinite(places).all(axis=1)]:
+                self.draw_path(gc, marker_path, marker_trans + Affine2D().translate(x, y), rgbFace)
+            return
+        shape, reach = stamp
+        places = places[near_page(places, self.page, reach + MARGIN / 4)]
+        if not (len(places) and reach):
+            return
+        if self._dense(gc, len(places)):
+            layer = self._pixels()
             marker = (marker_path, marker_trans + layer.scale)
-            layer.agg.draw_markers(layer.context(gc), *marker, path, trans + layer.place, rgbFace)
-        elif len(places):
-            shape = traced(marker_path, marker_trans)
-            self._add(Stamps(clip_of(gc), paint_of(gc, rgbFace), shape, packed(places * UNIT)))
+            layer.agg.draw_markers(layer.context(gc), *marker, path, trans + layer.scale, rgbFace)
+        else:
+            paint = paint_of(gc, rgbFace)
+            self._add(Stamps(clip_of(gc, self.page), paint, shape, packed(places * UNIT)))
 
     def draw_path_collection(  # type: ignore[override]
         self,
@@ -161,32 +195,37 @@ class Recorder(RendererBase):
         offsets: Any,
         offset_trans: Transform,
         *style: Any,
-        hatchcolors: Any,
+        hatchcolors: Any = None,
     ) -> None:
         if not len(paths):
             return
         count = max(len(paths), len(offsets))
         arguments = (paths, transforms, offsets)
         if self._dense(gc, count, counted=False):
-            layer = self._pixels(gc)
+            layer = self._pixels()
             layer.agg.draw_path_collection(
-                *(layer.context(gc), master + layer.scale, *arguments, offset_trans + layer.place),
+                *(layer.context(gc), master + layer.scale, *arguments, offset_trans + layer.scale),
                 *style,
-                hatchcolors=hatchcolors,
+                hatchcolors=np.empty((0, 4)) if hatchcolors is None else hatchcolors,
             )
-        elif count > len(paths) == 1 >= len(transforms) and gc.get_hatch() is None:
-            self.marks += count
+            return
+        stamp = None
+        if count > len(paths) == 1 >= len(transforms) and gc.get_hatch() is None:
             scale = Affine2D(transforms[0]) + master if len(transforms) else master
-            shape, clip = traced(paths[0], scale), clip_of(gc)
-            marks = self._iter_collection(gc, [0], offsets, offset_trans, *style, hatchcolors=())  # type: ignore[attr-defined]
-            for x, y, _, context, face in marks:
-                if max(abs(x), abs(y)) < 10 * max(self.page.size):
-                    place = packed([x * UNIT, y * UNIT])
-                    self._add(Stamps(clip, paint_of(context, face), shape, place))
-        else:
+            stamp = stamp_of(paths[0], scale)
+        if stamp is None:
             super().draw_path_collection(
                 gc, master, *arguments, offset_trans, *style, hatchcolors=hatchcolors
             )
+            return
+        self.marks += count
+        (shape, reach), clip = stamp, clip_of(gc, self.page)
+        limit = max(self.page.size) + reach + MARGIN
+        marks = self._iter_collection(gc, [0], offsets, offset_trans, *style, hatchcolors=())  # type: ignore[attr-defined]
+        for x, y, _, context, face in marks:
+            if reach and max(abs(x), abs(y)) < limit:
+                place = packed([x * UNIT, y * UNIT])
+                self._add(Stamps(clip, paint_of(context, face), shape, place))
 
     def draw_quad_mesh(
         self,
@@ -202,44 +241,70 @@ class Recorder(RendererBase):
         edges: Any,
     ) -> None:
         mesh = (columns, rows, corners, offsets)
-        grid = master.transform(np.reshape(corners, (-1, 2))).reshape(rows + 1, columns + 1, 2)
-        origin, across, up = grid[0, 0], grid[0, -1] - grid[0, 0], grid[-1, 0] - grid[0, 0]
-        even = origin + np.linspace(0, across, columns + 1) + np.linspace(0, up, rows + 1)[:, None]
-        if not len(edges) and len(faces) == rows * columns and np.allclose(grid, even, atol=0.02):
-            pixels = np.rint(faces * 255).astype(np.uint8).reshape(rows, columns, 4)
-            self._add(cells(pixels, tuple(UNIT * np.r_[across, up, origin]), clip_of(gc)))
-        elif len(edges) and not self._dense(gc, rows * columns, counted=False):
+        edged = gc.get_linewidth() > 0 and np.reshape(edges, (-1, 4))[:, 3].any()
+        if edged and not self._dense(gc, rows * columns, counted=False):
             super().draw_quad_mesh(gc, master, *mesh, offset_trans, faces, antialiased, edges)
-        else:
-            layer = self._pixels(gc)
-            layer.agg.draw_quad_mesh(
-                *(layer.context(gc), master + layer.scale, *mesh, offset_trans + layer.place),
-                *(faces, antialiased, edges),
-            )
+            return
+        points = master.transform(np.ma.filled(corners, np.nan).reshape(-1, 2))
+        moved = np.any(offset_trans.transform(offsets))
+        plain = len(faces) == rows * columns and not (edged or moved or self.filters)
+        if plain and self._is_near(points):
+            grid = points.reshape(rows + 1, columns + 1, 2)
+            origin, across, up = grid[0, 0], grid[0, -1] - grid[0, 0], grid[-1, 0] - grid[0, 0]
+            even = np.linspace(0, across, columns + 1) + np.linspace(0, up, rows + 1)[:, None]
+            if np.allclose(grid, origin + even, atol=0.02) and across.any() and up.any():
+                pixels = np.rint(faces * 255).astype(np.uint8).reshape(rows, columns, 4)
+                matrix = tuple(UNIT * np.r_[across, up, origin])
+                self._add(cells(pixels, matrix, clip_of(gc, self.page)))
+                return
+        layer = self._pixels()
+        layer.agg.draw_quad_mesh(
+            *(layer.context(gc), master + layer.scale, *mesh, offset_trans + layer.scale),
+            *(faces, antialiased, edges),
+        )
 
     def draw_gouraud_triangles(
         self, gc: GraphicsContextBase, triangles_array: Any, colors_array: Any, transform: Transform
     ) -> None:
-        layer = self._pixels(gc)
+        layer = self._pixels()
         layer.agg.draw_gouraud_triangles(
-            layer.context(gc), triangles_array, colors_array, transform + layer.place
+            layer.context(gc), triangles_array, colors_array, transform + layer.scale
         )
 
     def draw_image(
         self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
     ) -> None:
-        height, width, _ = im.shape
-        if not (height and width):
+        if not im.size:
             return
-        if transform is None:
-            transform = Affine2D().scale(width / DENSITY, height / DENSITY)
-        elif (alpha := gc.get_alpha()) < 1:
-            im = np.rint(im * [1, 1, 1, alpha]).astype(np.uint8)
-        matrix = (transform + Affine2D().translate(x, y).scale(UNIT)).frozen().to_values()
-        self._add(cells(im, matrix, clip_of(gc)))
+        if self.filters:
+            layer = self._pixels()
+            # The pixels hold the image's opacity already.
+            context = layer.context(gc)
+            context.set_alpha(1)
+            layer.agg.draw_image(context, round(x * DENSITY), round(y * DENSITY), im)
+        elif transform is None:
+            self._add(sampled(im, x, y, clip_of(gc, self.page)))
+        else:
+            if (alpha := gc.get_alpha()) < 1:
+                im = np.rint(im * [1, 1, 1, alpha]).astype(np.uint8)
+            matrix = (transform + Affine2D().translate(x, y).scale(UNIT)).frozen().to_values()
+            self._add(cells(im, matrix, clip_of(gc, self.page)))
+
+    def start_filter(self) -> None:
+        self.filters.append(Layer(self.page))
+
+    def stop_filter(self, filter_func: Filter) -> None:
+        if inked := self.filters.pop().inked(filter_func):
+            pixels, x, y = inked
+            self.draw_image(self.new_gc(), x, y, pixels)
+
+    def _is_near(self, points: Any) -> bool:
+        return bool(near_page(points, self.page, MARGIN).all())
 
     def _dense(self, gc: GraphicsContextBase, count: int, *, counted: bool = True) -> bool:
         """Whether to rasterise `count` marks. If not, they join the tally of vector marks."""
+        if self.filters:
+            return True
         # Ticks, spines and legends are not clipped, and stay sharp however many the data are.
         if count == 1 and gc.get_clip_rectangle() is None:
             return False
@@ -251,23 +316,21 @@ class Recorder(RendererBase):
         self.marks += count if counted else 0
         return False
 
-    def _pixels(self, gc: GraphicsContextBase) -> Layer:
-        clip = clip_of(gc)
-        if self._layer is None or self._layer[1] != clip:
-            self._flush()
-            box = Bbox.intersection(gc.get_clip_rectangle() or self.page, self.page)
-            self._layer = (Layer(box or self.page), clip)
-        return self._layer[0]
+    def _pixels(self) -> Layer:
+        if self.filters:
+            return self.filters[-1]
+        self._layer = self._layer or Layer(self.page)
+        return self._layer
 
     def _flush(self) -> None:
-        if self._layer:
-            (layer, clip), self._layer = self._layer, None
-            if image := layer.image(clip):
-                self._items.append(image)
+        layer, self._layer = self._layer, None
+        if layer and (inked := layer.inked()):
+            self._items.append(sampled(*inked))
 
     def _add(self, item: Item) -> None:
         self._flush()
-        if item.paint.fill or item.paint.stroke or isinstance(item, Image):
+        painted = item.paint.fill or item.paint.stroke or isinstance(item, Image)
+        if painted and all(edge.steps for edge in item.clip):
             self._items.append(item)
 
 
@@ -277,7 +340,7 @@ _CODES = {
     "L": [Path.LINETO],
     "Q": [Path.CURVE3] * 2,
     "C": [Path.CURVE4] * 3,
-    "Z": [],
+    "Z": [Path.CLOSEPOLY],
 }
 
 
@@ -291,5 +354,8 @@ class _Outliner(TextToPath):
     def get_text_path(self, prop: FontProperties, s: str, ismath: Any = False, **_: Any) -> Any:
         glyphs = self._recorder.line(s, prop, ismath).glyphs
         points = [unpacked(g.outline.points) * g.scale + (g.x, g.y) for g in glyphs]
-        codes = [code for g in glyphs for step in g.outline.steps for code in _CODES[step]]
-        return np.concatenate([np.empty((0, 2)), *points]) * self.FONT_SCALE / EM, codes
+        steps = (step for glyph in glyphs for step in glyph.outline.steps)
+        codes = np.array([code for step in steps for code in _CODES[step]], Path.code_type)
+        vertices = np.zeros((len(codes), 2))
+        vertices[codes != Path.CLOSEPOLY] = np.concatenate([np.empty((0, 2)), *points])
+        return vertices * self.FONT_SCALE / EM, codes

@@ -1,16 +1,16 @@
 """The figure that a plot draws on, and its drawing into a display list."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from functools import partial
+import warnings
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
-from matplotlib._pylab_helpers import Gcf
+import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.cbook import _setattr_cm as patched
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import ScalarFormatter
 
@@ -18,10 +18,12 @@ from polycop.model import values
 from polycop.model.art import DrawRequest, Picture
 from polycop.model.problems import mistake
 from polycop.plotting import HEIGHT, WIDTH, Labels
-from polycop.stages.draw.display import UNIT, Box, Chunk, Item, Lettering
-from polycop.stages.draw.layout import Layout
+from polycop.stages.draw.chunks import Chunker, flattened, leaves
+from polycop.stages.draw.display import UNIT, Box, Chunk, Lettering, extent
+from polycop.stages.draw.layout import Layout, lay_out
 from polycop.stages.draw.numerals import grouped
 from polycop.stages.draw.pdf import write_pdf
+from polycop.stages.draw.pyplot import current_figure
 from polycop.stages.draw.recorder import Recorder
 from polycop.stages.draw.shortcuts import remembered_ticks
 from polycop.stages.draw.svg import write_svg
@@ -40,6 +42,8 @@ class Plot:
         self.labels = Labels(request.labels, request.typography, request.language)
         self._function = course_code.find("plots", self.name)
         self.inches: tuple[float, float] = getattr(self._function, "inches", (WIDTH, HEIGHT))
+        self._settings = dict(dict.items(mpl.rcParams))
+        self._colour_maps = set(mpl.colormaps)
 
     def __call__(self, fig: FigureBase, first: object = None) -> None:
         """Draw on `fig`, with `first` in place of the first result if it is given."""
@@ -47,19 +51,25 @@ class Plot:
         results = [] if first is None else [first]
         results += map(values.decode, call.results[len(results) :])
         arguments = self._bound([fig, *results], values.decode_arguments(call.options))
-        windows = set(Gcf.figs)
-        try:
+        self._restore_settings()
+        with current_figure(fig) as others:
             self._function(*arguments.args, **arguments.kwargs)
-        finally:
-            opened = set(Gcf.figs) - windows
-            for number in opened:
-                Gcf.destroy(number)
-        if opened:
-            hint = "draw on the figure that it is given: ax = fig.subplots()"
-            raise mistake(f"the plot '{self.name}' draws with pyplot", hint=hint)
+        if any(map(_has_content, others)):
+            hint = (
+                "start with ax = fig.subplots(), not plt.subplots(), and pass ax=ax to pandas, "
+                "seaborn or scikit-learn; seaborn's pairplot, jointplot, relplot and the like "
+                "always make their own figure, so use scatterplot, histplot and so on"
+            )
+            raise mistake(f"the plot '{self.name}' draws on a figure of its own", hint=hint)
         if not _has_content(fig):
             hint = "draw on its first argument: ax = fig.subplots(), then ax.plot(...)"
             raise mistake(f"the plot '{self.name}' drew nothing", hint=hint)
+
+    def _restore_settings(self) -> None:
+        """Sliders run a plot many times, and each run must find what the first one found."""
+        dict.update(mpl.rcParams, self._settings)
+        for name in set(mpl.colormaps) - self._colour_maps:
+            mpl.colormaps.unregister(name)
 
     def _bound(self, arguments: list[object], options: dict[str, Any]) -> inspect.BoundArguments:
         signature = inspect.signature(self._function)
@@ -87,10 +97,47 @@ class Sheet(Figure):
         super().__init__(figsize=inches, dpi=72, layout=Layout())
         self.typography = request.typography
         self.recorder = Recorder(self.bbox, request.language)
+        self._chunker = Chunker(self, self.recorder)
         _Canvas(self)
+
+    def set_dpi(self, val: float) -> None:
+        """A drawing has no resolution."""
+
+    def draw_without_rendering(self) -> None:
+        self.canvas.draw()
+
+    def tight_layout(self, *, rect: Any = None, **_: Any) -> None:
+        """The automatic layout does the same job, and does it again for phones."""
+        if rect is not None:
+            self._lay_out_within(*rect)
+
+    def subplots_adjust(
+        self,
+        left: float | None = None,
+        bottom: float | None = None,
+        right: float | None = None,
+        top: float | None = None,
+        wspace: float | None = None,
+        hspace: float | None = None,
+    ) -> None:
+        """Margins, or panels that touch, are the author's to choose, and end automatic layout."""
+        if isinstance(self.get_layout_engine(), Layout):
+            if any(hasattr(ax, "_colorbar_info") for ax in self.axes):
+                # Only the automatic layout knows where this colour bar goes.
+                self._lay_out_within(left or 0, bottom or 0, right or 1, top or 1)
+                return
+            if (left, bottom, right, top) == (None,) * 4 and 0 not in (wspace, hspace):
+                return
+            self.set_layout_engine(None)
+        super().subplots_adjust(left, bottom, right, top, wspace, hspace)
+
+    def _lay_out_within(self, left: float, bottom: float, right: float, top: float) -> None:
+        if isinstance(engine := self.get_layout_engine(), Layout):
+            engine.set(rect=(left, bottom, right - left, top - bottom))
 
     def finish(self, arrange: Callable[[Self], None] | None = None) -> dict[Artist, Chunk]:
         """Lay out and record what the plot has drawn. `arrange` may replace the layout."""
+        self.dpi = 72
         axes = [artist for artist in leaves(self) if isinstance(artist, Axis)]
         for axis in axes:
             self._group_ticks(axis)
@@ -100,12 +147,10 @@ class Sheet(Figure):
                 ax.spines["right"].set_visible(True)
         with remembered_ticks(axes):
             (arrange or Sheet.lay_out)(self)
-            self.set_layout_engine("none")
             return self.record()
 
     def lay_out(self) -> None:
-        if self.axes and (engine := self.get_layout_engine()):
-            engine.execute(self)
+        lay_out(self)
 
     def record(self, known: dict[Artist, Chunk] | None = None) -> dict[Artist, Chunk]:
         """What each artist draws, from back to front. Those `known` are not drawn again."""
@@ -114,27 +159,8 @@ class Sheet(Figure):
             written = grouped([text.get_text() for text in ax.texts], self.typography)
             for text, new in zip(ax.texts, written, strict=True):
                 text.set_text(new)
-        chunks: dict[Artist, Chunk] = {}
-
-        def draw_alone(artist: Artist, renderer: Recorder) -> None:
-            if known and artist in known and not artist.stale:
-                chunks[artist] = known[artist]
-                return
-            type(artist).draw(artist, renderer)
-            chunk = renderer.take()
-            if isinstance(artist, Axis):
-                # With ticks and labels apart, each kind states its colour once.
-                chunk = tuple(sorted(chunk, key=lambda item: isinstance(item, Lettering)))
-            chunks[artist] = chunks.get(artist, ()) + chunk
-            artist.stale = False
-
-        self.recorder.marks = 0
-        with ExitStack() as stack:
-            for artist in dict.fromkeys(leaves(self)):
-                vars(artist)["draw"] = partial(draw_alone, artist)
-                stack.callback(vars(artist).pop, "draw")
-            self.draw(self.recorder)
-        return chunks
+        with patched(self, _layout_engine=None):
+            return self._chunker.record(known or {})
 
     def box(self, chunks: Iterable[Chunk], least: Box = (0, 0, 0, 0)) -> Box:
         """The figure, widened to hold all its text and the box `least`."""
@@ -143,11 +169,9 @@ class Sheet(Figure):
         for item in flattened(chunks):
             if not isinstance(item, Lettering) or item.clip:
                 continue
-            a, b, c, d, x, y = item.matrix
-            for u in (0, item.line.width):
-                for v in (-item.line.descent, item.line.ascent):
-                    xs.append(round(x + a * u + c * v))
-                    ys.append(round(y + b * u + d * v))
+            corners = extent(item).round().astype(int)
+            xs += corners[:, 0].tolist()
+            ys += corners[:, 1].tolist()
             spread = max((max(xs) - min(xs)) / width, (max(ys) - min(ys)) / height)
             if spread > 1 + MAX_OVERHANG:
                 hint = "shorten it, break it with \\n, move it, or raise @size(...)"
@@ -175,23 +199,21 @@ class _Canvas(FigureCanvasBase):
     def get_renderer(self) -> Recorder:
         return self.figure.recorder
 
+    @property
+    def renderer(self) -> Recorder:
+        return self.figure.recorder
+
+    def draw(self, *_: Any, **__: Any) -> None:
+        """Place everything, for code that measures the figure before it is finished."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "constrained_layout not applied")
+            self.figure.draw(self.figure.recorder)
+        self.figure.recorder.take()
+
 
 def picture(chunks: Iterable[Chunk], box: Box) -> Picture:
     items = tuple(flattened(chunks))
     return Picture(write_svg(items, box), write_pdf(items, box))
-
-
-def leaves(parent: Artist) -> Iterator[Artist]:
-    """The artists that figures and axes draw directly."""
-    for child in parent.get_children():
-        if isinstance(child, Axes | FigureBase):
-            yield from leaves(child)
-        else:
-            yield child
-
-
-def flattened(chunks: Iterable[Chunk]) -> Iterator[Item]:
-    return (item for chunk in chunks for item in chunk)
 
 
 def _has_content(fig: Any) -> bool:

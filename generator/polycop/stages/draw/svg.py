@@ -26,8 +26,6 @@ from polycop.stages.draw.display import (
     unpacked,
 )
 
-#: A heavier picture is reduced to a palette.
-HEAVY_PNG = 80_000
 _POINTS = bytes.maketrans(b"MLQCZ", bytes([1, 1, 2, 3, 0]))
 _TEMPLATES = str.maketrans(
     {
@@ -144,16 +142,16 @@ def _colour(role: str, colour: Colour) -> str:
 
 
 def _image(item: Image) -> str:
-    picture = PIL.Image.frombytes("RGBA", (item.width, item.height), item.rgba)
+    # Not every browser heeds `pixelated`, so large cells are also repeated.
+    picture = PIL.Image.fromarray(item.sharpened(above=3))
+    sharp = ' image-rendering="pixelated"' if max(item.cell) > 0.75 else ""
     png = _png(picture)
-    if len(png) > HEAVY_PNG:
-        png = _png(picture.quantize(method=PIL.Image.Quantize.FASTOCTREE))
     a, b, c, d, x, y = item.matrix
     # One unit per pixel, top row first.
-    width, height = item.width, item.height
+    width, height = picture.size
     matrix = (a / width, b / width, -c / height, -d / height, x + c, y + d)
     return (
-        f'<image width="{width}" height="{height}" transform="matrix({numerals(matrix)})" '
+        f'<image width="{width}" height="{height}"{sharp} transform="matrix({numerals(matrix)})" '
         f'href="data:image/png;base64,{base64.b64encode(png).decode()}"/>'
     )
 

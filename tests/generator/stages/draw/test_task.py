@@ -92,7 +92,7 @@ def test_only_dense_marks_are_rasterised(studio):
 
     for count, kinds in ((500, [Stamps, Shape]), (5000, [Image, Shape])):
         studio.draw(cloud, count=count)
-        assert [type(item) for item in studio.items[-1] if item.clip] == kinds
+        assert [type(item) for item in studio.items[-1] if item.clip or type(item) is Image] == kinds
         assert any(isinstance(item, Lettering) for item in studio.items[-1])
 
 
@@ -120,7 +120,7 @@ def test_the_picture_has_its_size_and_grows_to_hold_its_text(studio):
 def with_pyplot(fig):
     import matplotlib.pyplot as plt
 
-    plt.plot([0, 1])
+    plt.subplots()[1].plot([0, 1])
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def with_pyplot(fig):
         (lambda fig: fig.subplots().text(50, 0, "far"), "no room for its axes"),
         (lambda fig: None, "drew nothing"),
         (lambda fig: fig.subplots(), "drew nothing"),
-        (with_pyplot, "draws with pyplot"),
+        (with_pyplot, "draws on a figure of its own"),
     ],
 )
 def test_mistakes_are_named(studio, plot, expected):

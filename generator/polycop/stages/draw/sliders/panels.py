@@ -10,13 +10,15 @@ from matplotlib.text import Annotation, Text
 from polycop.model import values
 from polycop.model.art import Picture, Scalar, Slider
 from polycop.plotting import WIDTH
+from polycop.stages.draw.chunks import leaves
 from polycop.stages.draw.fitting import thin_ticks, wrapped
-from polycop.stages.draw.sheet import Plot, Sheet, leaves, picture
+from polycop.stages.draw.sheet import Plot, Sheet, picture
 from polycop.stages.draw.sliders.controls import Controls
 
 #: Inches: a line of text, what ticks and a label take beside axes, and the tallest row of a stack.
 LINE, MARGIN, ROW = 0.147, 0.5, 1.9
 TITLE_SIZE = 9
+_SIZING = ("tight_layout", "subplots_adjust", "set_size_inches", "set_figheight", "set_figwidth")
 
 
 def panels(plot: Plot, controls: Controls, model: Sheet) -> Picture:
@@ -35,6 +37,8 @@ def panels(plot: Plot, controls: Controls, model: Sheet) -> Picture:
 
     with patched(Legend, __init__=noting):
         for part, result in zip(parts, plot.request.printed, strict=True):
+            # The panels have a size and a layout of their own.
+            vars(part).update(dict.fromkeys(_SIZING, lambda *_, **__: None))
             plot(part, values.decode(result))
     room = (WIDTH - MARGIN) * 72 / count - 6
     lines = _add_titles(sheet, controls, plot, room, stacked)

@@ -11,8 +11,10 @@ from matplotlib.legend import Legend
 from msgspec import msgpack
 
 from polycop.model import values
+from polycop.stages.draw.chunks import leaves
 from polycop.stages.draw.display import Chunk
-from polycop.stages.draw.sheet import Plot, Sheet, leaves
+from polycop.stages.draw.pyplot import current_figure
+from polycop.stages.draw.sheet import Plot, Sheet
 
 Part = Callable[[Any], None]
 
@@ -103,7 +105,8 @@ class Take:
                 done[id(held)] = len(after)
             for cycle, index in call.cycles:
                 cycle._idx = index
-            call.part(values.decode(encoded) if call.argument is self else call.argument)
+            with current_figure(self.sheet):
+                call.part(values.decode(encoded) if call.argument is self else call.argument)
         for key, (held, final) in self._lists.items():
             held += final[done.get(key, len(final)) :]
         chunks = self.sheet.record(self.still)
