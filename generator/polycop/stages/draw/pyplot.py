@@ -32,7 +32,7 @@ def current_figure(fig: Any) -> Iterator[list[Figure]]:
             # A printed slider position is a subfigure, which pyplot cannot make current.
             own = {"add_subplot": fig.add_subplot, "subplots": fig.subplots}
             stack.enter_context(patched(root, gca=lambda: _current_axes(fig), **own))
-        Gcf._set_new_active_manager(manager)  # type: ignore[attr-defined]
+        Gcf._set_new_active_manager(manager)
         try:
             yield others
         finally:

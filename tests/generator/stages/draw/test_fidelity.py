@@ -39,7 +39,7 @@ def test_marks_are_where_agg_draws_them(studio, page, plot):
         svg = write_svg(marks, figure.box([]))
         for text in figure.findobj(Text):
             text.set_alpha(0)
-        figure.set(dpi=144, facecolor="white")
+        figure.dpi = 144
         canvas = FigureCanvasAgg(figure)
         with mpl.rc_context({"path.snap": False}):
             canvas.draw()

@@ -92,7 +92,9 @@ def test_only_dense_marks_are_rasterised(studio):
 
     for count, kinds in ((500, [Stamps, Shape]), (5000, [Image, Shape])):
         studio.draw(cloud, count=count)
-        assert [type(item) for item in studio.items[-1] if item.clip or type(item) is Image] == kinds
+        assert [
+            type(item) for item in studio.items[-1] if item.clip or type(item) is Image
+        ] == kinds
         assert any(isinstance(item, Lettering) for item in studio.items[-1])
 
 
