@@ -7,13 +7,12 @@ from pathlib import Path
 import click
 
 from polycop.commands.console import Progress
-from polycop.exams import making, marking
+from polycop.exams import folders, making
 from polycop.exams.definition import FOLDER
 from polycop.model.problems import Mistake, mistake
 from polycop.pipeline.build import Selection, checked
 from polycop.pipeline.session import Session
 from polycop.stages.load.course import SETTINGS
-from polycop.stages.publish import write_into
 from polycop.support.pool import Pool
 
 MAX_VARIANTS = 999
@@ -50,7 +49,8 @@ def command(
     root = next((folder for folder in file.parents if (folder / SETTINGS).is_file()), None)
     if root is None:
         raise mistake(f"{file} is not in a course", hint=f"move it to a course's {FOLDER}/")
-    out = out or root / "build" / "exams" / file.stem
+    usual = root / "build" / "exams" / file.stem
+    out, register = out or usual, usual.with_name(f".{file.stem}.codes")
     try:
         with Progress(root) as progress, Pool(root) as pool:
             course = Session(root, pool, progress).course
@@ -59,13 +59,13 @@ def command(
             for code in codes:
                 _refuse_site(out / code, root)
             path = file.relative_to(root).as_posix()
-            record, folders = making.make(
-                lambda: Session(root, pool, progress), path, codes, seed, variants
+            known = folders.known_variants([out, usual], register)
+            record, made = making.make(
+                lambda: Session(root, pool, progress), path, codes, seed, variants, known
             )
-        for code, files in folders.items():
-            if earlier := marking.keep_earlier(out / code, record):
-                click.echo(f"The answers to the papers replaced are in {os.path.relpath(earlier)}.")
-            write_into(out / code, files)
+        for note in folders.write({out / code: files for code, files in made.items()}, record):
+            click.echo(note)
+        folders.register_codes(register, record)
     except Mistake as error:
         error.root = root
         raise

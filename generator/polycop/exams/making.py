@@ -3,19 +3,22 @@
 import gc
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise, product
 
 from msgspec import Struct, structs
 
-from polycop.exams import marking, sampling, seeds
-from polycop.exams.definition import Exam, load_exam
+from polycop.exams import marking, records, sampling, variety
+from polycop.exams.codes import Fingerprint, fingerprint, variant
+from polycop.exams.definition import Exam, Question, load_exam
 from polycop.exams.detaching import detached, renumbered
+from polycop.exams.rounding import rounding_problems
 from polycop.model.page import Files, Page
 from polycop.model.problems import Mistake, Place
 from polycop.model.tree import Document, Node
 from polycop.pipeline import documents, handouts, pages
+from polycop.pipeline.artwork import make_art
 from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
 from polycop.stages.load.course import MACROS
@@ -32,10 +35,20 @@ EXERCISE_LINES = 8
 BIND = Task("polycop.exams.binding:bind", bytes)
 
 
+class _Drawn(Struct, frozen=True):
+    """One question of one variant, found sound."""
+
+    draw: sampling.Draw
+    fingerprint: Fingerprint
+    should_vary: bool
+
+
 class _Made(Struct, frozen=True):
     """One variant in one language."""
 
-    variant: marking.Variant
+    variant: records.Variant
+    fingerprints: list[Fingerprint]
+    should_vary: list[bool]
     title: str
     #: "papers" and "keys".
     pdfs: dict[str, bytes]
@@ -44,9 +57,14 @@ class _Made(Struct, frozen=True):
 
 
 def make(
-    new_session: Callable[[], Session], path: str, codes: list[str], seed: int, count: int
-) -> tuple[marking.Record, dict[str, Files]]:
-    """The run's record, and the files of each language."""
+    new_session: Callable[[], Session],
+    path: str,
+    codes: list[str],
+    seed: int,
+    count: int,
+    known: Sequence[records.Variant] = (),
+) -> tuple[records.Record, dict[str, Files]]:
+    """The run's record, and the files of each language. `known` lists earlier runs' papers."""
     session = new_session()
     exam = load_exam(Reader(session.facts), session.course, path, codes)
     made: dict[str, list[_Made]] = {code: [] for code in codes}
@@ -58,14 +76,19 @@ def make(
             # The old one is a cycle, which the collector would be slow to find by itself.
             gc.collect()
         items = list(product(range(start, stop), codes))
-        batch = for_each(session, items, lambda work, item: _variant(work, exam, seed, *item))
+        batch = for_each(
+            session, items, lambda work, item: _variant(work, exam, seed, *item, known)
+        )
         for (_, code), one in zip(items, batch, strict=True):
             made[code].append(one)
-    variants = tuple(one.variant for one in made[codes[0]])
-    record = marking.Record(marking.RECORD_FORMAT, exam.name, seed, variants)
+    papers = made[codes[0]]
+    prints = [one.fingerprints for one in papers]
+    session.report_warnings(list(variety.repetitions(exam, prints, papers[0].should_vary)))
+    variants = tuple(one.variant for one in papers)
+    record = records.Record(records.RECORD_FORMAT, exam.name, seed, variants)
     gathered = for_each(session, codes, lambda work, code: _gather(work, made[code], code))
     session.cache.trim()
-    kept = {marking.RECORD: record.encoded()}
+    kept = {records.RECORD: record.encoded()}
     return record, {code: files | kept for code, files in zip(codes, gathered, strict=True)}
 
 
@@ -73,19 +96,25 @@ def rehearse(session: Session, path: str, printed: bool) -> None:
     """Make the first variant in every language, only to raise its problems."""
     codes = list(session.course.languages)
     exam = load_exam(Reader(session.facts), session.course, path, codes)
-    for_each(session, codes, lambda work, code: _variant(work, exam, 1, 1, code, printed))
+    for_each(session, codes, lambda work, code: _variant(work, exam, 1, 1, code, (), printed))
 
 
 def _variant(
-    work: Work, exam: Exam, seed: int, number: int, code: str, printed: bool = True
+    work: Work,
+    exam: Exam,
+    seed: int,
+    number: int,
+    code: str,
+    known: Sequence[records.Variant],
+    printed: bool = True,
 ) -> _Made:
     draws, questions = [], []
     counts: Counter[tuple[str, str]] = Counter()
     for question in exam.questions:
         try:
-            draw = partial(sampling.draw, question=question, seed=seed, variant=number)
+            draw = partial(_draw, question=question, seed=seed, number=number)
             draws.append(drawn := work.shared(("draw", exam.path, question.name, number), draw))
-            questions.append(_asked(work, drawn, code, counts))
+            questions.append(_asked(work, drawn.draw, code, counts))
         except Mistake as error:
             role = ((question.place, f"asked here, in variant {number}"),)
             work.problems += [
@@ -96,7 +125,9 @@ def _variant(
             ]
     heading = work.shared(("exam", exam.path, code), lambda work: _heading(work, exam, code))
     work.stop_if_faulty()
-    name = seeds.variant_code(seed, number, marking.contents(draws))
+    prints = [one.fingerprint for one in draws]
+    recorded = variant(seed, number, prints, [one for one in known if one.number == number])
+    name = recorded.code
     paper = Paper(heading, exam.duration, name, (*questions,))
     pdfs = {}
     for folder in ("papers", "keys") if printed else ():
@@ -105,12 +136,25 @@ def _variant(
         pdfs[folder] = handouts.print_pdf(work, request, label, Place(exam.path), shown)
     macros = work.shared("macros", _course_macros)
     return _Made(
-        marking.Variant(number, name, tuple(map(marking.answer_to, draws))),
+        recorded,
+        prints,
+        [one.should_vary for one in draws],
         heading.art.text(heading.document.title),
         pdfs,
         marking.rows(paper),
         [moodle.exported(asked, name, macros) for asked in questions],
     )
+
+
+def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
+    """Judge the question in its source language, so that --lang changes no code."""
+    drawn, code = sampling.draw(work, question, seed, number), question.lesson.source
+    document = detached(work, question.lesson, *sampling.translation(work, drawn, code))
+    block, source = document.body, sampling.source_of(work, drawn)
+    work.problems += rounding_problems(block, computes_ticks="tick(" in source)
+    art = make_art(work, [block], work.course.languages[code], document.definitions, False)
+    work.stop_if_faulty()
+    return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))
 
 
 def _asked(work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[str, str]]) -> Asked:

@@ -62,6 +62,22 @@ def translation(work: Work, drawn: Draw, code: str) -> tuple[Document, Node]:
     return document, block
 
 
+def source_of(work: Work, drawn: Draw) -> str:
+    """The question as its author typed it. Of a lesson, only the lines that it comes from."""
+    lesson = drawn.question.lesson
+    if not drawn.question.id:
+        paths = (lesson.version(lesson.source).path, f"{lesson.folder}/shared.jinja")
+        return "\n".join(map(work.reader.text, filter(work.reader.exists, paths)))
+    lines: dict[str, list[int]] = {}
+    for node in drawn.block.walk():
+        lines.setdefault(node.place.path, []).append(node.place.line)
+    return "\n".join(
+        line
+        for path, numbers in lines.items()
+        for line in work.reader.text(path).split("\n")[min(numbers) - 1 : max(numbers)]
+    )
+
+
 def _read(work: Work, question: Question, seed: int | None, code: str) -> tuple[Document, Node]:
     lesson = question.lesson
     trial = Work(work.session) if seed is None else Work(work.session, seed=seed)

@@ -52,10 +52,12 @@ def test_the_record_is_pinned(exams):
     numeric = {"question": "sum", "kind": "numeric", "points": 1.5, "seed": 1976944527}
     single = {"question": "choice", "kind": "single", "points": 1.5, "seed": 3387218532}
     answers = [
-        numeric | {"value": 528.5, "tolerance": 0},
+        numeric | {"value": 528.5, "tolerance": 0, "accepted": [528.5, 528.5]},
         single | {"order": [2, 3, 1], "correct": [3]},
     ]
-    assert json.loads(exams.files["en"]["record.json"]) == {
+    record = json.loads(exams.files["en"]["record.json"])
+    assert record["variants"][0].pop("digest")
+    assert record == {
         "format": 1,
         "exam": "test",
         "seed": 1,

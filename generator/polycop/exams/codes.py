@@ -1,0 +1,147 @@
+"""Give each paper a code that no other paper or key has had.
+
+Three letters cover what the student is given and the short answers, on any machine. A digest
+covers the rest too, such as points and tolerances. If the letters are already on record with
+another digest, the paper gets other letters.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
+
+from msgspec import Struct, json, structs
+
+from polycop.exams import seeds
+from polycop.exams.records import Answer, Variant, answer_to, computed_numbers
+from polycop.exams.sampling import Draw
+from polycop.model import values
+from polycop.model.page import Art
+from polycop.model.tree import Node, plain_text
+from polycop.stages.render.exam import for_students, results_of
+
+#: Jinja that can put other words on the paper without showing a value.
+_CONDITION = re.compile(r"\{[{%](?:[^{}]|\{[^{}]*\})*?\b(?:if|include|import)\b")
+_DIGITS = re.compile(r"[-−]?\d+")
+#: What only comments on the answer.
+_COMMENTS = ("explanation", "hint", "instructor")
+#: Where words are data or answers.
+_VERBATIM = ("choice", "cell", "code", "recipe", "span-code")
+
+
+class Fingerprint(Struct, frozen=True):
+    """What identifies one draw of a question. It is taken in the question's source language."""
+
+    answer: Answer
+    #: The seed, the computed numbers and the answer: all that version 0.1 put in a code.
+    numbers: str
+    #: The paper's other data, such as figures. Often empty.
+    others: tuple[str, ...]
+    #: A digest of every datum and answer, but not of the wording.
+    whole: str
+    #: A digest of what the student reads, whatever the order of the choices.
+    statement: str
+
+
+def fingerprint(drawn: Draw, block: Node, art: Art, source: str) -> Fingerprint:
+    """`block` has what the question refers to, and `source` is the Jinja that it came from."""
+    answer, paper = answer_to(drawn), for_students(block)
+    data = sorted(set(computed_numbers(for_students(drawn.block))))
+    # The last digits of a value may differ between machines.
+    value = "" if answer.value is None else f"{answer.value:.6g}"
+    parts = (answer.question, answer.seed, value, *answer.order, *answer.correct, *answer.results)
+    solutions = [node for node in block.walk() if node.kind == "solution"]
+    # With nothing computed in bold, the answer may be anywhere in the solution.
+    covered = [paper, *(results_of(block) if answer.results else solutions)]
+    others = {datum for part in covered for datum in _computed(part, art)}
+    others -= {*data, *answer.results}
+    if _CONDITION.search(source):
+        others.add(_digest(map(plain_text, (paper, *solutions))))
+    number = block.child("answer")
+    key = (number.attrs["value"], number.attrs["tolerance"]) if number else ()
+    marking = json.encode(structs.replace(answer, value=None)).decode()
+    return Fingerprint(
+        answer,
+        " ".join(map(str, (*parts, *data))),
+        (*sorted(others),),
+        _digest([marking, *key, *sorted(others), *_facts(block, art)]),
+        _digest([plain_text(paper), *_facts(paper, art)]),
+    )
+
+
+def variant(
+    seed: int, number: int, prints: Sequence[Fingerprint], known: Sequence[Variant]
+) -> Variant:
+    """`known` holds the papers that earlier runs made."""
+    answers, others = tuple(one.answer for one in prints), [one.others for one in prints]
+    whole = _digest([str(seed), str(number), *(one.whole for one in prints)])
+    numbers = "\n".join(one.numbers for one in prints)
+    former = seeds.variant_code(seed, number, numbers)
+    usual = seeds.variant_code(seed, number, numbers + repr(others)) if any(others) else former
+    # A record of version 0.1 has no digest, and can only vouch for the answers.
+    plain = tuple(structs.replace(one, accepted=()) for one in answers)
+    taken = {
+        one.code
+        for one in known
+        if one.digest != whole and (one.digest or any(others) or one.answers != plain)
+    }
+    candidates = chain(
+        (one.code for one in known if one.digest == whole),
+        [usual],
+        (seeds.variant_code(seed, number, f"{whole} {attempt}") for attempt in count()),
+    )
+    code = next(one for one in candidates if one not in taken)
+    return Variant(number, code, answers, whole, "" if code == former else former)
+
+
+def _computed(part: Node, art: Art) -> Iterator[str]:
+    """Data that can change while the question's own files stay the same."""
+    for node in part.walk():
+        if node.kind == "value":
+            yield from (node.attrs["neutral"] or node.text).split()
+        yield from node.attrs.get("computed", "").split()
+        if node.plot:
+            given = map(values.decode, (*node.plot.results, node.plot.options))
+            yield _digest([node.plot.name, *_leaves(list(given))])
+        elif node.kind == "recipe":
+            yield _digest([node.attrs["output"]])
+        elif path := node.attrs.get("file"):
+            yield hashlib.sha256(art.files[path]).hexdigest()
+
+
+def _leaves(value: object) -> Iterator[str]:
+    """A figure's data, however they are stored."""
+    if isinstance(value, values.Record):
+        value = {key: value[key] for key in value}
+    elif convert := getattr(value, "to_dict", None) or getattr(value, "tolist", None):
+        value = convert()
+    if isinstance(value, Mapping):
+        value = sorted(value.items(), key=lambda item: str(item[0]))
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _leaves(item)
+    else:
+        yield f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _facts(node: Node, art: Art, verbatim: tuple[str, ...] = _VERBATIM) -> Iterator[str]:
+    """In reading order, everything but the words of sentences."""
+    if node.kind in (*_COMMENTS, "answer"):
+        return
+    if node.kind == "solution":
+        verbatim = (*verbatim, "strong")
+    if node.kind in verbatim:
+        yield plain_text(node.holding(node.without(*_COMMENTS)))
+    if node.plot:
+        yield _digest([art.drawing(node).picture.svg])
+    if node.kind in ("value", "math", "equation"):
+        yield "".join((node.attrs["neutral"] or node.text).split())
+    else:
+        yield from _DIGITS.findall(node.text)
+    yield from _computed(node.holding(()), art)
+    for child in node.children:
+        yield from _facts(child, art, verbatim)
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]

@@ -1,0 +1,99 @@
+"""record.json: the codes and answers of a run, in no language. Every release must read it."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, structs
+
+from polycop.exams.sampling import Draw
+from polycop.model.tree import Node, choices_of
+from polycop.stages.render.exam import results_of
+
+RECORD = "record.json"
+RECORD_FORMAT = 1
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """What a question expects."""
+
+    question: str
+    #: exercise, numeric, single or multiple.
+    kind: str
+    points: float
+    seed: int | None = None
+    #: Before it is rounded for the key.
+    value: float | None = None
+    tolerance: float | None = None
+    #: The ends of the range that the key prints. Version 0.1 did not write them.
+    accepted: tuple[float, ...] = ()
+    #: The choices as printed, each by its rank in the source, from 1.
+    order: tuple[int, ...] = ()
+    #: The boxes to tick, from 1, as printed.
+    correct: tuple[int, ...] = ()
+    #: The computed numbers that an exercise's solution sets in bold.
+    results: tuple[str, ...] = ()
+
+
+class Variant(Struct, frozen=True, omit_defaults=True):
+    """One paper, the same in every language."""
+
+    number: int
+    code: str
+    answers: tuple[Answer, ...]
+    #: Of all its data and answers. Version 0.1 did not write it.
+    digest: str = ""
+    #: What version 0.1 printed on this paper, if that was another code.
+    former_code: str = ""
+
+
+class Record(Struct, frozen=True):
+    format: int
+    exam: str
+    seed: int
+    variants: tuple[Variant, ...]
+
+    def encoded(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+def read_record(path: Path) -> Record | None:
+    """None if there is no such file, or if it is not a record."""
+    try:
+        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Record)
+    except (OSError, UnicodeError, msgspec.DecodeError):
+        return None
+
+
+def answer_to(drawn: Draw) -> Answer:
+    block, question = drawn.block, drawn.question
+    answer = Answer(question.name, block.attrs.get("type", "exercise"), question.points, drawn.seed)
+    if number := block.child("answer"):
+        return _numeric(answer, number)
+    choices = choices_of(block)
+    correct = (i for i, rank in enumerate(drawn.order, 1) if "correct" in choices[rank - 1].attrs)
+    results = (number for result in results_of(block) for number in computed_numbers(result))
+    return structs.replace(answer, order=drawn.order, correct=(*correct,), results=(*results,))
+
+
+def _numeric(answer: Answer, number: Node) -> Answer:
+    printed, tolerance = Decimal(number.attrs["value"]), Decimal(number.attrs["tolerance"])
+    exact = float(number.attrs["exact"] if tolerance else printed)
+    # The last digits differ between machines. They are kept only where they count.
+    short = float(f"{exact:.12g}")
+    return structs.replace(
+        answer,
+        value=short if abs(short - exact) <= tolerance / 100 else exact,
+        tolerance=float(tolerance),
+        accepted=(float(printed - tolerance), float(printed + tolerance)),
+    )
+
+
+def computed_numbers(node: Node) -> list[str]:
+    """Codes that are already printed depend on this list: it must not change."""
+    found: list[str] = []
+    for one in node.walk():
+        neutral = one.attrs.get("neutral", "")
+        found += neutral.split() if one.kind == "value" else re.findall(r"{(-?[\d.]+)}", neutral)
+    return found

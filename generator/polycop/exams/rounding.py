@@ -1,0 +1,140 @@
+"""Refuse a question whose paper rounds the data that its key uses in full.
+
+The formula behind an answer is not known here, so the effect of rounding is estimated: each datum
+may be a term of a sum, a factor, or a side of a difference.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from msgspec import Struct
+
+from polycop.model.problems import Place, Problem
+from polycop.model.tree import Node, choices_of
+from polycop.stages.render.exam import for_students, results_of
+
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
+_TYPED = re.compile(r"\d+(?:[.,]\d+)?(?:\s*\\?%)?")
+#: A datum this many times larger than the answer is taken for a factor, not a term.
+_OTHER_UNIT = 1000
+_HINT = (
+    "round it in the experiment, or with {% set x = r.x | round(2) %}, then show that number "
+    "and compute the answer from it; or show more digits"
+)
+
+
+class _Shown(Struct, frozen=True):
+    """A computed number as the reader sees it."""
+
+    written: str
+    place: Place
+    value: float
+    #: How far it may be from the number that was computed. Zero if it is exact.
+    error: float
+
+
+def rounding_problems(block: Node, computes_ticks: bool) -> list[Problem]:
+    statement = block.holding(for_students(block).without("choice"))
+    data = list(_numbers([statement]))
+    rounded = [one for one in data if one.error]
+    if not rounded:
+        return []
+    targets, where = _targets(block)
+    related = ((where, "the answer comes from here"),)
+    for answer, slack in targets:
+        effects = [_effect(one, data, answer, slack) for one in rounded]
+        if math.hypot(*effects) > slack:
+            worst = rounded[effects.index(max(effects))]
+            message = f"the paper rounds this number to {worst.written} and the key does not, "
+            message += "so a right answer could be marked wrong"
+            return [Problem(message, worst.place, _HINT, related)]
+    if computes_ticks:
+        seen = [one.value for one in data] + list(_typed(statement))
+        for one in rounded:
+            if seen.count(one.value) > 1:
+                message = f"once rounded to {one.written}, this number equals another on the paper"
+                hint = "show more digits, or add a claim that keeps the two apart"
+                return [Problem(message, one.place, hint, related)]
+    return []
+
+
+def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
+    """The numbers to find, each with how far a student may be from it, and where they are."""
+    if answer := block.child("answer"):
+        return [(float(answer.attrs["exact"]), _slack(answer))], answer.place
+    if choices := choices_of(block):
+        shown = [list(_numbers(one.without("explanation"))) for one in choices]
+        right = [row for one, row in zip(choices, shown, strict=True) if "correct" in one.attrs]
+        wrong = [row for row in shown if row not in right]
+        # The right choice must stay the nearest to what the student finds.
+        gaps = [
+            (own.value, abs(own.value - other.value) / 2 - own.error)
+            for row in right
+            for rival in wrong
+            for own, other in zip(row, rival, strict=False)
+        ]
+        return [(value, gap) for value, gap in gaps if gap > 0], choices[0].place
+    solutions = [node for node in block.walk() if node.kind == "solution"]
+    given = {one.written for one in _numbers([for_students(block)])}
+    results = list(_numbers(results_of(block) or solutions))
+    # A marker allows for one unit of the last digit. An exact result does not follow from these.
+    found = [
+        (one.value, 2 * one.error) for one in results if one.error and one.written not in given
+    ]
+    return found, solutions[0].place
+
+
+def _slack(answer: Node) -> float:
+    """The error that is accepted whether or not the student rounds as the key does."""
+    printed, tolerance = Decimal(answer.attrs["value"]), Decimal(answer.attrs["tolerance"])
+    step, used = _last_place(printed), abs(Decimal(answer.attrs["exact"]) - printed)
+    if not tolerance:
+        # A count is found by rounding to the nearest. Other exact answers leave no room.
+        return 0.5 if step == 1 else 0
+    return float(min(tolerance, (tolerance // step + Decimal("0.5")) * step) - used)
+
+
+def _effect(datum: _Shown, data: list[_Shown], answer: float, slack: float) -> float:
+    size = abs(datum.value)
+    # A difference of two close numbers, or 1 − p, is much less precise than they are.
+    gaps = (abs(size - other) for other in (1, *(abs(one.value) for one in data)))
+    scale = min((gap for gap in gaps if 0 < gap < size / 10), default=size)
+    # Twice the relative error, since the datum may be squared.
+    as_factor = 2 * abs(answer) * datum.error / max(scale, datum.error)
+    largest = _OTHER_UNIT * max(abs(answer), slack)
+    as_term = datum.error * min(1, largest / size) if size else datum.error
+    return max(as_factor, as_term)
+
+
+def _numbers(parts: Iterable[Node]) -> Iterator[_Shown]:
+    for node in (node for part in parts for node in part.walk()):
+        if node.kind == "value":
+            listed = node.attrs["neutral"].split()
+            inexact = listed if "rounded" in node.attrs else []
+        else:
+            listed, inexact = (node.attrs.get(key, "").split() for key in ("computed", "inexact"))
+        for written in filter(_NUMBER.fullmatch, listed):
+            number = _decimal(written)
+            error = _last_place(number) / 2 if written in inexact else 0
+            yield _Shown(written, node.place, float(number), float(error))
+
+
+def _typed(statement: Node) -> Iterator[float]:
+    """Numbers that the author typed, such as a threshold."""
+    for node in statement.walk():
+        if node.kind in ("text", "math", "equation"):
+            text = node.attrs.get("neutral", node.text)
+            for held in node.attrs.get("computed", "").split():
+                text = text.replace(f"{{{held}}}", " ")
+            for found in _TYPED.findall(text):
+                yield float(_decimal(re.sub(r"[\s\\]", "", found).replace(",", ".")))
+
+
+def _decimal(written: str) -> Decimal:
+    return Decimal(written.removesuffix("%")).scaleb(-2 if written.endswith("%") else 0)
+
+
+def _last_place(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
