@@ -11,11 +11,12 @@ from polycop.model.problems import mistake
 
 MINUS = "\u2212"
 MAX_DECIMALS = 30
+#: The digits before the point: enough for the largest float.
+MAX_LENGTH = 400
 #: A float with no more significant digits than this is data, such as a price, and prints in full.
 SHORT_DIGITS = 12
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-# Wide enough to write the largest float in full.
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_ROUNDING = Context(prec=MAX_LENGTH + MAX_DECIMALS + 2, rounding=ROUND_HALF_UP)
 
 
 class Number(Struct, frozen=True):
@@ -106,6 +107,11 @@ def like(value: object, pattern: str) -> Number:
     return rounding(value, len(zeros)) if rounding else fixed(value, len(zeros))
 
 
+def meant(value: object) -> Decimal:
+    """The value without its binary noise."""
+    return _short(value) or _exact(value)
+
+
 def tex_separator(style: Typography) -> str:
     return (r"\," if style.separator[0].isspace() else "") + style.separator.strip() + r"\,"
 
@@ -114,6 +120,8 @@ def _exact(value: object) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         found = "None" if value is None else f"a {type(value).__name__}"
         raise mistake(f"expected a number, found {found}", hint="pick one numeric field or item")
+    if type(value).__name__ == "timedelta64":  # NumPy counts it among the integers.
+        raise mistake("expected a number, found a duration", hint="divide it by a day or an hour")
     if isinstance(value, Integral):
         return Decimal(int(value))
     if isinstance(value, Rational):
@@ -165,6 +173,9 @@ def _rounded(exact: Decimal, decimals: int) -> str:
     if not isinstance(decimals, Integral) or abs(decimals) > MAX_DECIMALS:
         hint = f"give a whole number of decimals up to {MAX_DECIMALS}, as in num(2)"
         raise mistake(f"cannot round to {decimals!r} decimals", hint=hint)
+    if exact.adjusted() > MAX_LENGTH:
+        message = f"this number has {exact.adjusted() + 1} digits"
+        raise mistake(message, hint="show it with the sci filter")
     rounded = exact.quantize(Decimal(1).scaleb(-int(decimals)), context=_ROUNDING)
     return f"{rounded if rounded else rounded.copy_abs():f}"
 

@@ -18,7 +18,8 @@ from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
 from polycop.model.problems import Place, mistake, suggest
-from polycop.stages.expand.filters import FILTER_NAMES
+from polycop.stages.expand import operators
+from polycop.stages.expand.filters import FILTER_NAMES, neutral_filters, tests
 from polycop.stages.expand.origins import mark_lines
 from polycop.support.facts import digest
 
@@ -26,7 +27,36 @@ _OPERATORS = {"eq": "==", "ne": "!=", "gt": ">", "gteq": ">=", "lt": "<", "lteq"
 _FLOAT_FORMAT = re.compile(r"%[-+ #\d.]*[feg]|\{\w*(?::[^{}]*(?:[feg%]|\.\d))\}")
 
 
-class _LazyArguments(CodeGenerator):
+class _Generator(CodeGenerator):
+    """Delays what `attempt` is given, and sends operators through their guards."""
+
+    def _operate(self, node: nodes.BinExpr, frame: Frame) -> None:
+        self._guarded(f"operate({node.operator!r}, ", frame, node.left, node.right)
+
+    visit_Add = visit_Sub = visit_Mul = visit_Pow = visit_Mod = _operate
+
+    def visit_Neg(self, node: nodes.UnaryExpr, frame: Frame) -> None:
+        self._guarded("operate('neg', ", frame, node.node)
+
+    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
+        first, *others = node.ops
+        if not others and first.op in ("in", "notin"):
+            self.write("(not " if first.op == "notin" else "(")
+            self._guarded("contains(", frame, node.expr, first.expr)
+            self.write(")")
+        elif not others and node.expr == first.expr:  # x != x is a test for NaN.
+            super().visit_Compare(node, frame)
+        else:
+            operands = [nodes.Operand(one.op, _known(one.expr)) for one in node.ops]
+            super().visit_Compare(nodes.Compare(_known(node.expr), operands), frame)
+
+    def _guarded(self, opening: str, frame: Frame, *operands: nodes.Expr) -> None:
+        self.write(f"environment.{opening}")
+        for operand in operands:
+            self.visit(operand, frame)
+            self.write(", ")
+        self.write(")")
+
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
         if not (isinstance(node.node, nodes.EnvironmentAttribute) and node.node.name == "attempt"):
             super().visit_Call(node, frame, forward_caller=forward_caller)
@@ -58,9 +88,12 @@ class _Parser(Parser):
 
 
 class Dialect(Environment):
-    code_generator_class = _LazyArguments
+    code_generator_class = _Generator
     attempt: Callable[..., Any]
     concatenate: Callable[..., Any]
+    operate = staticmethod(operators.operate)
+    contains = staticmethod(operators.contains)
+    known = staticmethod(operators.known)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(
@@ -115,7 +148,18 @@ class _Guard(NodeTransformer):
 
     def visit_CondExpr(self, node: nodes.CondExpr) -> nodes.Node:
         node.expr2 = node.expr2 or nodes.Const("")
+        node.test = _known(node.test)
         return self.generic_visit(node)
+
+    def visit_Not(self, node: nodes.Not) -> nodes.Node:
+        node.node = _known(node.node)
+        return self.generic_visit(node)
+
+    def visit_And(self, node: nodes.And | nodes.Or) -> nodes.Node:
+        node.left = _known(node.left)
+        return self.generic_visit(node)
+
+    visit_Or = visit_And
 
     def visit_Tuple(self, node: nodes.Tuple) -> nodes.Node:
         """Jinja parses `a[:, 0]` but cannot compile it."""
@@ -177,6 +221,10 @@ def _call(name: str, arguments: list[nodes.Expr], line: int) -> nodes.Call:
     return nodes.Call(nodes.EnvironmentAttribute(name), arguments, [], None, None, lineno=line)
 
 
+def _known(value: nodes.Expr) -> nodes.Expr:
+    return _call("known", [value], value.lineno)
+
+
 def _names(expression: nodes.Node) -> set[str]:
     found = (expression, *expression.find_all(nodes.Name))
     return {one.name for one in found if isinstance(one, nodes.Name)}
@@ -195,7 +243,7 @@ def _float_formatting(pattern: nodes.Expr | None) -> nodes.Call | None:
 
 
 def _shown(value: nodes.Expr) -> nodes.Expr:
-    """`round(4)` means four decimals, but a bare float would be rounded again to three digits."""
+    """`round(4)` means four decimals, but a bare float would drop its final zeros."""
     match value:
         case nodes.Filter(name="round", args=[] | [_], kwargs=[]):
             value.name, value.args = "num", value.args or [nodes.Const(0)]
@@ -205,7 +253,8 @@ def _shown(value: nodes.Expr) -> nodes.Expr:
 @lru_cache(maxsize=1)
 def _compiler() -> Dialect:
     environment = Dialect()
-    environment.filters |= dict.fromkeys(FILTER_NAMES, str)
+    environment.filters |= dict.fromkeys(FILTER_NAMES, str) | neutral_filters()
+    environment.tests |= tests()
     return environment
 
 

@@ -15,11 +15,12 @@ from polycop.model.expansion import SLOT, Expansion
 from polycop.model.language import Language
 from polycop.model.problems import Mistake, Place, Problem, mistake, suggest
 from polycop.model.syntax import include_paths, split_front_matter
+from polycop.stages.expand import filters, operators
 from polycop.stages.expand.dialect import Dialect, compile_template
-from polycop.stages.expand.filters import Shown, defined, filters, show
 from polycop.stages.expand.functions import Functions, Laboratory, Reported
 from polycop.stages.expand.origins import as_phrase, take_marks, without_marks
 from polycop.stages.expand.shield import HIDDEN_BRACE, assigned_names, shield
+from polycop.stages.expand.shown import Shown, defined, show
 from polycop.support.reader import Reader
 
 MAX_DEPTH = 40
@@ -64,7 +65,7 @@ class _Expander(jinja2.BaseLoader):
         problems: list[Problem],
     ) -> None:
         self._path, self._reader, self._problems = path, reader, problems
-        self._style = language.typography
+        self._language = language
         self._files: list[str] = []
         self._variables: frozenset[str] = frozenset()
         self._stack: list[Place] = []
@@ -77,8 +78,10 @@ class _Expander(jinja2.BaseLoader):
         self._jinja.attempt, self._jinja.concatenate = self._attempt, self._concatenate
         self._jinja.getattr = self._field  # type: ignore[assignment,method-assign]
         self._jinja.getitem = self._item  # type: ignore[assignment,method-assign]
-        self._jinja.filters |= filters(language)
+        self._jinja.filters |= filters.filters(language)
+        self._jinja.tests |= filters.tests()
         self._jinja.globals = self._functions.names() | {
+            **filters.functions(),
             "lang": language.code,
             **{name: self._jinja.globals[name] for name in ("dict", "namespace")},
         }
@@ -168,9 +171,9 @@ class _Expander(jinja2.BaseLoader):
 
     def _used(self, value: Any, use: str) -> Any:
         if use == "test":
-            return bool(value)
+            return bool(operators.known(value))
         if use == "loop":
-            items = list(islice(value, MAX_STEPS + 1))
+            items = list(islice(operators.items_of(value), MAX_STEPS + 1))
             self._spend(len(items))
             return items
         return self._shown(value) if use == "show" else defined(value)
@@ -180,7 +183,7 @@ class _Expander(jinja2.BaseLoader):
             raise _Runaway(f"this value is over {MAX_LENGTH:,} characters long")
         if isinstance(value, Markup):
             return Markup(as_phrase(value))
-        if not (shown := show(value, self._style)):
+        if not (shown := show(value, self._language)):
             return Markup()
         attrs = {"neutral": shown.neutral, "tex": shown.tex}
         if shown.rounded:
@@ -190,7 +193,7 @@ class _Expander(jinja2.BaseLoader):
     def _concatenate(self, *parts: Any) -> str:
         if any(isinstance(part, Markup) for part in parts):
             return Markup().join(map(self._shown, parts))
-        return Shown.joined(show(part, self._style) for part in parts)
+        return Shown.joined(show(part, self._language) for part in parts)
 
     def _spend(self, steps: int, includes: int = 0) -> None:
         self._steps, self._includes = self._steps + steps, self._includes + includes
@@ -200,10 +203,7 @@ class _Expander(jinja2.BaseLoader):
             raise _Runaway(f"over {MAX_STEPS:,} expressions or {MAX_INCLUDES:,} includes")
 
     def _field(self, owner: Any, name: str) -> Any:
-        """A key wins over a method, so `d.values` is the value named "values"."""
-        if type(owner) is dict and name in owner:
-            return owner[name]
-        return self._looked_up(lambda: getattr(defined(owner), name), owner, name)
+        return self._looked_up(lambda: operators.attribute(defined(owner), name), owner, name)
 
     def _item(self, owner: Any, key: Any) -> Any:
         return self._looked_up(lambda: defined(owner)[defined(key)], owner, key)
@@ -216,6 +216,12 @@ class _Expander(jinja2.BaseLoader):
                 problem = Problem(str(error), hint=hint)
             elif isinstance(owner, dict):
                 problem = Problem(f"there is no '{key}'", hint=suggest(str(key), map(str, owner)))
+            elif hasattr(type(owner), "iloc") and isinstance(key, str):
+                names = map(str, operators.items_of(owner) if owner.ndim == 2 else owner.index)
+                problem = Problem(f"there is no '{key}'", hint=suggest(key, names))
+            elif hasattr(type(owner), "iloc"):
+                hint = "write .iloc[0] for a position, which starts at 0, or .loc[…] for a label"
+                problem = Problem(f"there is no label {key}", hint=hint)
             else:
                 message = f"this {type(owner).__name__} has no '{key}'"
                 problem = Problem(message, hint="check the name, or the index, which starts at 0")

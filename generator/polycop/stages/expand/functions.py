@@ -1,9 +1,7 @@
 """The functions that a lesson calls: run, claim, plot, recipe, answer and tick."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import cache
-from numbers import Real
 from typing import Any, Protocol
 
 from jinja2.sandbox import safe_range
@@ -19,7 +17,7 @@ from polycop.model.runs import RecipeRun, RunRequest
 from polycop.model.tree import Evidence, Node
 from polycop.stages.expand import sliders as slider_rules
 from polycop.stages.expand.answers import answer_of
-from polycop.stages.expand.filters import defined
+from polycop.stages.expand.shown import defined
 
 
 class Laboratory(Protocol):
@@ -47,19 +45,31 @@ class Result(values.Record):
     ) -> None:
         self._experiment, self._parameters, self._wait = experiment, parameters, wait
 
-    @property
-    def _fields(self) -> dict[Any, Any]:  # type: ignore[override]
-        fields: dict[Any, Any] = self._wait()
-        return fields
+    def __getitem__(self, name: Any) -> Any:
+        return self._wait()[name]
 
-    def __getitem__(self, name: object) -> Any:
-        # An experiment may return a list of results.
-        if isinstance(self._wait(), list) and isinstance(name, int | slice):
-            return values.revive(self._wait()[name])
-        return super().__getitem__(name)
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._wait(), name)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(values.revive, self._wait())
+        yield from self._wait()
+
+    def __len__(self) -> int:
+        return len(self._wait())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._wait()
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._wait() == other)
+
+    def _as_dict(self) -> dict[Any, Any]:
+        return dict(self._wait()._as_dict())
+
+    def _stored(self) -> object:
+        return self._wait()
 
 
 class Functions:
@@ -82,8 +92,7 @@ class Functions:
 
     def names(self) -> dict[str, Any]:
         own = (self.run, self.claim, self.plot, self.recipe, self.answer, self.tick)
-        borrowed = (slider_rules.steps, slider_rules.log_steps, math.sqrt, math.exp, math.log)
-        functions: tuple[Any, ...] = (*own, *borrowed, abs, len, min, max, sum, zip)
+        functions: tuple[Any, ...] = (*own, slider_rules.steps, slider_rules.log_steps)
         return {function.__name__: function for function in functions} | {"range": safe_range}
 
     def finish(self) -> None:
@@ -107,14 +116,12 @@ class Functions:
         encoded = values.encode(parameters)
         pending = self._laboratory.run(RunRequest(_name(experiment), (encoded,)))
         self.evidence.append(Evidence("run", values.describe(experiment, encoded), self._here()))
-        return Result(experiment, parameters, self._awaited(lambda: values.fields(pending()[0])))
+        return Result(experiment, parameters, self._awaited(lambda: values.decode(pending()[0])))
 
     def claim(self, *given: Any, _source: str = "", _sides: tuple[Any, ...] = ()) -> Markup:
         if len(given) != 1:
             raise mistake("a claim takes one condition", hint="join conditions with and")
         condition = _truth(given[0], "claim")
-        if any(isinstance(side, Real) and math.isnan(side) for side in _sides):
-            raise mistake("this claim compares NaN", hint="check the experiment")
         self.evidence.append(Evidence("claim", _source, self._here()))
         if not condition:
             sides = " ".join(f"{s:.6g}" if isinstance(s, float) else str(s) for s in _sides)
