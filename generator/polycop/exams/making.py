@@ -151,7 +151,8 @@ def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
     drawn, code = sampling.draw(work, question, seed, number), question.lesson.source
     document = detached(work, question.lesson, *sampling.translation(work, drawn, code))
     block, source = document.body, sampling.source_of(work, drawn)
-    work.problems += rounding_problems(block, computes_ticks="tick(" in source)
+    own = drawn.block if question.id else None
+    work.problems += rounding_problems(block, own, computes_ticks="tick(" in source)
     art = make_art(work, [block], work.course.languages[code], document.definitions, False)
     work.stop_if_faulty()
     return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))

@@ -6,8 +6,10 @@ may be a term of a sum, a factor, or a side of a difference.
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import permutations
 
 from msgspec import Struct
 
@@ -19,6 +21,8 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
 _TYPED = re.compile(r"\d+(?:[.,]\d+)?(?:\s*\\?%)?")
 #: A datum this many times larger than the answer is taken for a factor, not a term.
 _OTHER_UNIT = 1000
+#: Among more numbers, some pair would give the answer by chance.
+_MAX_PAIRED = 40
 _HINT = (
     "round it in the experiment, or with {% set x = r.x | round(2) %}, then show that number "
     "and compute the answer from it; or show more digits"
@@ -35,29 +39,40 @@ class _Shown(Struct, frozen=True):
     error: float
 
 
-def rounding_problems(block: Node, computes_ticks: bool) -> list[Problem]:
-    statement = block.holding(for_students(block).without("choice"))
+def rounding_problems(block: Node, own: Node | None, computes_ticks: bool) -> list[Problem]:
+    """`block` has what the question refers to. `own` is a lesson's question without that.
+
+    A lesson rounds its results to be read, so there a mere doubt is only a warning.
+    """
+    statement = _statement(block)
     data = list(_numbers([statement]))
     rounded = [one for one in data if one.error]
     if not rounded:
         return []
     targets, where = _targets(block)
     related = ((where, "the answer comes from here"),)
+    typed = [_Shown("", block.place, number, 0) for number in _typed(statement)]
+    doubts = []
     for answer, slack in targets:
-        effects = [_effect(one, data, answer, slack) for one in rounded]
-        if math.hypot(*effects) > slack:
-            worst = rounded[effects.index(max(effects))]
-            message = f"the paper rounds this number to {worst.written} and the key does not, "
-            message += "so a right answer could be marked wrong"
+        effects = [_worst_effect(one, data, answer, slack) for one in rounded]
+        if math.hypot(*effects) <= slack:
+            continue
+        worst = rounded[effects.index(max(effects))]
+        message = f"the paper rounds this number to {worst.written} and the key does not, "
+        message += "so a right answer could be marked wrong"
+        if not own or _is_likely(list(_numbers([_statement(own)])), data + typed, answer, slack):
             return [Problem(message, worst.place, _HINT, related)]
-    if computes_ticks:
-        seen = [one.value for one in data] + list(_typed(statement))
-        for one in rounded:
-            if seen.count(one.value) > 1:
-                message = f"once rounded to {one.written}, this number equals another on the paper"
-                hint = "show more digits, or add a claim that keeps the two apart"
-                return [Problem(message, one.place, hint, related)]
-    return []
+        doubts = [Problem(message, worst.place, _HINT, related, "warning")]
+    seen = Counter(one.value for one in data + typed)
+    if computes_ticks and (tied := next((one for one in rounded if seen[one.value] > 1), None)):
+        message = f"once rounded to {tied.written}, this number equals another on the paper"
+        hint = "show more digits, or add a claim that keeps the two apart"
+        return [Problem(message, tied.place, hint, related)]
+    return doubts
+
+
+def _statement(block: Node) -> Node:
+    return block.holding(for_students(block).without("choice"))
 
 
 def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
@@ -96,7 +111,7 @@ def _slack(answer: Node) -> float:
     return float(min(tolerance, (tolerance // step + Decimal("0.5")) * step) - used)
 
 
-def _effect(datum: _Shown, data: list[_Shown], answer: float, slack: float) -> float:
+def _worst_effect(datum: _Shown, data: list[_Shown], answer: float, slack: float) -> float:
     size = abs(datum.value)
     # A difference of two close numbers, or 1 − p, is much less precise than they are.
     gaps = (abs(size - other) for other in (1, *(abs(one.value) for one in data)))
@@ -106,6 +121,22 @@ def _effect(datum: _Shown, data: list[_Shown], answer: float, slack: float) -> f
     largest = _OTHER_UNIT * max(abs(answer), slack)
     as_term = datum.error * min(1, largest / size) if size else datum.error
     return max(as_factor, as_term)
+
+
+def _is_likely(own: list[_Shown], data: list[_Shown], answer: float, slack: float) -> bool:
+    """Whether a datum of the question is too coarse as a factor, or one step from two is off."""
+    relative = (one.error / max(abs(one.value), one.error) for one in own if one.error)
+    if abs(answer) * math.hypot(*relative) > slack:
+        return True
+    misses = []
+    for first, second in permutations(data[:_MAX_PAIRED], 2):
+        a, b, error = abs(first.value), abs(second.value), first.error + second.error
+        steps = [(a + b, error), (a - b, error)]
+        if a and b:
+            share = first.error / a + second.error / b
+            steps += [(a * b, a * b * share), (a / b, a / b * share)]
+        misses += [miss for found, most in steps if (miss := abs(found - abs(answer))) <= most]
+    return min(misses, default=0) > slack
 
 
 def _numbers(parts: Iterable[Node]) -> Iterator[_Shown]:

@@ -64,8 +64,9 @@ class Exams:
     def write(self, text):
         self.project.write(PATH, dedent(text))
 
-    def make(self, count=1, seed=1, languages=("en",)):
-        self.record, self.files = make(self.project.session, PATH, list(languages), seed, count)
+    def make(self, count=1, seed=1, languages=("en",), known=()):
+        session = self.project.session
+        self.record, self.files = make(session, PATH, list(languages), seed, count, known)
         return self.record
 
     def problems(self, **options):
