@@ -49,6 +49,8 @@ COPIES = {
     "fonts/PolycopSerif-LICENSE.md": "source-serif/LICENSE.md",
     "fonts/PolycopSans-LICENSE.md": "source-sans/LICENSE.md",
     "fonts/PolycopCode-LICENSE.md": "source-code-pro/LICENSE.md",
+    "signs/PolycopSigns-LICENSE.txt": "dejavu-fonts-ttf/LICENSE",
+    "signs/PolycopEmoji-LICENSE.txt": "@expo-google-fonts/noto-emoji/LICENSE_FONT",
 }
 
 #: The Open Font License reserves the name "Source" for unmodified fonts.
@@ -64,6 +66,16 @@ RANGES = {
     "greek": "370-3FF 1D2C-1D6A 1D9C-1DBF 2000-209F 2100-23FF 25A0-27EF",
     "cyrillic": "300-301 400-45F 490-491 2116",
     "latin": "20-7E A0-FF 131 152-153 178 2009-2014 2018-201E 2022 2026 202F 2039-203A 20AC 2212",
+}
+#: Only the code font has these, for trees of files and tables drawn in text.
+BOXES = "2500-259F"
+#: What a PDF falls back on. Browsers have their own, so the site does not carry them.
+SIGNS = {
+    "Signs": ("dejavu-fonts-ttf/ttf/DejaVuSans.ttf", "A0-52F 1D00-2BFF FB00-FB06 1D400-1D7FF"),
+    "Emoji": (
+        "@expo-google-fonts/noto-emoji/400Regular/NotoEmoji_400Regular.ttf",
+        "200D 203C-3299 FE0E-FE0F 1F000-1FAFF E0020-E007F",
+    ),
 }
 
 
@@ -115,12 +127,16 @@ def install(folder: Path) -> Path:
 def fonts(modules: Path) -> dict[str, bytes]:
     """Each face whole for print and figures, and in pieces for the web, with their stylesheet."""
     files, pieces, rules = {}, {}, []
+    for family, (source, ranges) in SIGNS.items():
+        signs = subset((modules / source).read_bytes(), ranges)
+        files[f"signs/Polycop{family}-Regular.ttf"] = rename(signs, family, "Regular")
     for family, (source, styles) in FAMILIES.items():
+        scripts = {"boxes": BOXES} | RANGES if family == "Code" else RANGES
         for style in styles:
             original = with_raised_minus((modules / f"{source}-{style}.ttf").read_bytes())
-            whole = rename(subset(original, " ".join(RANGES.values())), family, style)
+            whole = rename(subset(original, " ".join(scripts.values())), family, style)
             files[f"fonts/Polycop{family}-{style}.ttf"] = whole
-            for script, ranges in RANGES.items():
+            for script, ranges in scripts.items():
                 name = f"Polycop{family}-{style}-{script}.woff2"
                 pieces[f"fonts/{name}"] = subset(whole, ranges)
                 rules.append(font_face(family, style, name, ranges))

@@ -1,6 +1,7 @@
 """From an exam's file to each language's papers, keys, table of answers and Moodle questions."""
 
 import gc
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -180,6 +181,7 @@ def _heading(work: Work, exam: Exam, code: str) -> Page:
     )
     title = documents.line(work, exam.title[code], place, language)
     document = Document(code, title, Node("title", place), Node("body", place, (*paragraphs,)))
+    document = documents.link_apart(work, document, "instructor", posixpath.dirname(exam.path))
     return pages.prepare(work, document, code, "instructor")
 
 

@@ -1,6 +1,6 @@
 """Everything that a renderer needs to write a document."""
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from polycop.model.art import Drawing, Formula
 from polycop.model.course import Course, Edition, Lesson
@@ -20,6 +20,12 @@ class Art(Struct, frozen=True):
     alts: dict[str, str] = {}
     #: Images and linked files, by their path in the course.
     files: dict[str, bytes] = {}
+    #: Where each image is in `files`: its path, with another suffix if its contents call for one.
+    pictures: dict[str, str] = {}
+
+    def __or__(self, other: "Art") -> "Art":
+        pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
+        return Art(*(first | second for first, second in pairs))
 
     def formula(self, node: Node) -> Formula:
         return self.formulas[node.kind, node.text]

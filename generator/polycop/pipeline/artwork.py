@@ -14,6 +14,7 @@ from polycop.model.problems import Mistake, Place, Problem
 from polycop.model.runs import RunRequest
 from polycop.model.tree import Node
 from polycop.pipeline import tasks
+from polycop.pipeline.attachments import attach
 from polycop.pipeline.work import Work
 from polycop.stages.load.course import MACROS
 from polycop.stages.load.labels import load_labels
@@ -28,7 +29,7 @@ def make_art(
 ) -> Art:
     """Everything is started before anything is waited for, so that all cores have work."""
     nodes = [node for root in roots for node in root.walk()]
-    art = Art({}, {}, {}, {})
+    art = Art()
     plots = [(node, node.plot, _start_sliders(work, node.plot)) for node in nodes if node.plot]
     formulas = [node for node in nodes if node.kind in ("math", "equation")]
     macros = _macros(work, definitions, language) if formulas else ""
@@ -47,9 +48,7 @@ def make_art(
     for node, wait in drawn:
         if wait and (drawing := work.attempt(node.place, wait)):
             art.drawings[msgpack.encode(node.plot)] = drawing
-    for node in nodes:
-        if path := node.attrs.get("file"):
-            art.files[path] = work.attempt(node.place, partial(work.reader.binary, path)) or b""
+    attach(work, nodes, art)
     _require_alts(work, nodes, art, language)
     return art
 

@@ -1,11 +1,13 @@
 """From a file to a linked document: expand, parse, select the edition, link."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
 from typing import Any
 
 from msgspec import structs
 
-from polycop.model.course import BIBLIOGRAPHY, Citation, Edition, Lesson, Version
+from polycop.model.course import BIBLIOGRAPHY, Citation, Course, Edition, Lesson, Version
 from polycop.model.language import Language
 from polycop.model.page import Heading
 from polycop.model.problems import Place
@@ -16,6 +18,7 @@ from polycop.pipeline.work import Work
 from polycop.stages import edition as editions
 from polycop.stages.expand.expander import expand
 from polycop.stages.link.citations import Citer
+from polycop.stages.link.markup import ids_in, unprinted_scripts
 from polycop.stages.link.numbering import number
 from polycop.stages.link.references import Linker
 from polycop.stages.load.course import GLOSSARY
@@ -55,24 +58,76 @@ def link(
     work: Work, document: Document, lesson: Lesson, code: str, edition: Edition, whole: Node
 ) -> Document:
     """`whole` is the document's numbered body, before private blocks left it."""
-    known = {lesson.name: _by_id(whole)}
-
-    def targets(other: Lesson) -> dict[str, Node]:
-        if other.name not in known:
-            known[other.name] = _by_id(numbered(work, other, code).body)
-        return known[other.name]
-
-    def mentions(other: Lesson, identifier: str) -> bool:
-        paths = filter(
-            work.reader.exists, [other.version(code).path, f"{other.folder}/shared.jinja"]
-        )
-        return any(f"#{identifier}" in work.reader.text(path) for path in paths)
-
-    language = work.course.languages[document.language]
-    citer = Citer(language, lambda: _works(work), lambda: [*targets(lesson)])
-    linker = Linker(work.course, lesson, edition, language, targets, mentions, citer, work.problems)
+    own = cache(lambda: _by_id(whole))
+    recipes = {node.attrs["name"] for node in document.body.walk() if node.kind == "recipe"}
+    linker = _linker(work, lesson, code, edition, document.language, own, recipes)
+    work.problems += unprinted_scripts(document.body)
+    title, summary = map(linker.resolve_lines, (document.title, document.summary))
     body = linker.resolve(document.body)
-    return structs.replace(document, body=body, cited=(*citer.cited.values(),))
+    cited = (*linker.citer.cited.values(),)
+    return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
+
+
+def link_apart(work: Work, document: Document, edition: Edition, folder: str) -> Document:
+    """Text that belongs to no lesson, such as the glossary. Its files are found from `folder`."""
+    code = document.language
+    linker = _linker(work, Lesson("", folder, 0, code, {}), code, edition, code, dict)
+    parts = (document.title, document.summary, document.body)
+    title, summary, body = map(linker.resolve_lines, parts)
+    cited = (*linker.citer.cited.values(),)
+    return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
+
+
+def _linker(
+    work: Work,
+    lesson: Lesson,
+    code: str,
+    edition: Edition,
+    written_in: str,
+    own: Callable[[], dict[str, Node]],
+    recipes: Collection[str] = (),
+) -> Linker:
+    course = work.course
+
+    @cache
+    def targets_of(name: str) -> dict[str, Node]:
+        return own() if name == lesson.name else _targets(work, course.lessons[name], code)
+
+    def mentioning(identifier: str) -> list[str]:
+        work.reader.depend(fact := f"mentions:{identifier}")
+        paths = work.session.facts[fact].split("\n")
+        owners = work.session.once(("owners", code), lambda: _owners(course, code))
+        return [*dict.fromkeys(owners[path] for path in paths if path in owners)]
+
+    language = course.languages[written_in]
+    citer = Citer(language, lambda: _works(work), lambda: [*own()])
+    return Linker(
+        course,
+        lesson,
+        edition,
+        language,
+        lambda other: targets_of(other.name),
+        mentioning,
+        citer,
+        work.problems,
+        work.reader,
+        recipes,
+    )
+
+
+def _owners(course: Course, code: str) -> dict[str, str]:
+    """Each lesson's name, by the files that its text comes from."""
+    return {
+        path: lesson.name
+        for lesson in course.lessons.values()
+        for path in (lesson.version(code).path, f"{lesson.folder}/shared.jinja")
+    }
+
+
+def _targets(work: Work, lesson: Lesson, code: str) -> dict[str, Node]:
+    key = ("targets", lesson.version(code).path, *work.variables.items())
+    body = numbered(work, lesson, code).body
+    return work.session.once(key, lambda: _by_id(body))
 
 
 def line(work: Work, text: str, place: Place, language: Language) -> Node:
@@ -86,26 +141,31 @@ def line(work: Work, text: str, place: Place, language: Language) -> Node:
 def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
     def compute(work: Work) -> tuple[Heading, ...]:
         course, headings, part = work.course, [], ""
-        shown = course.lessons_of(edition)
+        shown = {lesson.name for lesson in course.lessons_of(edition)}
         for lesson in course.lessons.values():
             part = course.wording(course.settings.parts.get(lesson.name, part), code)
-            if lesson in shown:
+            if lesson.name in shown:
                 version = lesson.version(code)
                 part = polish_text(part, course.languages[code].typography)
-                headings.append(Heading(lesson, *_front(work, version), version.language, part))
+                own = partial(_targets, work, lesson, code)
+                linker = _linker(work, lesson, code, edition, version.language, own)
+                title, summary = map(linker.resolve_lines, _front(work, version))
+                headings.append(Heading(lesson, title, summary, version.language, part))
                 part = ""
         return (*headings,)
 
     return work.shared(("contents", code, edition), compute)
 
 
-def glossary(work: Work, code: str) -> Document:
+def glossary(work: Work, code: str, edition: Edition) -> Document:
     """Entries are nodes of kind "entry", each with a title, a paragraph and its translations."""
     course, place = work.course, Place(GLOSSARY)
     language, entries = course.languages[code], []
     text = work.reader.text(place.path) if course.glossary else ""
+    headers = (re.match(r"""\s*\[\s*["']?([^]."']+)""", one) for one in text.split("\n"))
+    lines = {found[1]: rank for rank, found in reversed([*enumerate(headers, 1)]) if found}
     for key, wordings in course.glossary.items():
-        at = Place(place.path, text.count("\n", 0, max(text.find(f"[{key}"), 0)) + 1)
+        at = Place(place.path, lines.get(key, 1))
         own = next(c for c in (code, course.settings.source_language, *wordings) if c in wordings)
         speaker = course.languages.get(own, language)
         title = line(work, wordings[own].term, at, speaker)
@@ -128,7 +188,8 @@ def glossary(work: Work, code: str) -> Document:
         )
     entries.sort(key=lambda entry: folded(plain_text(entry.children[0])))
     title = line(work, language.words["glossary"], place, language)
-    return Document(code, title, Node("title", place), Node("body", place, (*entries,)))
+    document = Document(code, title, Node("title", place), Node("body", place, (*entries,)))
+    return link_apart(work, document, edition, "content")
 
 
 def _front(work: Work, version: Version) -> tuple[Node, Node]:
@@ -138,7 +199,10 @@ def _front(work: Work, version: Version) -> tuple[Node, Node]:
 
 
 def _by_id(body: Node) -> dict[str, Node]:
-    return {node.id: node for node in body.walk() if node.id}
+    nodes = list(body.walk())
+    raw = (node for node in nodes if node.kind in ("html", "span-html"))
+    anchors = {name: node for node in raw for name in ids_in(node)}
+    return anchors | {node.id: node for node in nodes if node.id}
 
 
 def _works(work: Work) -> dict[str, Citation]:

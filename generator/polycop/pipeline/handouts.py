@@ -1,5 +1,6 @@
 """Make the PDFs."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 
@@ -36,7 +37,8 @@ def _quoted_place(problem: Problem, shown: Sequence[Page]) -> Place | None:
         for node in nodes:
             if place := innermost(page, node.children):
                 return place
-            if words in "".join(page.art.text(node).split()):
+            name = posixpath.basename(node.attrs.get("file", ""))
+            if quoted[1] == name or words in "".join(page.art.text(node).split()):
                 return node.place
         return None
 

@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from polycop.model.course import Edition, Lesson
-from polycop.model.page import Files, Heading, Page
+from polycop.model.page import Art, Files, Heading, Page
 from polycop.model.problems import Place
 from polycop.model.tree import Document, Node
 from polycop.pipeline import documents, ledger
@@ -30,14 +30,33 @@ def prepare(
     contents: tuple[Heading, ...] = (),
 ) -> Page:
     """A linked document with its art. Nothing is rendered while there is a problem."""
-    listed = [node for heading in contents for node in (heading.title, heading.summary)]
-    roots = [document.title, document.summary, document.body, *listed]
+    roots = [document.title, document.summary, document.body]
     languages = work.course.languages
     # A lesson's formats share its drawings. An exam is only ever on paper.
     narrow = lesson is not None
     art = make_art(work, roots, languages[document.language], document.definitions, narrow)
+    if contents:
+        art = work.shared(("listed", code, edition), lambda w: _listed_art(w, contents, code)) | art
     work.stop_if_faulty()
     return Page(work.course, edition, languages[code], document, art, lesson, contents)
+
+
+def _listed_art(work: Work, contents: tuple[Heading, ...], code: str) -> Art:
+    """What the titles and summaries of all lessons show, for every page that lists them."""
+    art = Art()
+    for heading in contents:
+        roots, language = (heading.title, heading.summary), work.course.languages[heading.language]
+        # Reading the lesson runs its experiments, so do it only if its title needs its macros.
+        trial = Work(work.session)
+        own = make_art(trial, roots, language, (), narrow=False)
+        work.reader.adopt(trial.reader.seen)
+        if trial.errors():
+            definitions = documents.numbered(work, heading.lesson, code).definitions
+            own = make_art(work, roots, language, definitions, narrow=False)
+        art.formulas.update(own.formulas)
+        art.files.update(own.files)
+        art.pictures.update(own.pictures)
+    return art
 
 
 def lesson_page(work: Work, name: str, code: str, edition: Edition) -> Page:
@@ -54,7 +73,9 @@ def lesson_page(work: Work, name: str, code: str, edition: Edition) -> Page:
 
 
 def glossary_page(work: Work, code: str, edition: Edition) -> Page:
-    document = work.shared(("glossary", code), lambda work: documents.glossary(work, code))
+    document = work.shared(
+        ("glossary", code, edition), lambda w: documents.glossary(w, code, edition)
+    )
     return prepare(work, document, code, edition, None, documents.contents(work, code, edition))
 
 
@@ -67,6 +88,7 @@ def home_page(work: Work, code: str, edition: Edition) -> Page:
         for text in (name, course.wording(course.settings.subtitle, code))
     )
     document = Document(code, title, subtitle, Node("body", place))
+    document = documents.link_apart(work, document, edition, "content")
     return prepare(work, document, code, edition, None, documents.contents(work, code, edition))
 
 

@@ -9,7 +9,10 @@ still has the digest it had then. Digests come from contents, never from dates.
 
 import hashlib
 import os
+import re
 import sys
+import threading
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -54,6 +57,8 @@ class Facts:
     def __init__(self, root: Path, known: Mapping[str, str] | None = None) -> None:
         self.root = root
         self._digests = dict(known or {})
+        self._mentions: dict[str, list[str]] | None = None
+        self._indexing = threading.Lock()
 
     def __getitem__(self, fact: str) -> str:
         if fact not in self._digests:
@@ -82,6 +87,13 @@ class Facts:
                 return _tree_digest(path)
             case "theme":
                 return _tree_digest(str(THEME)) if not name else file_digest(THEME / name)
+            case "mentions":
+                # The lessons' files that spell out #name, one to a line. A page that looks for an
+                # id depends on this answer, and not on every file that was searched.
+                with self._indexing:
+                    if self._mentions is None:
+                        self._mentions = _mentions_in(str(self.root))
+                return "\n".join(self._mentions.get(name, ()))
             case "generator":
                 return _tree_digest(str(PACKAGE), "vendor", "shipped") + _vendor_digest()
             case _:
@@ -96,6 +108,22 @@ def _walk(folder: str, skipped: tuple[str, ...]) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(filter(_counts, set(folders) - set(skipped)))
         yield from (os.path.join(parent, name) for name in sorted(filter(_counts, names)))
+
+
+def _mentions_in(root: str) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for folder in (f"content/{name}" for name in names_in(os.path.join(root, "content"))):
+        for name in names_in(os.path.join(root, folder)):
+            if not name.lower().endswith((".md", ".jinja")):
+                continue
+            try:
+                with open(os.path.join(root, folder, name), "rb") as file:
+                    text = unicodedata.normalize("NFC", file.read().decode(errors="replace"))
+            except OSError:
+                continue
+            for identifier in set(re.findall(r"#(\w(?:[\w:.-]*\w)?)", text)):
+                index.setdefault(identifier, []).append(f"{folder}/{name}")
+    return index
 
 
 def _tree_digest(folder: str, *skipped: str) -> str:

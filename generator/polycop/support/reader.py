@@ -37,17 +37,35 @@ class Reader:
                 self.seen[fact] = "unsettled"
 
     def exists(self, path: str) -> bool:
+        path = self._on_disk(path)
         self.depend(f"exists:{path}")
         return os.path.isfile(self.root / path)  # noqa: PTH113 (pathlib raises on a long name)
+
+    def real_path(self, path: str) -> str:
+        """Where a path leads through symbolic links, relative to the course if it is inside."""
+        if "\0" in path:
+            raise mistake(f"{path!r} cannot be a file's name", hint="check the address")
+        file = Path(os.path.realpath(self.root / self._on_disk(path)))
+        return (file.relative_to(self.root) if file.is_relative_to(self.root) else file).as_posix()
+
+    def _on_disk(self, path: str) -> str:
+        """macOS stores é as e and an accent, and archives and Git carry that to other systems."""
+        if path.isascii() or os.path.lexists(self.root / path):
+            return path
+        found = ""
+        for part in path.split("/"):
+            if not part.isascii():
+                names = {unicodedata.normalize("NFC", one): one for one in self.names_in(found)}
+                part = names.get(unicodedata.normalize("NFC", part), part)
+            found += part + "/"
+        return found[:-1]
 
     def names_in(self, folder: str) -> list[str]:
         self.depend(f"listing:{folder}")
         return names_in(self.root / folder)
 
     def binary(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-        if "\0" in path:
-            raise mistake(f"{path!r} cannot be a file's name", hint="check the address")
-        file = Path(os.path.realpath(self.root / path))
+        file = self.root / self.real_path(path)
         if not file.is_relative_to(self.root):
             raise mistake(f"{path} is outside the course", hint="copy it into the course's folder")
         try:
@@ -58,7 +76,7 @@ class Reader:
         except OSError as error:
             message = f"cannot read {path}: {error.strerror}"
             raise mistake(message, hint="check its name and permissions") from None
-        self.adopt({f"file:{path}": digest(data)})
+        self.adopt({f"file:{self._on_disk(path)}": digest(data)})
         return data
 
     def text(self, path: str) -> str:

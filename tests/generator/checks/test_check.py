@@ -13,7 +13,7 @@ def test_a_sound_course_passes_and_nothing_is_published(project):
         ("{{ nothing }}", "'nothing' is undefined"),
         ("[a](#nowhere)", "nothing has the id"),
         ("[a](gone.csv)", "cannot read"),
-        ('<a href="../gone/">a</a>', "leads nowhere"),
+        ('<a href="../gone/">a</a>', "no such file"),
         ('<img src="data:,">', "no text alternative"),
         ('::: figure\n{{ plot("demo.bare", run("demo.line")) }}\n\nC.\n:::', "no text alternative"),
         ("мoдел", "'мoдел' mixes Latin and Cyrillic"),

@@ -106,6 +106,7 @@ def test_french_spacing_crosses_elements_and_spares_code(project):
     ],
 )
 def test_mistakes(project, body, expected):
+    project.write("content/01-one/a.png", b"")
     assert fault(project, body).startswith(expected)
 
 

@@ -43,7 +43,7 @@ class _Numberer:
             prefix = "" if node.kind == "footnote" else self._prefix
             identifier = node.id or self._fresh_id(f"{PREFIXES.get(node.kind, 'fn')}-{count}")
             node = structs.replace(node, number=prefix + count, id=identifier)
-        if node.id and private:
+        if private and (node.id or node.kind in ("html", "span-html")):
             node = structs.replace(node, attrs=node.attrs | {"private": private})
         if not node.children:
             return node

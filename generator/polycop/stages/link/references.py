@@ -2,41 +2,62 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 from msgspec import structs
 
 from polycop.model.course import Course, Edition, Lesson
 from polycop.model.language import Language
+from polycop.model.pictures import PICTURE_SUFFIXES
 from polycop.model.problems import Mistake, Problem, mistake, suggest
 from polycop.model.tree import PREFIXES, PRIVATE, PROSE, Node
 from polycop.stages.link.citations import Citer
+from polycop.stages.link.files import publishable
+from polycop.stages.link.markup import unclosed_tags, with_addresses
+from polycop.stages.link.site import page_at
+from polycop.support.reader import Reader
 
-_TAG = re.compile(r"<(/?)(?!(?:br|wbr|img|input|source)\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>")
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_OUTSIDE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+_SCHEMES = ("", "http", "https", "mailto", "tel", "ftp", "data", "javascript", "about")
+_RAW = ("html", "span-html")
+_HINTED = 20
 
 
 @dataclass
 class Linker:
+    """Resolves the nodes of one document, for the readers of one edition."""
+
     course: Course
+    #: It has no name if the text belongs to the whole course, as the glossary does.
     lesson: Lesson
     edition: Edition
     language: Language
     #: A lesson's numbered nodes, by id.
     targets: Callable[[Lesson], dict[str, Node]]
-    #: Whether a lesson's files spell out an id, which is far cheaper to ask than its targets.
-    mentions: Callable[[Lesson, str], bool]
+    #: The lessons whose files spell out an id, which is far cheaper to ask than their targets.
+    mentioning: Callable[[str], list[str]]
     citer: Citer
     problems: list[Problem]
+    reader: Reader
+    #: The names of the recipes whose code the document shows.
+    recipes: Collection[str] = ()
+    _is_line: bool = False
+
+    def resolve_lines(self, node: Node) -> Node:
+        """For titles, summaries and definitions, where an @ that names nothing is only a sign."""
+        return replace(self, _is_line=True).resolve(node)
 
     def resolve(self, node: Node, within: frozenset[str] = frozenset()) -> Node:
         within = within | {node.kind} if node.kind in PRIVATE else within
         if node.kind in PROSE:
-            self.problems += _unclosed_tags(node)
+            self.problems += unclosed_tags(node)
         children: list[Node] = []
-        for child in node.children:
+        is_split = node.kind in _RAW
+        has_html = not is_split and any(child.kind in _RAW for child in node.children)
+        for child in with_addresses(node.children, self.problems) if has_html else node.children:
             if child.kind == "answer" and node.kind not in ("quiz", "failed"):
                 hint = "give each answer a ::: quiz block of its own"
                 self.problems.append(Problem("answer(…) cannot go here", child.place, hint))
@@ -51,7 +72,7 @@ class Linker:
     def _resolved(self, node: Node, within: frozenset[str]) -> Iterable[Node]:
         match node.kind:
             case "reference":
-                return [self._reference(node, node.text, within) or self.citer.narrative(node)]
+                return [self._reference(node, node.text, within) or self._narrative(node)]
             case "citations":
                 return self.citer.bracketed(
                     node, lambda key, bare: self._reference(node, key, within, bare)
@@ -60,6 +81,8 @@ class Linker:
                 return [self._link(node, within)]
             case "image":
                 return [self._image(node)]
+            case "raw-address":
+                return [self._address(node, within)]
         return [node]
 
     def _reference(
@@ -72,6 +95,8 @@ class Linker:
         if not name and identifier.startswith("lesson-"):
             lesson = self._lesson(identifier.removeprefix("lesson-"))
             target = Node("lesson", node.place, number=str(lesson.number))
+        elif self._is_line and name not in ("", *self.course.lessons):
+            return None
         elif name or identifier in self.targets(self.lesson) or _has_prefix(identifier):
             lesson = self._lesson(name) if name else self._owner(identifier)
             target = self._target(lesson, identifier, within)
@@ -87,7 +112,9 @@ class Linker:
 
     def _lesson(self, name: str) -> Lesson:
         if name not in self.course.lessons:
-            raise mistake(f"there is no lesson '{name}'", hint=suggest(name, self.course.lessons))
+            raise mistake(
+                f"there is no lesson '{name}'", hint=self._suggest(name, self.course.lessons)
+            )
         lesson = self.course.lessons[name]
         if lesson.draft and self.edition == "site":
             hint = "students cannot follow this link: remove it, or publish that lesson"
@@ -97,7 +124,7 @@ class Linker:
     def _owner(self, identifier: str) -> Lesson:
         if identifier in self.targets(self.lesson):
             return self.lesson
-        likely = (one for one in self.course.lessons.values() if self.mentions(one, identifier))
+        likely = (self.course.lessons[name] for name in self.mentioning(identifier))
         owners = [one.name for one in likely if identifier in self.targets(one)]
         if len(owners) > 1:
             hint = "name the lesson: " + " or ".join(f"@{name}/{identifier}" for name in owners)
@@ -107,7 +134,9 @@ class Linker:
     def _target(self, lesson: Lesson, identifier: str, within: frozenset[str]) -> Node:
         targets = self.targets(lesson)
         if identifier not in targets:
-            raise mistake(f"nothing has the id '{identifier}'", hint=suggest(identifier, targets))
+            raise mistake(
+                f"nothing has the id '{identifier}'", hint=self._suggest(identifier, targets)
+            )
         private = targets[identifier].attrs.get("private")
         as_private = private in within and lesson is self.lesson
         if private and not as_private and "instructor" not in within:
@@ -116,75 +145,129 @@ class Linker:
         return targets[identifier]
 
     def _link(self, node: Node, within: frozenset[str]) -> Node:
-        address = urlsplit(node.attrs["href"].replace("[", "%5B").replace("]", "%5D"))
-        path, anchor = unquote(address.path), unquote(address.fragment)
+        href = node.attrs["href"]
+        address = urlsplit(href.replace("[", "%5B").replace("]", "%5D"))
+        path, anchor = normalize("NFC", unquote(address.path)), unquote(address.fragment)
         if address.scheme == "term":
-            if path not in self.course.glossary:
-                message = f"the glossary has no entry '{path}'"
-                raise mistake(message, hint=suggest(path, self.course.glossary))
-            return structs.replace(node, attrs={"role": "term", "anchor": f"term-{path}"})
-        if address.scheme in ("javascript", "file", "data"):
-            raise mistake(f"a link cannot start with {address.scheme}:", hint="use https:")
-        if address.scheme or address.netloc or not (path or anchor):
+            return self._term(node, path)
+        if address.scheme or address.netloc:
+            self._check_scheme(node, address.scheme)
             return node
-        lesson = self._lesson_at(path) if path else self.lesson
+        if not href and node.kind == "link":
+            self._warn(node, "this link leads nowhere", "put an address between its brackets")
+        if not path and anchor in ("", "top") and anchor not in self.targets(self.lesson):
+            return node
+        if not path and not self.lesson.name and anchor.startswith("term-"):
+            return self._term(node, anchor.removeprefix("term-"))
+        lesson = self._lesson_at(path) if path else self._owner(anchor)
         if lesson is None:
-            return structs.replace(node, attrs=node.attrs | {"file": self._inside(path)})
+            return self._file_or_page(node, path, anchor)
         if anchor:
             self._target(lesson, anchor, within)
         attrs = {"role": "reference", "anchor": anchor, "lesson": lesson.name}
         return structs.replace(node, attrs=attrs)
 
+    def _term(self, node: Node, key: str) -> Node:
+        if key not in self.course.glossary:
+            message = f"the glossary has no entry '{key}'"
+            raise mistake(message, hint=self._suggest(key, self.course.glossary))
+        return structs.replace(node, attrs={"role": "term", "anchor": f"term-{key}"})
+
+    def _check_scheme(self, node: Node, scheme: str) -> None:
+        if scheme == "file" or len(scheme) == 1:
+            hint = "students do not have your disk: copy the file into the lesson's folder"
+            raise mistake(f"a link cannot start with {scheme}:", hint=hint)
+        if scheme in ("javascript", "data") and node.kind == "link":
+            raise mistake(f"a link cannot start with {scheme}:", hint="use https:")
+        if scheme not in _SCHEMES:
+            hint = "write https:// for a site, term: for the glossary, or #id for a place"
+            self._warn(node, f"few browsers can follow a link that starts with {scheme}:", hint)
+
     def _lesson_at(self, path: str) -> Lesson | None:
         """The lesson that `../06-ridge/fr.md`, `../06-ridge/` or `../ridge/` means."""
         target = posixpath.normpath(posixpath.join(self.lesson.folder, path))
-        folder = posixpath.dirname(target) if target.endswith((".md", "/index.html")) else target
-        for lesson in self.course.lessons.values():
-            if folder in (lesson.folder, f"content/{lesson.name}"):
-                return self._lesson(lesson.name)
+        folder, name = posixpath.split(target)
+        is_version = name.endswith(".md") and name[:-3].lower() in map(
+            str.lower, self.course.languages
+        )
+        if is_version or name == "index.html":
+            folder, name = posixpath.split(folder)
+        # Its folder's name is the lesson's, after the number that orders it.
+        for key in (name, re.sub(r"^\d+[-_. ]+", "", name)):
+            lesson = self.course.lessons.get(key) if folder == "content" else None
+            if lesson and (key == name or normalize("NFC", lesson.folder) == f"content/{name}"):
+                return self._lesson(key)
         return None
 
+    def _file_or_page(self, node: Node, path: str, anchor: str) -> Node:
+        try:
+            return self._with_file(node, path, anchor)
+        except Mistake:
+            if not (page := page_at(self.course, self.edition, self.lesson.name, path)):
+                raise
+        if page.path.endswith("glossary/index.html") and anchor:
+            return self._term(node, anchor.removeprefix("term-"))
+        if page.lesson and anchor:
+            self._target(page.lesson, anchor, frozenset())
+        if page.format:
+            message = f"{path} exists only in a site built with --format {page.format}"
+            self._warn(node, message, "each page already links to the downloads that it has")
+        return structs.replace(node, attrs=node.attrs | {"page": page.path, "fragment": anchor})
+
+    def _with_file(self, node: Node, path: str, fragment: str = "", **attrs: str) -> Node:
+        file = publishable(self.reader, self.lesson.folder, path, self.recipes)
+        return structs.replace(
+            node, attrs=node.attrs | attrs | {"file": file, "fragment": fragment}
+        )
+
     def _image(self, node: Node) -> Node:
-        address = node.attrs["src"]
-        if re.match(r"[a-zA-Z][\w+.-]+:|//", address):
-            hint = "the site asks nothing of other servers: copy the image into the lesson's folder"
-            raise mistake(f"the image {address[:80]} is not in the course", hint=hint)
         if not node.children:
             hint = "say what it shows: ![A scatter plot of…](file.png)"
             raise mistake("this image has no text alternative", hint=hint)
-        path = self._inside(unquote(address))
-        if not path.lower().endswith(_IMAGES):
-            raise mistake(f"{path} is not an image", hint="use one of: " + ", ".join(_IMAGES))
-        return structs.replace(node, attrs=node.attrs | {"file": path})
+        return self._picture(node, node.attrs["src"])
 
-    def _inside(self, address: str) -> str:
-        path = posixpath.normpath(posixpath.join(self.lesson.folder, address.replace("\\", "/")))
-        if path.startswith(("/", "..")):
-            raise mistake(
-                f"{address} is outside the course", hint="copy it into the lesson's folder"
-            )
-        is_source = path.lower().endswith((".md", ".jinja", "/translations.json"))
-        is_own = path.startswith(self.lesson.folder + "/")
-        is_exam = path.startswith("content/exams/") and not is_own
-        if is_source or is_exam or path.startswith(("build/", ".")):
-            hint = "it may hold solutions; link to a lesson with @lesson-name"
-            raise mistake(f"{path} cannot be published", hint=hint)
-        return path
+    def _picture(self, node: Node, address: str) -> Node:
+        if _OUTSIDE.match(address):
+            hint = "the site asks nothing of other servers: copy the image into the lesson's folder"
+            raise mistake(f"the image {address[:80]} is not in the course", hint=hint)
+        # GitHub's pages give such addresses as plot.png?raw=true.
+        path = unquote(re.sub(r"(\.\w{3,4})[?#].*", r"\1", address))
+        picture = self._with_file(node, path, use="picture")
+        if not path.lower().endswith(PICTURE_SUFFIXES):
+            hint = "export it as PNG, JPEG or SVG, or link to it without the !"
+            raise mistake(f"{picture.attrs['file']} is not an image that browsers show", hint=hint)
+        return picture
+
+    def _address(self, node: Node, within: frozenset[str]) -> Node:
+        """One of raw HTML."""
+        href, use = node.attrs["href"], node.attrs["use"]
+        if not href or href.startswith("data:"):
+            return node
+        if use == "picture" or (href.lower().endswith(PICTURE_SUFFIXES) and use == "media"):
+            return self._picture(node, href)
+        return self._link(node, within)
+
+    def _narrative(self, node: Node) -> Node:
+        try:
+            return self.citer.narrative(node)
+        except Mistake:
+            if not self._is_line:
+                raise
+        # A title or a definition may speak of @property.
+        if re.search(r"\d{3}", node.text):
+            self._warn(node, f"'@{node.text}' is not a work of references.bib", "check the key")
+        return Node("text", node.place, text=f"@{node.text}")
+
+    def _suggest(self, name: str, known: Iterable[str]) -> str:
+        """The search is slow among many names, and nobody reads past the first hints."""
+        return suggest(name, known) if len(self.problems) < _HINTED else "check its spelling"
+
+    def _warn(self, node: Node, message: str, hint: str) -> None:
+        self.problems.append(Problem(message, node.place, hint, severity="warning"))
 
     @staticmethod
     def _linked(node: Node, text: str, **attrs: str) -> Node:
         return Node("link", node.place, (Node("text", node.place, text=text),), attrs=attrs)
-
-
-def _unclosed_tags(prose: Node) -> Iterable[Problem]:
-    """A browser would take <name>, or the middle of a<b and c>d, for a tag and show nothing."""
-    spans = (node for node in prose.walk() if node.kind == "span-html")
-    tags = [(node, tag) for node in spans if (tag := _TAG.fullmatch(node.text))]
-    closed = {tag[2].lower() for _, tag in tags if tag[1]}
-    for node, tag in tags:
-        if tag[2].lower() not in closed:
-            hint = rf"write \< for the sign, put it in backticks, or close it with </{tag[2]}>"
-            yield Problem(f"{tag[0][:40]} would be read as HTML", node.place, hint)
 
 
 def _has_prefix(identifier: str) -> bool:

@@ -30,15 +30,27 @@ def complaints() -> Iterator[None]:
         raise Mistake(*collector.problems)
 
 
+def described(character: str) -> str:
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+    return f"'{character}' ({name})"
+
+
+def _hint(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Sm" or unicodedata.name(character, "").startswith("MATHEMATICAL"):
+        return "write a maths sign as a formula, between $ signs"
+    if category == "Co":
+        return "it was pasted from a font such as Symbol or Wingdings: type the sign again"
+    if category[0] in "LMNP":
+        return "for another script, add an @font-face rule to templates/styles/print.css"
+    return "use another sign, or a picture of it"
+
+
 def _problem(record: logging.LogRecord) -> Problem:
     message = record.getMessage().replace(BASE, "")
     if message.startswith(".notdef glyph") and isinstance(record.args, tuple):
         character = str(record.args[0])
-        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-        return Problem(
-            f"the PDF's fonts have no '{character}' ({name})",
-            hint="write a maths sign as a formula, between $ signs, or use another character",
-        )
+        return Problem(f"the PDF's fonts have no {described(character)}", hint=_hint(character))
     if message.startswith("Failed to load image"):
         return Problem(f"in the PDF: {message}", hint="use a PNG, JPEG or SVG file of the course")
     hint = "see templates/styles/print.css" if message.startswith(("Ignored", "Invalid")) else ""

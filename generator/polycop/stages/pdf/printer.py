@@ -10,10 +10,10 @@ import weasyprint
 
 from polycop.model.art import PrintRequest
 from polycop.model.problems import mistake
-from polycop.stages.pdf import floats, lines, margins, tags
+from polycop.stages.pdf import drawings, floats, lines, margins, raw, tags
 from polycop.stages.pdf.art import ArtImage
 from polycop.stages.pdf.complaints import complaints
-from polycop.stages.pdf.sources import BASE, Fetcher, new_fonts, subset_font
+from polycop.stages.pdf.sources import BASE, Fetcher, needs_signs, new_fonts, subset_font
 
 #: WeasyPrint has no setting for these: the module, the function, and what stands in for it.
 REPLACEMENTS: list[tuple[Any, str, Any]] = [
@@ -33,13 +33,18 @@ class _Html(weasyprint.HTML):  # type: ignore[misc]
 
 
 def print_document(request: PrintRequest) -> bytes:
+    with complaints():
+        files = {name: drawings.printable(name, data) for name, data in request.files.items()}
+        html = _Html(string=request.html, base_url=BASE, url_fetcher=Fetcher(files))
+    raw.adapt(html.etree_element)
+    svg = (data.decode() for name, data in files.items() if drawings.is_svg(name))
+    signs = needs_signs("".join([*html.etree_element.itertext(), request.css, *svg]))
     # A document's own fonts must not reach the next one.
     if "@font-face" in request.css + request.html:
-        sheet, fonts, counters = _parse(request.css, new_fonts())
+        sheet, fonts, counters = _parse(request.css, new_fonts(signs))
     else:
-        sheet, fonts, counters = _shared(request.css)
+        sheet, fonts, counters = _shared(request.css, signs)
     with complaints(), _replaced():
-        html = _Html(string=request.html, base_url=BASE, url_fetcher=Fetcher(request.files))
         if html.etree_element.find(".//{*}math") is not None:
             raise mistake("MathML cannot be printed", hint="write the formula in TeX, between $")
         images = {BASE + address: ArtImage(art, address) for address, art in request.art.items()}
@@ -55,8 +60,8 @@ def print_document(request: PrintRequest) -> bytes:
 
 
 @lru_cache(maxsize=4)
-def _shared(css: str) -> tuple[Any, Any, Any]:
-    return _parse(css, new_fonts())
+def _shared(css: str, signs: bool) -> tuple[Any, Any, Any]:
+    return _parse(css, new_fonts(signs))
 
 
 def _parse(css: str, fonts: Any) -> tuple[Any, Any, Any]:

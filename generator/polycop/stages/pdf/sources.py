@@ -2,6 +2,8 @@
 
 import mimetypes
 import os
+from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 from urllib.request import DataHandler, Request
@@ -31,14 +33,34 @@ class Fetcher:
             return URLFetcherResponse(url, response.read(), response.headers)
         if unquote(url) not in self._files:
             raise FileNotFoundError("a PDF can only use the course's own files")
-        kind = mimetypes.types_map.get("." + url.rpartition(".")[2], "application/octet-stream")
+        kind = mimetypes.types_map.get(
+            "." + url.rpartition(".")[2].lower(), "application/octet-stream"
+        )
         return URLFetcherResponse(url, self._files[unquote(url)], {"Content-Type": kind})
 
 
-def new_fonts() -> Any:
-    """Our three families and none of the machine's, so that every machine prints the same."""
+def font_files(signs: bool) -> list[Path]:
+    folders = ("fonts", "signs") if signs else ("fonts",)
+    return [file for folder in folders for file in sorted((VENDOR / folder).glob("*.ttf"))]
+
+
+@cache
+def characters(signs: bool) -> frozenset[str]:
+    """Those that every text font has, or with `signs`, those that some font has."""
+    files = [file for file in font_files(signs) if file.stem.endswith("Regular")]
+    maps = [set(hb.Face(file.read_bytes()).unicodes) for file in files]
+    return frozenset(map(chr, set.union(*maps) if signs else set.intersection(*maps)))
+
+
+def needs_signs(text: str) -> bool:
+    """Most handouts do not, and are spared loading those fonts."""
+    return not set(text) <= characters(False) | set("\n\t\u2002□○✓✗")
+
+
+def new_fonts(signs: bool) -> Any:
+    """Our families and none of the machine's, so that every machine prints the same."""
     config = fontconfig.FcConfigCreate()
-    for file in sorted((VENDOR / "fonts").glob("*.ttf")):
+    for file in font_files(signs):
         fontconfig.FcConfigAppFontAddFile(config, os.fsencode(file))
     fonts = FontConfiguration.__new__(FontConfiguration)  # __init__ would scan the machine's.
     fonts._config = config

@@ -1,6 +1,5 @@
 """A whole course as one document for WeasyPrint."""
 
-import re
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -14,8 +13,6 @@ from polycop.stages.render.sheaf import Sheaf
 from polycop.stages.render.theme import Theme
 from polycop.stages.render.writer import unlinked
 
-_OWN_ANCHOR = re.compile(r"""(\s(?:id=["']|href=["']#))""")
-
 
 class ChapterWriter(PaperWriter):
     """Every link stays inside the book, where each lesson's ids carry its name."""
@@ -26,11 +23,6 @@ class ChapterWriter(PaperWriter):
     def address(self, link: Node) -> str:
         lesson, anchor = link.attrs.get("lesson"), link.attrs["anchor"]
         return "#" + quote(f"{lesson}/{anchor}" if lesson else anchor)
-
-    def html(self, node: Node) -> str:
-        return _OWN_ANCHOR.sub(lambda found: found[1] + self.anchor(""), node.text)
-
-    span_html = html
 
     @property
     def sections(self) -> list[Node]:
@@ -62,7 +54,12 @@ def book(cover: Page, lessons: list[Page], glossary: Page | None, theme: Theme) 
         if heading.part or not parts:
             parts.append((heading.part, []))
         parts[-1][1].append(chapter)
-    works = {work.key: work for page in lessons for work in page.document.cited}
+    works = {
+        work.key: work
+        for page in (cover, *lessons, glossary)
+        if page
+        for work in page.document.cited
+    }
     html = theme.render(
         "book.html",
         page=cover,

@@ -32,10 +32,14 @@ WIDE = 35
 #: What every font can show of a formula's plain text.
 _NOT_IN_FONTS = re.compile("[^ -ſΑ-ω⁰⁴-⁹⁻₀-₉−≤≥≠≈∞√∑′ℓ\u202f]")
 _LAST_WORD = re.compile(r"(?<=[ ’(])[^\W\d]{6,}(?=[^\w<>]{0,4}(?:</p>\n)?\Z)")
+#: Words joined as in example.org, data/train, my_file and name@host.
+_JOINED = re.compile(r"[^\W\d][./@_\\]\w|\w[./@_\\][^\W\d]|://")
 _OPTION = re.compile(r"(?<![\w-])-[\w-]{1,30}")
 
 
 class PaperWriter(Writer):
+    is_online = False
+
     def __init__(self, page: Page, sheaf: Sheaf) -> None:
         super().__init__(page)
         self.sheaf = sheaf
@@ -84,9 +88,21 @@ class PaperWriter(Writer):
             return _LAST_WORD.sub(r'<span class="last">\g<0></span>', html, 1)
         return html
 
+    def text(self, node: Node) -> str:
+        """A hyphen added to an address or a file's name would make it another one."""
+        if not _JOINED.search(node.text):
+            return super().text(node)
+        words = [escape(word, quote=False) for word in node.text.split(" ")]
+        return " ".join(
+            f'<span class="verbatim">{word}</span>' if _JOINED.search(word) else word
+            for word in words
+        )
+
+    value = text
+
     def span_code(self, node: Node) -> str:
         """A line may end after any hyphen, which would cut an option such as --keep-case."""
-        code = _OPTION.sub(r'<span style="white-space:nowrap">\g<0></span>', self.text(node))
+        code = _OPTION.sub(r'<span style="white-space:nowrap">\g<0></span>', super().text(node))
         return f"<code>{code}</code>"
 
     def math(self, node: Node) -> str:
@@ -203,9 +219,6 @@ class PaperWriter(Writer):
         head = f'<p class="head">{label if quiz.id else self.label(quiz)}\u2002 {verdict}</p>'
         return f'<div class="answers">{head}{reasons}</div>\n'
 
-    def link(self, node: Node) -> str:
-        return self.inner(node) if "file" in node.attrs else super().link(node)
-
     def address(self, link: Node) -> str:
         role, lesson, anchor = link.attrs["role"], link.attrs.get("lesson"), link.attrs["anchor"]
         if role == "citation" or (self.page.lesson and lesson == self.page.lesson.name):
@@ -213,7 +226,7 @@ class PaperWriter(Writer):
         return self.published_address(link)
 
     def file_address(self, path: str) -> str:
-        return self.sheaf.add_file(self.art.files[path], posixpath.splitext(path)[1])
+        return self.sheaf.add_file(self.art.files[path], posixpath.basename(path))
 
 
 def _item(sign: str, letter: str, content: str) -> str:

@@ -1,5 +1,7 @@
 """What goes to the printer beside the HTML."""
 
+from urllib.parse import quote
+
 from msgspec import Struct
 
 from polycop.model.art import PdfArt, PrintRequest
@@ -21,8 +23,9 @@ class Sheaf(Struct):
         self.art[address] = art
         return address
 
-    def add_file(self, data: bytes, suffix: str) -> str:
-        address = self.addresses.setdefault((data,), f"files/{len(self.addresses)}{suffix.lower()}")
+    def add_file(self, data: bytes, name: str) -> str:
+        """The printer quotes the name if it cannot print the file."""
+        address = self.addresses.setdefault((data,), f"files/{len(self.addresses)}/{quote(name)}")
         self.files[address] = data
         return address
 

@@ -169,6 +169,9 @@ class WebWriter(Writer):
         is_here = not lesson or (self.page.lesson and lesson == self.page.lesson.name)
         return anchor if is_here and anchor else self.url(f"{code}/{lesson}/index.html") + anchor
 
+    def page_address(self, path: str) -> str:
+        return self.url(path)
+
     def file_address(self, path: str) -> str:
         return self.attach(posixpath.basename(path), self.art.files[path])
 

@@ -1,5 +1,6 @@
 """The tree as HTML. Each medium fills in formulas, figures, notes, quizzes and addresses."""
 
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from html import escape
@@ -17,6 +18,9 @@ _TAGS = {"emphasis": "em", "strong": "strong", "quote": "blockquote", "item": "l
 
 class Writer(ABC):
     """A node of kind "span-code" is written by the method `span_code`."""
+
+    #: Whether its reader has a browser, with the course's files within reach.
+    is_online = True
 
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -93,16 +97,82 @@ class Writer(ABC):
     value = text
 
     def reference(self, node: Node) -> str:
-        """Titles and definitions are not linked, so there an @ is only a sign."""
+        """In a tree that was not linked, an @ is only a sign."""
         return "@" + self.text(node)
 
     def citations(self, node: Node) -> str:
         return f"[{self.text(node)}]"
 
     def html(self, node: Node) -> str:
+        return "".join(map(self.write, node.children)) if node.children else node.text
+
+    def span_html(self, node: Node) -> str:
+        if "embed" in node.attrs and not self.is_online:
+            return self.trace(node)
+        return Writer.html(self, node)
+
+    def markup_text(self, node: Node) -> str:
         return node.text
 
-    span_html = html
+    def attribute(self, node: Node) -> str:
+        if node.text == "srcset" and not self.is_online:
+            return ""
+        values = [self.write(part) for part in node.children]
+        is_lost = any(
+            part.kind == "raw-address" and not value
+            for part, value in zip(node.children, values, strict=True)
+        )
+        return "" if is_lost else f' {node.text}="{"".join(values)}"'
+
+    def raw_address(self, node: Node) -> str:
+        address = self.destination(node)
+        # A stylesheet is not read as HTML.
+        return address.replace('"', "%22") if "css" in node.attrs else escape(address)
+
+    def raw_anchor(self, node: Node) -> str:
+        return escape(self.anchor(node.text))
+
+    def trace(self, embed: Node) -> str:
+        """What stands for a video or a frame where it cannot play: its name, and where it is."""
+        sources = [node for node in embed.walk() if node.kind == "raw-address"]
+        still = next((one for one in sources if one.attrs.get("use") == "picture"), None)
+        source = next((one.attrs for one in sources if one.attrs.get("use") != "picture"), {})
+        outside = source.get("href", "") if not source.keys() & {"file", "page"} else ""
+        address = outside if outside.startswith(("http", "//")) else ""
+        name = embed.attrs["label"] or posixpath.basename(source.get("file", ""))
+        if not address and (lesson := self.page.lesson):
+            address = public_address(self.page.course, f"{self.page.language.code}/{lesson.name}/")
+        picture = ""
+        if still:
+            alt = name or posixpath.basename(still.attrs["file"])
+            picture = f'<img src="{self.write(still)}" alt="{escape(alt)}">'
+            if embed.attrs["embed"] in ("object", "embed", "iframe"):
+                return picture
+        address = escape("https:" + address if address.startswith("//") else address)
+        words = escape(name) or ("" if address else f"&lt;{embed.attrs['embed']}&gt;")
+        link = f' <a href="{address}">{address}</a>' if address else ""
+        return f'<span class="trace">{picture}▶ {words}{link}</span>'
+
+    def destination(self, node: Node) -> str:
+        """Where a link or an address of raw HTML leads. Empty if this medium cannot follow it."""
+        attrs = node.attrs
+        fragment = "#" + quote(attrs["fragment"], "=&,:") if attrs.get("fragment") else ""
+        if "role" in attrs:
+            return self.address(node)
+        if "page" in attrs:
+            path = posixpath.normpath(f"{self.page.language.code}/{attrs['page']}")
+            address = self.page_address(path)
+        elif "file" not in attrs:
+            return attrs.get("href") or attrs.get("src", "")
+        elif attrs.get("use") == "picture":
+            return self.file_address(self.art.pictures[attrs["file"]])
+        else:
+            is_needed = self.is_online or attrs.get("use") == "style"
+            address = self.file_address(attrs["file"]) if is_needed else ""
+        return address and address + fragment
+
+    def page_address(self, path: str) -> str:
+        return public_address(self.page.course, path)
 
     def span_code(self, node: Node) -> str:
         return f"<code>{self.text(node)}</code>"
@@ -114,20 +184,14 @@ class Writer(ABC):
         return "<hr>\n"
 
     def link(self, node: Node) -> str:
-        attrs = node.attrs
-        if "role" in attrs:
-            address = self.address(node)
-        else:
-            address = self.file_address(attrs["file"]) if "file" in attrs else attrs["href"]
+        attrs, address = node.attrs, self.destination(node)
         if not address and attrs.get("href") != "":
             return self.inner(node)
         role = f' class="{attrs["role"]}"' if "role" in attrs else ""
         return f'<a{role} href="{escape(address)}"{_title(node)}>{self.inner(node)}</a>'
 
     def image(self, node: Node) -> str:
-        source = (
-            self.file_address(node.attrs["file"]) if "file" in node.attrs else node.attrs["src"]
-        )
+        source = self.destination(node)
         return f'<img src="{escape(source)}" alt="{escape(self.art.text(node))}"{_title(node)}>'
 
     def paragraph(self, node: Node) -> str:

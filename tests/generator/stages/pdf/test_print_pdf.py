@@ -126,7 +126,8 @@ def test_only_the_requests_files_are_read(tmp_path):
     ],
 )
 def test_what_would_be_silent_is_an_error(body, expected):
-    assert expected in refusal(body, art=BOX, files={"bad.svg": b"<svg"})
+    files = {"bad.svg": b"<svg"} if "bad.svg" in body else {}
+    assert expected in refusal(body, art=BOX, files=files)
 
 
 def test_a_faulty_stylesheet_fails_every_time():

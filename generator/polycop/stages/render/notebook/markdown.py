@@ -29,6 +29,8 @@ _PIXELS_PER_POINT = 1.55
 class MarkdownWriter(Writer):
     """Every block ends with an empty line."""
 
+    is_online = False
+
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         definitions = [page.course.macros, *(node.text for node in page.document.definitions)]
@@ -78,7 +80,7 @@ class MarkdownWriter(Writer):
         return "***\n\n"
 
     def html(self, node: Node) -> str:
-        return node.text.rstrip("\n") + "\n\n"
+        return super().html(node).rstrip("\n") + "\n\n"
 
     def math(self, node: Node) -> str:
         tex = self.macros.expanded(node.text)
@@ -132,8 +134,8 @@ class MarkdownWriter(Writer):
         return self.inner(node.rewrite(barless))
 
     def link(self, node: Node) -> str:
-        address = self.address(node) if "role" in node.attrs else node.attrs["href"]
-        if "file" in node.attrs or not re.match(r"https?:|mailto:", address):
+        address = self.destination(node)
+        if not re.match(r"https?:|mailto:", address):
             return self.inner(node)
         return f"[{self.inner(node)}]({quote(address, safe='/:?#@&=+,;%')})"
 

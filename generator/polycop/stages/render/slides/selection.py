@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from polycop.model.page import Page
 from polycop.model.tree import BLOCKS, PRIVATE, Node, plain_text
-from polycop.stages.render.slides.sentences import Run, sentences
+from polycop.stages.render.slides.sentences import Run, certain_opening, sentences
 
 #: The blocks that are shown unless marked `.no-slide`.
 SHOWN = ("objectives", "key", "definition", "theorem", "mistake", "summary", "figure", "quiz")
@@ -137,7 +137,7 @@ def _digest(nodes: Sequence[Node], index: int, abbreviations: set[str]) -> Node 
         case "figure" | "table":
             caption = node.children[-1]
             if (first := caption.children[0]).kind == "paragraph":
-                opening = sentences(first.children, abbreviations)[:1]
+                opening = certain_opening(sentences(first.children, abbreviations))
                 caption = caption.holding(_paragraph(opening) or [first])
             return node.holding([*node.children[:-1], caption])
         case "mistake":

@@ -10,6 +10,9 @@ from polycop.model.tree import Node
 Run = tuple[Node, ...]
 #: A stop, the quotes and brackets that close after it, and a space where a line may break.
 _END = re.compile(r"[.!?…。](?:[\u00a0\u202f]?[»”“’\"')\]])*[ \n]+")
+#: Abbreviations are short, and stop at a consonant.
+_CERTAIN = re.compile(r"(?:[!?]|(?:[^\W\d]{8}|[^\W\d]{4}[aeéаеиоя]|[^\W\d]{3}es|[)%»”])\.)\Z")
+_WHOLE = ("math", "value", "span-code")
 _LAST_WORD = re.compile(r"[^\s(«“„]*\Z")
 
 
@@ -30,6 +33,15 @@ def sentences(inlines: Sequence[Node], abbreviations: Collection[str] = ()) -> l
         if not start or node.text[start:]:
             found[-1].append(structs.replace(node, text=node.text[start:]))
     return [(*run,) for run in found if run]
+
+
+def certain_opening(runs: list[Run]) -> list[Run]:
+    """The first sentences, up to a stop that cannot be an abbreviation's."""
+    for count, run in enumerate(runs, 1):
+        ending = run[-1].text.rstrip()[-20:]
+        if (ending == "." and len(run) > 1 and run[-2].kind in _WHOLE) or _CERTAIN.search(ending):
+            return runs[:count]
+    return runs
 
 
 def words(inlines: Sequence[Node]) -> Iterator[Node]:

@@ -1,0 +1,91 @@
+"""Read the files that some nodes show or link to, and check the pictures among them."""
+
+import base64
+import mimetypes
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from urllib.parse import unquote
+
+from msgspec import structs
+
+from polycop.model.page import Art
+from polycop.model.pictures import Checked
+from polycop.model.problems import Mistake, Problem, mistake
+from polycop.model.tree import Node
+from polycop.pipeline.work import Work
+from polycop.stages.link.files import publishable
+from polycop.stages.link.markup import addresses_in
+from polycop.support.jobs import Task
+
+CHECK = Task("polycop.stages.picture.task:check", Checked)
+#: How many SVG files may lie one inside the other.
+MAX_NESTING = 4
+
+
+def attach(work: Work, nodes: Iterable[Node], art: Art) -> None:
+    """Fill `art.files` and `art.pictures`."""
+    started: dict[str, tuple[Node, Callable[[], tuple[str, bytes]] | None]] = {}
+    for node in nodes:
+        if not (path := node.attrs.get("file")):
+            continue
+        if path not in art.files:
+            art.files[path] = work.attempt(node.place, partial(work.reader.binary, path)) or b""
+            work.problems += _loose_ends(node, art.files[path])
+        if node.attrs.get("use") == "picture" and path not in started:
+            started[path] = (node, work.attempt(node.place, partial(_start, work, path)))
+    for path, (node, wait) in started.items():
+        if wait and (picture := work.attempt(node.place, wait)):
+            suffix, data = picture
+            is_fitting = path.lower().replace(".jpeg", ".jpg").endswith(suffix)
+            art.pictures[path] = path if is_fitting else path + suffix
+            art.files[art.pictures[path]] = data
+
+
+def _start(work: Work, path: str, depth: int = 0) -> Callable[[], tuple[str, bytes]]:
+    """The returned function waits for the picture's right suffix and its contents."""
+    if depth > MAX_NESTING:
+        raise mistake(f"{path} is nested too deeply", hint="check that it does not show itself")
+    data = work.reader.binary(path)
+
+    def start(embedded: dict[str, str]) -> Callable[[], Checked]:
+        return work.start(CHECK, (data, embedded), f"picture {path}")
+
+    def named(wait: Callable[[], Checked]) -> Checked:
+        try:
+            return wait()
+        except Mistake as error:
+            told = (structs.replace(one, message=f"{path} {one.message}") for one in error.problems)
+            raise Mistake(*told) from None
+
+    def inlined(address: str) -> str:
+        inner = publishable(work.reader, posixpath.dirname(path), unquote(address))
+        suffix, content = _start(work, inner, depth + 1)()
+        kind = mimetypes.types_map.get(suffix, f"image/{suffix[1:]}")
+        return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+    first = start({})
+
+    def wait() -> tuple[str, bytes]:
+        checked = named(first)
+        if checked.linked:
+            checked = named(start({address: inlined(address) for address in checked.linked}))
+        return checked.suffix, checked.converted or data
+
+    return wait
+
+
+def _loose_ends(node: Node, data: bytes) -> list[Problem]:
+    """A page or a stylesheet is published alone, under another name."""
+    path = node.attrs["file"]
+    if not path.lower().endswith((".html", ".htm", ".css")):
+        return []
+    found = addresses_in(data.decode(errors="replace"), path.lower().endswith(".css"))
+    for href in (address.attrs["href"] for address in found):
+        if not re.match(r"[a-zA-Z][\w+.-]*:|//|#|$", href):
+            message = f"{path} needs {href[:80]}, which is not published with it"
+            hint = "save it as one self-contained file"
+            is_link = node.attrs.get("use", "link") == "link"
+            return [Problem(message, node.place, hint, (), "warning" if is_link else "error")]
+    return []
