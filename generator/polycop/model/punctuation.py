@@ -11,8 +11,18 @@ from polycop.model.tree import PROSE, Node
 #: Stands for what the rules must not touch: code, formulas, values and addresses.
 _OPAQUE = "\ufffc"
 _SPACES = " \n\u00a0\u202f"
-_ADDRESS = re.compile(r"(?:\b[a-z]{2,9}://|\bwww\.)\S*[^\s.,;:!?)\"'»]")
-_DASHES = re.compile(r"[ \n]--[ \n]|(?<!-)---(?!-)|(?<!\.)\.\.\.(?!\.)")
+#: Addresses, and the code that authors leave out of backticks: f("a"), x['k'], x[1:], k="a".
+_VERBATIM = re.compile(
+    r"(?:\b[A-Za-z]{2,9}://|\bwww\.|\bdoi:(?=\d)|(?<=\w\w)\.\w{2,6}/)\S*[^\s.,;:!?)\"'»]"
+    r"|(?<![\w.'+-])\w[\w.'+-]{0,63}+@\w++\.\w"
+    r"|(?<=\w)(?:[(\[]|==?)(?P<quote>[\"'])[^\"'\n]{0,80}+(?P=quote)"
+    r"|(?<=\w)\[[\w ,-]{0,20}+:[\w :,-]{0,20}+\]"
+)
+_DASHES = re.compile(r"[ \n]--[ \n]|(?<![-<|])---(?![->|])|(?<!\.)\.\.\.(?!\.)")
+#: Feet, minutes of arc and derivatives: 5'10, 48°51', f'(x), f''.
+_PRIME = re.compile(r"(?<=\d)'++(?![^\W\d])|(?<=(?<![\w'’])[^\W\dlLdD])'++(?![^\s()=+,.;:])")
+#: Signs that are no punctuation: n!, 5!, !=, :=, %20.
+_OPERATOR = re.compile(r"(?:(?<=\b[knmpN\d])|(?<=\b\d\d)(?=!\s*[=/×]))!|[!:]=|%(?=\w)")
 _BEFORE_OPENING = _SPACES + "([{'’/–—\"«“„"
 _AFTER_CLOSING = _SPACES + '.,;:!?)]}…"»”'
 _CLOSING_SINGLE = re.compile(r"(?<=\S)'(?!\w)")
@@ -77,7 +87,7 @@ def _applied(text: str, start: int, edits: Edits) -> str:
 
 
 def _edits(text: str, style: Typography) -> Edits:
-    text = _ADDRESS.sub(lambda address: _OPAQUE * len(address[0]), text)
+    text = _VERBATIM.sub(lambda found: _OPAQUE * len(found[0]), text)
     edits: Edits = {}
     for dash in _DASHES.finditer(text):
         edits |= dict.fromkeys(range(*dash.span()), "")
@@ -92,12 +102,16 @@ def _quote(text: str, style: Typography, edits: Edits) -> None:
     outer = (style.quotes[0].strip(), style.quotes[1].strip())
     spaced = outer[0] != style.quotes[0]
     last_single = max((close.start() for close in _CLOSING_SINGLE.finditer(text)), default=-1)
+    primes = {at for found in _PRIME.finditer(text) for at in range(*found.span())}
     depth, single_open = 0, False
     for found in re.finditer("[\"'" + ("".join(outer) if spaced else "") + "]", text):
         at, sign = found.start(), found[0]
         before, after = text[at - 1] if at else " ", text[at + 1 : at + 2] or " "
         if sign == "'":
+            if at in primes and not (single_open and after in _AFTER_CLOSING):
+                continue
             opens = before in _SPACES + '(["' and after not in _SPACES and last_single > at
+            opens = opens and not re.match(r"\d0s", text[at + 1 : at + 4])
             closes = single_open and not after.isalnum()
             edits[at] = style.quotes[2] if opens else style.quotes[3] if closes else "’"
             single_open = opens or (single_open and not closes)
@@ -109,7 +123,7 @@ def _quote(text: str, style: Typography, edits: Edits) -> None:
         elif before.isdigit():
             continue
         else:
-            opens = before in _BEFORE_OPENING
+            opens = before in _BEFORE_OPENING or (before in ":," and after.isalnum())
         depth = depth if opens else max(depth - 1, 0)
         edits[at] = style.quotes[(2 if depth and sign == '"' else 0) + (not opens)]
         depth += opens
@@ -125,6 +139,8 @@ def _space_signs(text: str, style: Typography, edits: Edits) -> None:
         while end and text[end - 1] in _SPACES:
             end -= 1
         if not end or text[end - 1] in "([" or (end == at and text[end - 1] in ":;!?"):
+            continue
+        if _OPERATOR.match(text, at):
             continue
         if sign == "%":
             wanted = text[end - 1].isdigit() or text[end - 1] == _OPAQUE
