@@ -93,19 +93,18 @@ class Labels:
 
     def text(self, data: object) -> str:
         """A string from the data, shown as it is."""
-        shown = _final(_CONTROLS.sub(" ", str(data))).replace("$", r"\$")
+        shown = final(_CONTROLS.sub(" ", str(data))).replace("$", r"\$")
         # A legend leaves out the labels that start with an underscore.
         return FINAL + shown if shown.startswith("_") else shown
 
     def _written(self, number: numbers.Number) -> str:
-        return _final(number.text(self._typography))
+        return _marked(number.text(self._typography))
 
     def _filled(self, key: str, part: str, values: Mapping[str, object], in_maths: bool) -> str:
         pieces = _PLACEHOLDER.split(part)
         for place, piece in enumerate(pieces):
             if place % 2 == 0:
-                # `[0,1]` is a pair: only a number's own comma comes right before the sign.
-                pieces[place] = _final(piece).replace("," + FINAL, "," + FINAL * 2)
+                pieces[place] = final(piece)
             elif piece in values:
                 value = values[piece]
                 written = value if isinstance(value, str) else self.num(value)
@@ -147,5 +146,11 @@ def moving(fig: FigureBase, result: Any) -> Callable[[_Function], _Function]:
     return drawn
 
 
-def _final(text: str) -> str:
+def final(text: str) -> str:
+    """Mark a text so that drawing changes none of its digits."""
+    # `[0,1]` is a pair: only a number's own comma comes right before a single mark.
+    return _marked(text).replace("," + FINAL, "," + FINAL * 2)
+
+
+def _marked(text: str) -> str:
     return _DIGITS.sub(FINAL + r"\g<0>", text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +30,14 @@ def setting(language: str, typography: Typography) -> Iterator[None]:
     own = Path("templates", STYLE)
     style = _style((own if own.is_file() else THEME / STYLE).read_text("utf-8-sig"))
     split_maths = Text._preprocess_math  # type: ignore[attr-defined]
-    written = cache(lambda line, maths: localised(line, typography, maths=maths))
 
     def in_language(text: Text, line: str) -> Any:
         # Every text passes here on its way to being measured or drawn.
-        return split_maths(text, written(line, text.get_parse_math()))
+        localiser = getattr(text.get_figure(root=True), "localiser", None)
+        maths = text.get_parse_math()
+        if localiser:
+            return split_maths(text, localiser.line(line, maths))
+        return split_maths(text, localised(line, typography, maths=maths))
 
     with ExitStack() as stack:
         stack.enter_context(mpl.rc_context())

@@ -12,7 +12,6 @@ from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.cbook import _setattr_cm as patched
 from matplotlib.figure import Figure, FigureBase
-from matplotlib.ticker import ScalarFormatter
 
 from polycop.model import values
 from polycop.model.art import DrawRequest, Picture
@@ -21,7 +20,7 @@ from polycop.plotting import HEIGHT, WIDTH, Labels
 from polycop.stages.draw.chunks import Chunker, flattened, leaves
 from polycop.stages.draw.display import UNIT, Box, Chunk, Lettering, extent
 from polycop.stages.draw.layout import Layout, lay_out
-from polycop.stages.draw.numerals import grouped
+from polycop.stages.draw.localiser import Localiser
 from polycop.stages.draw.pdf import write_pdf
 from polycop.stages.draw.pyplot import current_figure
 from polycop.stages.draw.recorder import Recorder
@@ -95,7 +94,7 @@ class Sheet(Figure):
 
     def __init__(self, request: DrawRequest, inches: tuple[float, float]) -> None:
         super().__init__(figsize=inches, dpi=72, layout=Layout())
-        self.typography = request.typography
+        self.localiser = Localiser(request)
         self.recorder = Recorder(self.bbox, request.language)
         self._chunker = Chunker(self, self.recorder)
         _Canvas(self)
@@ -140,7 +139,7 @@ class Sheet(Figure):
         self.dpi = 72
         axes = [artist for artist in leaves(self) if isinstance(artist, Axis)]
         for axis in axes:
-            self._group_ticks(axis)
+            self.localiser.ticks(axis)
         for ax in self.axes:
             # The style has no right spine, but a second scale needs one.
             if ax in ax._twinned_axes and ax.yaxis.get_label_position() == "right":  # type: ignore[attr-defined, comparison-overlap]
@@ -155,10 +154,7 @@ class Sheet(Figure):
     def record(self, known: dict[Artist, Chunk] | None = None) -> dict[Artist, Chunk]:
         """What each artist draws, from back to front. Those `known` are not drawn again."""
         for ax in self.axes:
-            # Bar labels and the cells of a heat map are grouped like ticks.
-            written = grouped([text.get_text() for text in ax.texts], self.typography)
-            for text, new in zip(ax.texts, written, strict=True):
-                text.set_text(new)
+            self.localiser.annotations(ax)
         with patched(self, _layout_engine=None):
             return self._chunker.record(known or {})
 
@@ -177,20 +173,6 @@ class Sheet(Figure):
                 hint = "shorten it, break it with \\n, move it, or raise @size(...)"
                 raise mistake(f"the text '{item.text}' runs off the figure", hint=hint)
         return min(xs), min(ys), max(xs), max(ys)
-
-    def _group_ticks(self, axis: Axis) -> None:
-        formatter = axis.get_major_formatter()
-        if type(formatter) is not ScalarFormatter:
-            return
-
-        def format_ticks(places: list[float]) -> list[str]:
-            return grouped(ScalarFormatter.format_ticks(formatter, places), self.typography)
-
-        def get_offset() -> str:
-            offset = ScalarFormatter.get_offset(formatter)
-            return "×\u00a0" + offset if offset.startswith("1e") else offset
-
-        vars(formatter).update(format_ticks=format_ticks, get_offset=get_offset)
 
 
 class _Canvas(FigureCanvasBase):

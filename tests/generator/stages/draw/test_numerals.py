@@ -1,7 +1,12 @@
 import random
+import re
+from datetime import datetime
+from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib import dates
 from matplotlib.ticker import PercentFormatter
 
 from polycop.model import numbers
@@ -56,6 +61,7 @@ def test_percent_ticks(studio):
     [
         ("-0.00", "0,00"),
         ("r = -0.5.", "r = −0,5."),
+        ("v=1.5, y = 2.5x-1.5", "v=1,5, y = 2,5x-1,5"),
         ("1,234.5", "1\u202f234,5"),
         ("(0.5, 1)", "(0,5\u202f; 1)"),
         ("2.5e-05", "2,5\u00a0×\u00a010⁻⁵"),
@@ -107,3 +113,112 @@ def test_an_f_string_and_t_num_read_as_the_prose_does(studio, language):
         prose = numbers.fixed(value, decimals).text(style)
         assert localised(f"a {value:.{decimals}f} b", style) == f"a {prose} b"
         assert localised(t.num(value, decimals), style) == prose
+
+
+@pytest.mark.parametrize("language", ["fr", "en", "bg"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("[0,100]", "(100,200]", "0,125", "1,2,3", "$[0,100]$", "$x_{1,2}$", "192.168.1.10"),
+        *("12.03.2024", "2024-03-05 12:30:15.5", "Python 3.13", "Section 2.1", "Fig. 2.3", "v0.9"),
+        *("GPT-3.5", "run_0.5", "0.5.csv", "data/1.5", "doi:10.1000/182", "3e4f", "12e345", "-007"),
+        *("https://example.org/?v=1.5", "numpy>=1.26", "10.1000/j.abc", "КОВИД-19"),
+    ],
+)
+def test_what_is_no_number_stays(studio, language, text):
+    assert localised(text, studio.typography(language)) == text
+
+
+@pytest.mark.parametrize(
+    ("labels", "french"),
+    [
+        (["3.9", "3.10", "Llama 3.1"], ["3.9", "3.10", "Llama 3.1"]),
+        (["3.8", "3.9"], ["3.8", "3.9"]),
+        (["0.9", "0.10", "1.0"], ["0.9", "0.10", "1.0"]),
+        (["0.5", "1.5"], ["0,5", "1,5"]),
+        (["(100,200)", "1,645", "75001"], ["(100,200)", "1,645", "75001"]),
+        (["(1.5, 2.5]", "(0, 100]"], ["(1,5\u202f; 2,5]", "(0, 100]"]),
+        (["2.1 Intro", "1.5 kg", "k = 2.5"], ["2.1 Intro", "1,5 kg", "k = 2,5"]),
+        (["May", "June"], ["May", "June"]),
+    ],
+)
+def test_categories_from_the_data(studio, labels, french):
+    def plot(fig, r):
+        ax = fig.subplots()
+        ax.bar(r.labels, 1)
+        ax.set_yticks([])
+
+    assert studio.texts(plot, {"labels": labels}, language="fr") == french
+
+
+def test_what_the_plot_formats_is_a_number_and_what_it_types_is_not(studio):
+    def plot(fig, r):
+        ax = fig.subplots()
+        ax.bar_label(ax.bar(["3.9", "4.1"], r.heights))
+        ax.set(yticks=[], title=f"Llama 3.1: Mean {np.mean(r.heights):.1f} of {r.n:,} rows")
+
+    texts = studio.texts(plot, {"heights": [3.9, 4.5], "n": 12345}, language="fr")
+    assert sorted(texts) == ["3,9", "3.9", "4,5", "4.1", "Llama 3.1: Mean 4,2 of 12\u202f345 rows"]
+
+
+def test_the_label_of_a_point_is_not_grouped(studio):
+    def plot(fig):
+        ax = fig.subplots()
+        ax.annotate(75001, (0.5, 0.5))
+        ax.set_axis_off()
+
+    assert studio.texts(plot) == ["75001"]
+
+
+def test_one_number_or_two_is_refused(studio):
+    def plot(fig, r):
+        fig.text(0, 0, f"({r.a},{r.b})")
+
+    assert "one number or two" in studio.refusal(plot, {"a": 100, "b": 200}, language="fr")
+    assert studio.texts(plot, {"a": 100, "b": 200}) == ["(100,200)"]
+
+
+@pytest.mark.parametrize(
+    ("formatter", "language", "expected"),
+    [
+        (lambda axis: dates.DateFormatter("%a %d %B"), "fr", "lun. 05 février"),
+        (lambda axis: dates.DateFormatter("%A, %b"), "bg", "понеделник, фев"),
+        (lambda axis: dates.DateFormatter("%d.%m"), "fr", "05.02"),
+        (lambda axis: dates.DateFormatter("%b"), "en", "Feb"),
+        (lambda axis: lambda x, _: f"{dates.num2date(x):%B}", "fr", "février"),
+        (lambda axis: dates.ConciseDateFormatter(axis.get_major_locator()), "fr", "févr. 2024"),
+    ],
+)
+def test_dates(studio, formatter, language, expected):
+    def plot(fig):
+        ax, days = fig.subplots(), [datetime(2024, 2, 5), datetime(2024, 2, 9)]
+        ax.plot(days, [0, 1])
+        ax.set_xticks(days)
+        ax.xaxis.set_major_formatter(formatter(ax.xaxis))
+
+    assert expected in studio.texts(plot, language=language)
+
+
+def test_the_dates_of_pandas(studio):
+    def plot(fig):
+        pd.Series(range(8), pd.date_range("2024-01-01", periods=8, freq="MS")).plot(
+            ax=fig.subplots()
+        )
+
+    assert {"janv.", "févr.", "août"} <= set(studio.texts(plot, language="fr"))
+
+
+@pytest.mark.parametrize("language", ["fr", "en", "bg"])
+def test_the_numbers_read_back_are_those_that_were_written(studio, language):
+    style, chance = studio.typography(language), random.Random(0)
+    for _ in range(500):
+        numbers = [
+            Decimal(chance.randint(-99999, 99999) or 1).scaleb(-chance.randint(0, 3))
+            for _ in range(chance.randint(1, 4))
+        ]
+        frame = chance.choice(["({})", "[{}]", "x = {}", "$f({})$", "from {} on"])
+        text = localised(frame.format(", ".join(map(str, numbers))), style)
+        text = text.replace("{,}", ",").replace("−", "-")
+        text = re.sub(rf"(?<=\d)(?:{style.thousands}|\\,|\{{\u00a0\}})(?=\d{{3}})", "", text)
+        read = re.findall(rf"-?\d+(?:[{style.decimal}]\d+)?", text)
+        assert [Decimal(one.replace(",", ".")) for one in read] == numbers
