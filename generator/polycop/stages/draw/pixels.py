@@ -31,7 +31,6 @@ class Layer:
     def context(self, original: GraphicsContextBase) -> GraphicsContextBase:
         gc = GraphicsContextBase()
         gc.copy_properties(original)
-        gc.set_snap(False)
         if (box := original.get_clip_rectangle()) is not None:
             gc.set_clip_rectangle(box.transformed(self.scale))
         clip: Any = original.get_clip_path()

@@ -9,7 +9,7 @@ from polycop.plotting import size
 from polycop.stages.draw import narrow
 from polycop.stages.draw.display import Lettering
 from polycop.stages.draw.task import draw
-from tests.generator.stages.draw import gallery
+from tests.generator.stages.draw import samples
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def letterings(monkeypatch):
     return found
 
 
-@pytest.mark.parametrize("plot", [gallery.fit, gallery.validation])
+@pytest.mark.parametrize("plot", [samples.fit, samples.validation])
 def test_the_narrow_drawing_is_repeatable_and_leaves_the_wide_one_alone(studio, both, plot):
     drawing = both(plot)
     assert drawing.narrow.width == pytest.approx(4.1 * 72, abs=3)

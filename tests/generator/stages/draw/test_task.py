@@ -12,7 +12,7 @@ from fontTools.ttLib import TTFont
 from polycop.plotting import size
 from polycop.stages.draw.display import Image, Lettering, Shape, Stamps, unpacked
 from polycop.support.resources import THEME, VENDOR
-from tests.generator.stages.draw import gallery
+from tests.generator.stages.draw import samples
 
 
 def saying(text, **style):
@@ -20,7 +20,7 @@ def saying(text, **style):
 
 
 def test_the_svg_stands_alone_and_holds_no_words(studio):
-    svg = studio.draw(gallery.fit).svg
+    svg = studio.draw(samples.fit).svg
     tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(svg).iter()}
     assert tags == {"svg", "defs", "g", "path", "use", "clipPath"}
     assert not re.search("<!--|Data|Точност|font|#ffffff", svg)
@@ -30,16 +30,16 @@ def test_the_svg_stands_alone_and_holds_no_words(studio):
 
 def test_another_process_with_its_own_matplotlibrc_gives_the_same_bytes(studio, tmp_path):
     (tmp_path / "matplotlibrc").write_text("lines.marker: x\naxes.grid: True\n")
-    studio.draw(gallery.bars, language="bg")
+    studio.draw(samples.bars, language="bg")
     script = f"""
 import sys; sys.path.insert(0, {str(THEME.parent)!r})
 import pytest
-from tests.generator.stages.draw import conftest, gallery
-picture = conftest.Studio(pytest.MonkeyPatch()).draw(gallery.regions)
+from tests.generator.stages.draw import conftest, samples
+picture = conftest.Studio(pytest.MonkeyPatch()).draw(samples.regions)
 sys.stdout.buffer.write(picture.svg.encode() + picture.pdf.content)
 """
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    picture = studio.draw(gallery.regions)
+    picture = studio.draw(samples.regions)
     assert other.stdout == picture.svg.encode() + picture.pdf.content
 
 
@@ -49,20 +49,20 @@ def test_a_plot_leaves_no_setting_behind_even_when_it_fails(studio):
         fig.text(0, 0, r"$\lambda$").get_window_extent()
         raise ZeroDivisionError
 
-    before, settings = studio.draw(gallery.validation), dict(dict.items(mpl.rcParams))
+    before, settings = studio.draw(samples.validation), dict(dict.items(mpl.rcParams))
     with pytest.raises(ZeroDivisionError):
         studio.draw(careless)
     assert dict(dict.items(mpl.rcParams)) == settings
-    assert studio.draw(gallery.validation) == before
+    assert studio.draw(samples.validation) == before
 
 
 def test_a_course_has_its_own_style(studio, tmp_path):
     (tmp_path / "templates").mkdir()
     style = tmp_path / "templates/figures.mplstyle"
     style.write_text((THEME / style.name).read_text() + 'axes.edgecolor: "#123456"\n')
-    assert "#123456" in studio.draw(gallery.fit).svg
+    assert "#123456" in studio.draw(samples.fit).svg
     style.write_text("font.size: 9\naxes.edgecolour: red\n")
-    assert "did you mean 'axes.edgecolor'" in studio.refusal(gallery.fit)
+    assert "did you mean 'axes.edgecolor'" in studio.refusal(samples.fit)
 
 
 @pytest.mark.parametrize("text", ["д", "д\n ", "$x$ д", r"$\mathrm{д}$"])
