@@ -225,7 +225,8 @@ def test_copy_and_theme_buttons(visit):
     page.get_by_role("button", name="Dark theme").click()
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(21, 25, 30)")
-    expect(page.locator(".explorer-stage")).not_to_have_css("filter", "none")
+    expect(page.locator(".explorer-stage")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.locator(".explorer-stage")).to_have_css("filter", "brightness(0.92)")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

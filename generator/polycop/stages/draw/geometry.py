@@ -44,7 +44,10 @@ def shapes(
     clip, paint, hatched = clip_of(gc, page), paint_of(gc, face), gc.get_hatch() is not None
     if not (paint.fill or paint.stroke or hatched) or not all(edge.steps for edge in clip):
         return []
-    sketch = gc.get_sketch_params()
+    sketch: Any = gc.get_sketch_params()
+    if sketch:
+        # Agg's y runs downwards, which mirrors the wiggle.
+        sketch = (-sketch[0], *sketch[1:])
     # Cutting a line where Agg does also starts its dashes where Agg does.
     near = page.padded(0.5 if gc.get_clip_rectangle() and face is None else MARGIN)
     if not (paint.fill or hatched):
