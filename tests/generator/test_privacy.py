@@ -17,7 +17,6 @@ LESSON = r"""
 Public.[^public] {# SECRETjinja #} <!-- SECRETcomment -->
 
 [^public]: A public note.
-[^unused]: SECRETunused
 
 $$
 x % SECRETtex
@@ -57,7 +56,7 @@ NOTEnested
 NOTEplain
 :::
 """
-ALWAYS_DROPPED = {"SECRETjinja", "SECRETcomment", "SECRETunused", "SECRETtex"}
+ALWAYS_DROPPED = {"SECRETjinja", "SECRETcomment", "SECRETtex"}
 
 
 def readable(name, data):

@@ -2,7 +2,7 @@
 
 Blocks
     paragraph (attrs: tight), quote, rule, html (text), code (text; attrs: language)
-    heading (attrs: level; class "unnumbered"), listing of item (attrs: start if ordered)
+    heading (attrs: level; class "unnumbered"), listing of item (attrs: start if ordered, marker)
     grid of row of cell (attrs: head, align), equation (text is TeX)
     plot (plot; attrs: alt), recipe (text is the code; attrs: name, output)
     every kind in BLOCKS, whose first child may be a title
@@ -51,6 +51,12 @@ BLOCKS = (
     "proof",
     "hint",
 )
+#: The markers of lettered lists, by their names in CSS.
+LIST_LABELS = {
+    "lower-alpha": (*"abcdefghijklmnopqrstuvwxyz",),
+    "upper-alpha": (*"ABCDEFGHIJKLMNOPQRSTUVWXYZ",),
+    "lower-roman": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"),
+}
 #: The kinds whose children are inlines.
 PROSE = ("paragraph", "heading", "cell", "title")
 

@@ -99,7 +99,6 @@ def test_french_spacing_crosses_elements_and_spares_code(project):
         ("a {{ answer(1) }}", "4: answer(…) cannot go here"),
         ("::: quiz\n{{ answer(1) }}\n{{ answer(2) }}\n:::", "6: answer(…) cannot go here"),
         ("::: {#a}\n:::", "4: this block has no name"),
-        ("~~a~~", "4: ~~ does not strike"),
         ("::: table\n|a|\n|-|\n\n::: instructor\nb\n:::\n:::", "4: this table has no caption"),
         (">" * 200 + " a", "4: blocks are nested over 40 deep"),
         ("::: note\n" * 200, "45: blocks are nested over 40 deep"),

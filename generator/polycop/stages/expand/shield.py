@@ -4,6 +4,7 @@ import re
 
 from polycop.model.problems import Place, Problem
 from polycop.model.syntax import formula_end
+from polycop.model.tree import PRIVATE
 
 HIDDEN_BRACE = "\ufdd2"
 
@@ -23,15 +24,20 @@ _ID = re.compile(
     r"\{#(?:[\w:.-]|\{\{ [^{}\n]*? \}\})++(?:[ \t]++(?:\"[^\"\n]*+\"|[^\n\"{}#])*+)?\}"
 )
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\n {0,3}(?::::|```|~~~|#{1,6} )")
-#: The Jinja in a formula. Its spaces may be no-break ones, or line ends after rewrapping.
+#: The Jinja and the comments in a formula. Spaces may be no-break ones, or line ends.
 _JINJA = re.compile(
     r"(\{\{-?\s(?:(?!\{\{).)*?\s-?\}\}"
-    r"|\{%[-+]?\s*(?:for|endfor|if|elif|else|endif|set)\b(?:(?!\{%).)*?%\})",
+    r"|\{%[-+]?\s*(?:for|endfor|if|elif|else|endif|set)\b(?:(?!\{%).)*?%\}"
+    r"|\{#\s(?:(?!\{#\s).)*?#\}|<!--(?:(?!<!--).)*?-->)",
     re.DOTALL,
 )
 _UNSPACED = re.compile(r"(\\[A-Za-z]+)?\{\{\s?([A-Za-z_]\w*+)([^{}\\]*)\}\}")
 _PLAINLY_JINJA = re.compile(r"\.[A-Za-z_]|\[[\"']|\|\s*(?:nums?|percent|sci|round|length|int)\b")
 _ASSIGNED = re.compile(r"\{%[-+]?\s*(?:(?:set|for)\s+(\w+(?:\s*,\s*\w+)*)|macro\s+\w+\(([^()]*))")
+_COLONS = re.compile(r"^[ \t>]*+(?:[-*+] +)?:{3,}+[ \t]*+\{?[.#]?(\w*)", re.MULTILINE)
+_SECOND_END = re.compile(r"(?:(?!<!--)[^\n`])*?-->")
+_CUT = "this comment takes the start of a private block, and not its end"
+_CUT_HINT = "end the comment before the block, or after it"
 _MAX_CODE_SPAN = 10_000
 _MAX_PROBLEMS = 100
 
@@ -62,11 +68,18 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
         elif sign == "<!--":
             if (end := source.find("-->", start + 2)) < 0:
                 report("this comment is not closed", start, "end it with -->")
-                break
+                return "".join([*pieces, source[done:start]]), problems
+            if "<!--" in source[position:end]:
+                hint = "end it with --> before the next <!--, as comments do not nest"
+                report("this comment holds the start of another", start, hint)
+            elif _SECOND_END.match(source, end + 3):
+                report("this comment ends twice", start, "remove the --> that is inside it")
+            elif _cuts_private_block(source[position:end]):
+                report(_CUT, start, _CUT_HINT)
             # Markdown would let its second paragraph out, and Jinja would run it.
             # An empty one stays: that is how CommonMark parts two lists.
             if (comment := source[start + 4 : end]).strip():
-                pieces += [source[done:start], "{# " + "\n" * comment.count("\n") + " #}"]
+                pieces += [source[done:start], _emptied(comment)]
                 done = position = end + 3
             continue
         elif sign[0] == "`":
@@ -81,6 +94,8 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
             if sign == "{#" and re.search(r"\{#\s", tag[0][2:]):
                 hint = "end a comment with #}, and write an id as {#name}"
                 report("this {# would hide the text up to the next comment", start, hint)
+            elif sign == "{#" and _cuts_private_block(tag[0][2:-2]):
+                report(_CUT, start, _CUT_HINT)
             position = tag.end()
             continue
         else:
@@ -92,9 +107,25 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
             hint = f"in a formula, a value needs its two spaces: {{{{ {value[2:-2].strip()} }}}}"
             report(f"{value} would be read as TeX", source.index(value, start), hint)
         parts[::2] = [part.replace("{", HIDDEN_BRACE) for part in parts[::2]]
+        parts[1::2] = [_emptied(part) if part[0] == "<" else part for part in parts[1::2]]
         pieces += [source[done:start], *parts]
         done = position = end
     return "".join([*pieces, source[done:]]), problems
+
+
+def _emptied(comment: str) -> str:
+    return "{# " + "\n" * comment.count("\n") + " #}"
+
+
+def _cuts_private_block(comment: str) -> bool:
+    """A comment that ends too late may take a block's first line, and leave its text."""
+    opened: list[str] = []
+    for name in _COLONS.findall(comment):
+        if name:
+            opened.append(name)
+        elif opened:
+            opened.pop()
+    return "\n" in comment and any(name in PRIVATE for name in opened)
 
 
 def _fence_end(source: str, bar: str, start: int) -> int | None:

@@ -8,20 +8,33 @@ import yaml
 
 from polycop.model.course import FrontMatter
 from polycop.model.problems import Place, mistake
+from polycop.model.resemblance import plainly_typed
 from polycop.model.syntax import split_front_matter
 from polycop.stages.load.schema import convert
 
 _QUOTE_IT = "put the text in single quotes, as in title: 'Regression: the basics'"
 _FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
+_DRAFT = r"raft ?: *(?:true|yes)\s*(?:#.*)?$"
 _MAX_LENGTH = 20_000
 
 
 def read_front_matter(text: str, path: str) -> FrontMatter:
-    front, _ = split_front_matter(text)
+    front, body = split_front_matter(text)
     if not front.strip():
         hint = "start the file with three lines: ---, then title: Your title, then ---"
         raise mistake("the lesson has no front matter", Place(path), hint)
-    return _parsed(front, path)
+    parsed = _parsed(front, path)
+    if not parsed.draft:
+        _refuse_stray_draft(front + body[front.count("\n") :], front.count("\n") + 3, path)
+    return parsed
+
+
+def _refuse_stray_draft(text: str, count: int, path: str) -> None:
+    """Look in the first lines for a `draft: true` that YAML did not see, as in a comment."""
+    for number, line in enumerate(text.split("\n", count)[:count], 1):
+        if re.search(_DRAFT, plainly_typed(line)):
+            hint = "give draft: true a line of its own between the two ---; to publish, delete it"
+            raise mistake("this does not make the lesson a draft", Place(path, number), hint)
 
 
 @lru_cache(maxsize=4096)

@@ -58,7 +58,7 @@ def close_block(block: Node) -> Node:
 def _captioned(block: Node) -> Node:
     def is_subject(node: Node) -> bool:
         if block.kind == "table":
-            return node.kind == "grid"
+            return node.kind == "grid" or (node.kind == "html" and "<table" in node.text.lower())
         return node.kind == "plot" or bool(node.kind == "paragraph" and node.child("image"))
 
     content = block.without("title")

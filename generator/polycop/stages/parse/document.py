@@ -1,7 +1,7 @@
 """Block tokens to the document's body."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -12,18 +12,20 @@ from markdown_it.token import Token
 from polycop.model.expansion import SLOT, Expansion
 from polycop.model.language import Typography
 from polycop.model.problems import Mistake, Place, Problem, mistake
-from polycop.model.tree import Node
+from polycop.model.tree import PRIVATE, Node
 from polycop.stages.parse.attributes import parse_attributes, split_heading
 from polycop.stages.parse.blocks import check_classes, close_block, open_block
+from polycop.stages.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
 from polycop.stages.parse.footnotes import DEFINITION, attach_footnotes
 from polycop.stages.parse.inlines import inlines
 from polycop.stages.parse.leftovers import leftovers
 from polycop.stages.parse.markdown import MAX_NESTING, hide_bars, parser
+from polycop.stages.parse.markers import Fault, damaged_markers, displaced_lines
 from polycop.stages.parse.source import Source
 
 #: Written among the words of a paragraph, these still stand alone.
 _LIFTED = ("plot", "recipe", "answer", "equation")
-_PLAIN = {"blockquote_open": "quote", "list_item_open": "item", "table_open": "grid"}
+_PLAIN = {"list_item_open": "item", "table_open": "grid"}
 _SWALLOWED = re.compile(r"^[ \t]*:{3,}[ \t]*\{?[.\w]", re.MULTILINE)
 _RAW_FORMULA = re.compile(r"\$[A-Za-z\\][^$]{0,200}(?<!\s)\$")
 _MISTYPED = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
@@ -36,6 +38,7 @@ def parse(expansion: Expansion, style: Typography, problems: list[Problem]) -> N
 def parse_line(text: str, place: Place, style: Typography, problems: list[Problem]) -> Node:
     """A title or a definition: Markdown with no blocks and no Jinja."""
     builder = _Builder(Expansion.literal(text, place), style, problems)
+    builder.report(damaged_markers(parser().parseInline(text), []))
     return Node("title", place, (*builder.prose(text, 0),))
 
 
@@ -48,6 +51,8 @@ class _Builder:
         self._problems = problems
         self._env: dict[str, Any] = {}
         self._line = 0
+        #: The lines that open and close each private block.
+        self._private: list[tuple[int, int]] = []
 
     def body(self) -> Node:
         try:
@@ -57,7 +62,15 @@ class _Builder:
                 "the text is nested too deeply", self._source.place(0), "simplify it"
             ) from None
         body = Node("body", self._source.place(0), (*self._blocks(iter(tokens), 0),))
+        self.report(damaged_markers(tokens, self._lines))
+        self.report(displaced_lines(self._private, self._lines))
+        if "[x]" in self._text.lower() or "[ ]" in self._text:
+            body = body.rewrite(with_boxes)
         return attach_footnotes(body, self._source)
+
+    def report(self, faults: Iterable[Fault]) -> None:
+        for line, message, hint in faults:
+            self._source.report(message, self._source.place(line), hint)
 
     def prose(self, text: str, line: int) -> list[Node]:
         return self._unlifted(self._inlines(parser().parseInline(text, self._env)[0], line))
@@ -66,6 +79,7 @@ class _Builder:
         """The nodes up to the token that closes this level, with ::: lines paired."""
         levels: list[list[Node]] = [[]]
         opened: list[Node] = []
+        starts: list[int] = []
         for token in tokens:
             if token.nesting < 0:
                 break
@@ -78,9 +92,12 @@ class _Builder:
             elif token.info:
                 opened.append(self._open(self._source.with_ids(token.info), place))
                 levels.append(list(opened[-1].children))
+                starts.append(self._line)
             elif opened:
-                children = levels.pop()
-                levels[-1].append(self._close(opened.pop().holding(children)))
+                block, start = opened.pop().holding(levels.pop()), starts.pop()
+                levels[-1].append(self._shaped(block, close_block))
+                if block.kind in PRIVATE:
+                    self._private.append((start, self._line))
             else:
                 hint = "remove it, or check the line that should open the block"
                 self._source.report("this ::: closes no block", place, hint)
@@ -98,9 +115,9 @@ class _Builder:
             identifier = re.search(r"#([\w-]+)", info)
             return Node("failed", place, id=identifier[1] if identifier else "")
 
-    def _close(self, block: Node) -> Node:
+    def _shaped(self, block: Node, shape: Callable[[Node], Node]) -> Node:
         try:
-            return close_block(block)
+            return shape(block)
         except Mistake as error:
             self._problems += error.problems
             return block
@@ -118,7 +135,7 @@ class _Builder:
             case "fence" | "code_block":
                 return [self._code(token, place)]
             case "html_block":
-                text = source.html(token.content)
+                text = source.html(token.content, place)
                 if _RAW_FORMULA.search(text) and not re.search("<(script|style|pre|code)", text):
                     hint = "put an empty line between the tag and the text"
                     source.report("a formula is not typeset inside HTML", place, hint)
@@ -132,7 +149,11 @@ class _Builder:
         match token.type:
             case "bullet_list_open" | "ordered_list_open":
                 attrs = {"start": str(token.attrs.get("start", 1))} if token.tag == "ol" else {}
+                if lettered := self._env.get(LETTERED, {}).get(line) if attrs else None:
+                    attrs = {"marker": lettered[0], "start": str(lettered[1])}
                 return [Node("listing", place, children, attrs=attrs)]
+            case "blockquote_open":
+                return [self._shaped(Node("quote", place, children), as_alert)]
             case "thead_open" | "tbody_open":
                 return list(children)
             case "tr_open":
@@ -164,6 +185,8 @@ class _Builder:
     def _leaf(self, token: Token, inline: Token, place: Place) -> list[Node]:
         if token.type == "heading_open":
             return [self._heading(token.tag[1], inline, place)]
+        if token.type == "paragraph_open" and (entry := DEFINED_TERM.fullmatch(inline.content)):
+            return self._definition(entry[1], entry[2], token, place)
         nodes = self._inlines(inline, self._line)
         if token.type != "paragraph_open":
             attrs = {"head": "true"} if token.tag == "th" else {}
@@ -181,6 +204,15 @@ class _Builder:
             elif len(run) == len(nodes) or any(n.kind != "text" or n.text.strip() for n in run):
                 blocks.append(Node("paragraph", run[0].place, (*self._unlifted(run),), attrs=attrs))
         return blocks
+
+    def _definition(self, term: str, text: str, paragraph: Token, place: Place) -> list[Node]:
+        """A term in bold, over each of its definitions."""
+        nodes, line = [Node("strong", place, (*self.prose(term, self._line),))], self._line + 1
+        for definition in re.split(r"\n[ \t]*:[ \t]+", text):
+            nodes += [Node("line-break", place), *self.prose(definition, line)]
+            line += definition.count("\n") + 1
+        attrs = {"tight": "true"} if paragraph.hidden else {}
+        return [Node("paragraph", place, (*nodes,), attrs=attrs)]
 
     def _heading(self, level: str, inline: Token, place: Place) -> Node:
         words, braces = split_heading(inline.content)

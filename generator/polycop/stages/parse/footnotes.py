@@ -17,6 +17,9 @@ def attach_footnotes(body: Node, source: Source) -> Node:
                 source.report(f"[^{node.text}] is defined twice", node.place, "rename one")
             for inner in (one for one in node.walk() if one.kind == "footnote"):
                 source.report("a footnote cannot have a footnote", inner.place, "merge the two")
+            if not node.children:
+                hint = "start its text on the same line"
+                source.report(f"[^{node.text}] is empty", node.place, hint)
             notes[node.text] = (node, within)
         for child in node.children:
             collect(child, within | {node.kind} if node.kind in PRIVATE else within)
@@ -39,4 +42,9 @@ def attach_footnotes(body: Node, source: Source) -> Node:
     if not any(node.kind in ("footnote", DEFINITION) for node in body.walk()):
         return body
     collect(body, frozenset())
+    called = {node.text for node in body.walk() if node.kind == "footnote"}
+    for label, (note, _) in notes.items():
+        if label not in called:
+            hint = f"write [^{label}] where it belongs, or remove it"
+            source.report(f"nothing calls the footnote [^{label}]", note.place, hint)
     return attach(body, frozenset())

@@ -28,8 +28,15 @@ def inlines(tokens: Sequence[Token], line: int, source: Source, env: dict[str, A
             if len(opened) > MAX_NESTING:
                 raise mistake(f"emphasis is nested over {MAX_NESTING} deep", place, "simplify it")
             continue
+        if token.tag == "s":
+            tag = "<del>" if token.nesting > 0 else "</del>"
+            levels[-1].append(Node("span-html", place, text=tag))
+            continue
         if token.nesting < 0:
             children = levels.pop()
+            if not children and "title" in opened[-1].attrs:
+                hint = "give it words, or write a comment as <!-- text -->"
+                source.report("this link shows nothing, but would be published", place, hint)
             levels[-1].append(opened.pop().holding(children))
             continue
         level = levels[-1]
@@ -43,7 +50,7 @@ def inlines(tokens: Sequence[Token], line: int, source: Source, env: dict[str, A
             case "code_inline":
                 level.append(Node("span-code", place, text=source.plain(token.content)))
             case "html_inline":
-                level.append(Node("span-html", place, text=source.html(token.content)))
+                level.append(Node("span-html", place, text=source.html(token.content, place)))
             case "formula":
                 level.append(source.formula("math", token.content, place))
             case "display":

@@ -35,7 +35,7 @@ _MARKS = (
     (
         r"\A(?:Table)?: \S[\s\S]*",
         "this is not a caption or a definition",
-        "put a table and its caption in ::: table {#tbl-name}; a definition in ::: definition",
+        "put a table and its caption in ::: table {#tbl-name}; a definition right under its term",
     ),
     (
         r"\{ ?#[\w:-]+(?: [^{}]{0,200})?\}",
@@ -59,9 +59,9 @@ _MARKS = (
         "under the header, write |--|--| with as many columns; leave no empty line between rows",
     ),
     (r"(?<!\{)\{ \w[^{}]{0,200} \}\}", "this value lacks a brace", "write {{ value }}"),
-    (r"~~\w[^~]{0,200}~~", "~~ does not strike text out", "write <del>text</del>"),
+    (r"\A!!! [a-z]+", "{} opens no block", "write ::: note, then the text, then :::"),
 )
-_SIGNS = re.compile(r"[$\\{:#~|\u00a0\u202f]")
+_SIGNS = re.compile(r"[$\\{:#!|\u00a0\u202f]")
 
 
 def keep_words(state: StateCore) -> None:

@@ -9,6 +9,8 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
 from polycop.model.syntax import MAX_FORMULA, formula_end
+from polycop.model.tree import PREFIXES
+from polycop.stages.parse.dialects import dialects_plugin
 from polycop.stages.parse.leftovers import keep_words
 
 MAX_NESTING = 40
@@ -17,6 +19,7 @@ _KEY = r"\w(?:[\w:./-]*\w)?"
 _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
 _REFERENCE = re.compile(rf"@({_KEY})")
 _BRACKETED = re.compile(rf"\[(-?@{_KEY}[^\[\]]{{0,300}})\](?![(\[])")
+_NUMBERED = re.compile(rf"(?i)(?:^|/)(?:lesson|{'|'.join(PREFIXES.values())})-")
 _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 
@@ -24,6 +27,7 @@ _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable("table")
     footnote_plugin(markdown, move_to_end=False, always_match_refs=True)
+    dialects_plugin(markdown)
     markdown.block.ruler.before("table", "colons", _colons, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.before("table", "display", _display, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.inline.ruler.before("escape", "formula", _formula)
@@ -109,6 +113,8 @@ def _reference(state: StateInline, silent: bool) -> bool:
         found = _BRACKETED.match(state.src, start, state.posMax)
     elif state.src[start] == "@" and not re.match(r"[\w/.]", state.src[start - 1 : start]):
         found = _REFERENCE.match(state.src, start, state.posMax)
+        if found and state.linkLevel and not _NUMBERED.search(found[1]):
+            return False  # A link's words may be an account's name.
     else:
         return False
     if not found or (silent and found[0][0] == "["):

@@ -8,10 +8,10 @@ from polycop.model.language import Typography
 from polycop.model.problems import Mistake, Place, Problem
 from polycop.model.tree import Node
 from polycop.stages.parse.formulas import localise_formula
+from polycop.stages.parse.hidden import hidden_part, without_comments
 from polycop.stages.parse.markdown import HIDDEN_BAR
 
 _ID = re.compile(r"#[^\s{}\"']+")
-_COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
 
 
 class Source:
@@ -43,9 +43,12 @@ class Source:
         """The same attributes, with the values that a loop put in an id filled in."""
         return _ID.sub(lambda found: self.plain(found[0]), text)
 
-    def html(self, text: str) -> str:
+    def html(self, text: str, place: Place) -> str:
         """Raw HTML without its comments, which may be private."""
-        text = _COMMENT.sub("", text).replace(HIDDEN_BAR, "|")
+        text = without_comments(text).replace(HIDDEN_BAR, "|")
+        if tag := hidden_part(text):
+            hint = "use a ::: instructor block; if students may read it, give the tag data-public"
+            self.report(f"{self.plain(tag)} hides nothing from the page's source", place, hint)
         return SLOT.sub(lambda found: html.escape(self._value(found[1]).text), text)
 
     def formula(self, kind: str, typed: str, place: Place, label: str = "") -> Node:

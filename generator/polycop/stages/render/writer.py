@@ -203,10 +203,11 @@ class Writer(ABC):
         return f"<{tag}{self.id_of(node)}>{number}{self.inner(node)}</{tag}>\n"
 
     def listing(self, node: Node) -> str:
+        marker = f' class="{node.attrs["marker"]}"' if "marker" in node.attrs else ""
         if (start := node.attrs.get("start")) is None:
-            return f"<ul>{self.inner(node)}</ul>\n"
+            return f"<ul{marker}>{self.inner(node)}</ul>\n"
         first = "" if start == "1" else f' start="{start}"'
-        return f"<ol{first}>{self.inner(node)}</ol>\n"
+        return f"<ol{marker}{first}>{self.inner(node)}</ol>\n"
 
     def code(self, node: Node) -> str:
         language = node.attrs.get("language", "")

@@ -9,7 +9,7 @@ from html import escape
 from urllib.parse import quote
 
 from polycop.model.page import Page
-from polycop.model.tree import Node, choices_of
+from polycop.model.tree import LIST_LABELS, Node, choices_of
 from polycop.stages.render.notebook.macros import Macros
 from polycop.stages.render.writer import Writer, margin_of
 
@@ -100,11 +100,19 @@ class MarkdownWriter(Writer):
 
     def listing(self, node: Node) -> str:
         start = node.attrs.get("start")
+        if start and (labels := LIST_LABELS.get(node.attrs.get("marker", ""))):
+            # Notebooks have no lettered lists.
+            labelled = zip(labels[int(start) - 1 :], node.children, strict=False)
+            return "".join(self._lettered(label, item) for label, item in labelled)
         items = [
             _item("- " if start is None else f"{int(start) + rank}. ", self.inner(item))
             for rank, item in enumerate(node.children)
         ]
         return "".join(items) + "\n"
+
+    def _lettered(self, label: str, item: Node) -> str:
+        starts_with_words = item.children and item.children[0].kind == "paragraph"
+        return f"{label})" + (" " if starts_with_words else "\n\n") + self.inner(item)
 
     def code(self, node: Node) -> str:
         return _fenced(node.text, node.attrs.get("language", "").replace("`", ""))
