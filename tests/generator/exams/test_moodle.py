@@ -30,7 +30,7 @@ def test_variants_share_a_category_and_fixed_questions_come_once(exams):
         *("category", "essay"),
     ]
     numerical, essay = questions[2], questions[-1]
-    assert questions[-2].findtext("category/text") == "$course$/top/Test (fr)/03 A//B"
+    assert questions[-2].findtext("category/text") == "top/Test (fr)/03 A//B"
     assert numerical.findtext("name/text") == f"{record.variants[1].code} Title"
     assert float(numerical.findtext("answer/text")) == record.variants[1].answers[0].value
     assert (numerical.findtext("answer/tolerance"), essay.findtext("defaultgrade")) == ("0", "1.5")
@@ -69,6 +69,30 @@ def test_text_stays_text_and_figures_are_embedded(exams):
     exams.make()
     field = exams.moodle()[-1].find("questiontext")
     written, file = field.findtext("text"), field.find("file")
-    assert "<code>m[i[0]]&gt;1</code> &lt;b&gt; &amp; \\<span>(</span>x" in written
+    assert "m[i[0]]&gt;1 &lt;b&gt; &amp; \\(x" in re.sub("<.*?>", "", written)
+    assert "\\(" not in written
     assert f'src="@@PLUGINFILE@@/{file.get("name")}" alt="A rising line."' in written
     assert ElementTree.fromstring(base64.b64decode(file.text)).tag.endswith("svg")
+
+
+def test_moodles_filters_find_nothing_to_replace(exams):
+    exams.project.write("figures/dice/recipes/show.py", "print('f(n) :-)')")
+    text = (
+        'Is `np.mean(y)` f(n) (as x<) _______?\n\n```python\nlen(y), r"\\[$$"\n```\n\n'
+        '{{ recipe("dice.show") }}\n\n{{ plot("demo.line", run("demo.line"), alt="g(y)") }}'
+    )
+    exams.bank("choice", quiz(text))
+    exams.make()
+    written = exams.moodle()[-1].findtext("questiontext/text")
+    assert not re.search(r"_____|\\\[|\$\$", written)
+    assert not re.search(r"[():;]", re.sub(r'(?s)<span class="nolink">.*?</span>', "", written))
+    read = html.unescape(re.sub("<.*?>", "", written))
+    assert all(one in read for one in ("np.mean(y) f(n) (as x<) _______", 'r"\\[$$"', "f(n) :-)"))
+
+
+def test_a_number_is_shown_as_the_key_prints_it_and_asked_with_a_point(exams):
+    exams.bank("sum", "::: quiz\nQ\n\n{{ answer(0.0831726964939, 0.01) }}\n\n> Why.\n:::")
+    exams.make(languages=["fr"])
+    question = exams.moodle("fr")[1]
+    assert question.findtext("answer/text") == "0.08"
+    assert "un point décimal" in question.findtext("questiontext/text")

@@ -14,8 +14,10 @@ from polycop.stages.render.exam import FOR_MARKERS, Asked, for_students, subject
 from polycop.stages.render.writer import Writer
 
 _COMMAND = re.compile(r"\\[A-Za-z]+")
-#: What Moodle's MathJax takes for the start of a formula.
-_DELIMITER = re.compile(r"(?<=\\)[(\[]|(?<=\$)\$|(?<=\\)b(?=egin)")
+#: Inside what Moodle takes for the start of a formula, or for the place of the answer box.
+_DELIMITER = re.compile(r"(?<=\\)(?=[(\[]|begin)|(?<=\$)(?=\$)|(?<=____)(?=_)")
+#: Every emoticon has one of these signs. So do web addresses, and entities such as &lt;.
+_FILTERED = re.compile(r"[-()\[\]:;|<>&$\\_]")
 #: Moodle's themes give a table no spacing.
 _CELL = "padding:0.2em 0.8em;border-bottom:1px solid #ccc;text-align:"
 
@@ -55,13 +57,27 @@ class MoodleWriter(Writer):
         return f"<div>{number}{self.math(node)}</div>\n"
 
     def text(self, node: Node) -> str:
-        return _DELIMITER.sub(r"<span>\g<0></span>", super().text(node))
+        return _literal(node.text) if _FILTERED.search(node.text) else node.text
 
     value = text
 
+    def span_code(self, node: Node) -> str:
+        return f"<code>{_literal(node.text)}</code>"
+
+    def code(self, node: Node) -> str:
+        return f"<pre><code>{_literal(node.text)}</code></pre>\n"
+
+    def recipe(self, node: Node) -> str:
+        output = node.attrs["output"]
+        return self.code(node) + (f"<pre><samp>{_literal(output)}</samp></pre>\n" if output else "")
+
+    def image(self, node: Node) -> str:
+        return _unfiltered(super().image(node))
+
     def plot(self, node: Node) -> str:
         source, alt = self._embed(self.still(node).svg.encode(), ".svg"), escape(self.alt_of(node))
-        return f'<p><img src="{source}" alt="{alt}" style="max-width:100%"></p>\n'
+        image = f'<img src="{source}" alt="{alt}" style="max-width:100%">'
+        return f"<p>{_unfiltered(image)}</p>\n"
 
     def cell(self, node: Node) -> str:
         tag = "th" if "head" in node.attrs else "td"
@@ -93,6 +109,15 @@ class MoodleWriter(Writer):
         return f"@@PLUGINFILE@@/{name}"
 
 
+def _literal(text: str) -> str:
+    return "".join(_unfiltered(escape(part, quote=False)) for part in _DELIMITER.split(text))
+
+
+def _unfiltered(html: str) -> str:
+    """Moodle's filters leave this alone. They would turn (y) into a thumb, even in an alt."""
+    return f'<span class="nolink">{html}</span>'
+
+
 def exported(asked: Asked, code: str, macros: Sequence[Node]) -> Exported:
     page, block = asked.page, asked.page.document.body
 
@@ -107,8 +132,15 @@ def exported(asked: Asked, code: str, macros: Sequence[Node]) -> Exported:
     def field(tag: str, nodes: Iterable[Node]) -> str:
         return f'<{tag} format="html">{content(nodes)}</{tag}>'
 
+    statement = list(for_students(block).without("choice"))
+    if block.child("answer"):
+        # Moodle reads a comma by the language of the student's interface. A point always works.
+        advice = Node("text", block.place, text=page.language.words["exam_decimal_point"])
+        statement.append(
+            Node("paragraph", block.place, (Node("emphasis", block.place, (advice,)),))
+        )
     parts = [
-        field("questiontext", for_students(block).without("choice")),
+        field("questiontext", statement),
         _element("defaultgrade", f"{asked.points:g}"),
     ]
     if block.kind == "exercise":
@@ -163,7 +195,7 @@ def quiz(title: str, variants: Sequence[Sequence[Exported]]) -> bytes:
     for rank, versions in enumerate(zip(*variants, strict=True), 1):
         # A doubled slash is a slash in a name, not a level.
         names = (title, f"{rank:02} {versions[0].subject}")
-        path = "$course$/top/" + "/".join(_name(n).strip("/ ").replace("/", "//") for n in names)
+        path = "top/" + "/".join(_name(n).strip("/ ").replace("/", "//") for n in names)
         category = f"<category>{_element('text', path)}</category>"
         lines.append(f'<question type="category">{category}</question>')
         distinct: dict[str, Exported] = {}
