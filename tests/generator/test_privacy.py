@@ -151,3 +151,30 @@ def test_a_notebook_packs_no_file_named_in_a_comment_and_no_source(project):
     (project.root / "content/data/notes.txt").symlink_to("../01-one/en.md")
     project.write("figures/demo/recipes/a.py", 'open("data/notes.txt").close()')
     assert "which a notebook cannot carry" in project.problems("notebook")[0].message
+
+
+def test_comments_outside_lessons_and_hidden_layers_stay_home(project):
+    project.write("content/macros.tex", "% SECRETa\n\\newenvironment{e}{}{} % SECRETb\n")
+    project.write(
+        "content/glossary.toml",
+        '[a]\nen = {term = "a <!-- SECRETc -->", definition = "b"} # SECRETd',
+    )
+    project.write(
+        "content/01-one/a.svg",
+        '<!-- SECRETe --><svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">'
+        '<style>/* SECRETf */</style><g style="display:none"><text>SECRETg</text></g>'
+        '<g display="none"><rect id="used" width="9" height="9"/></g><use href="#used"/></svg>',
+    )
+    body = "$x$ ![A](a.svg)\n\n::: solution\n$\\newcommand{\\key}{SECRETh}\\key$\n:::"
+    project.lesson(body, front="title: One <!-- SECRETi -->\nsummary: A <!-- SECRETj -->")
+    project.build(*FORMAT.choices)
+    assert secrets(project, "site") == set()
+    assert any(b'id="used"' in data for name, data in project.output().items() if ".svg" in name)
+
+
+def test_a_comment_in_plain_text_is_refused(project):
+    project.replace("figures/demo/labels.toml", '"Area"', '"Area <!-- a -->"')
+    project.settings('notice = "{# b #}"')
+    project.lesson('{{ plot("demo.line", run("demo.line"), alt="A line.") }}')
+    messages = {problem.message for problem in project.problems()}
+    assert messages == {f"the comment in '{key}' would be shown" for key in ("x", "notice")}

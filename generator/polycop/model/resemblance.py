@@ -11,6 +11,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("：꞉∶", ":")
     | dict.fromkeys("\u200b\u00ad\ufeff", "")
 )
+TOML_COMMENT_HINT = "in this file, a comment starts with # and goes outside the quotes"
 
 
 def plainly_typed(text: str) -> str:
@@ -29,3 +30,8 @@ def near(marker: str) -> str:
             swapped = marker[: at - 1] + marker[at] + marker[at - 1] + marker[at + 1 :]
             forms.append(re.escape(swapped))
     return f"(?s:{'|'.join(forms)})"
+
+
+def holds_comment(text: str) -> bool:
+    """For plain text, such as a label, where a comment would be printed."""
+    return bool(re.search(r"<!-|\{#\s", plainly_typed(text)))

@@ -55,6 +55,7 @@ BLOCKS = (
 LIST_LABELS = {
     "lower-alpha": (*"abcdefghijklmnopqrstuvwxyz",),
     "upper-alpha": (*"ABCDEFGHIJKLMNOPQRSTUVWXYZ",),
+    "lower-cyrillic": (*"абвгдежзийклмнопрстуфхцчшщ",),
     "lower-roman": ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"),
 }
 #: The kinds whose children are inlines.

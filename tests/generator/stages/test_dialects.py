@@ -21,6 +21,7 @@ from tests.generator.stages.test_commonmark import rendered
             '<ol><li>x<ol class="lower-alpha"><li>y</li><li>z</li></ol></li></ol>',
         ),
         ("A. Doe\nB. Roe", "<p>A. DoeB. Roe</p>"),
+        ("а) x\nб) y", '<ol class="lower-cyrillic"><li>x</li><li>y</li></ol>'),
         ("a) alone", "<p>a) alone</p>"),
         ("```\na) x\nb) y\n```", "<pre><code>a) xb) y</code></pre>"),
         ("Term\n: *one*\n: two", "<p><strong>Term</strong><br><em>one</em><br>two</p>"),

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from polycop.model.course import Course, FrontMatter, Lesson, Settings, Term, Version
 from polycop.model.problems import Mistake, Place, Problem, mistake, suggest
+from polycop.model.resemblance import TOML_COMMENT_HINT, holds_comment
 from polycop.stages.load.front_matter import read_front_matter
 from polycop.stages.load.languages import load_languages
 from polycop.stages.load.schema import convert
@@ -60,6 +61,11 @@ def load_course(reader: Reader, problems: list[Problem]) -> Course:
             for name in getattr(settings, key)
             if name in Settings.__struct_fields__
         ]
+    problems += [
+        Problem(f"the comment in '{key}' would be shown", place(key), TOML_COMMENT_HINT)
+        for key, value in data.items()
+        if holds_comment(str(value))
+    ]
     if settings.url and not settings.url.startswith(("https://", "http://")):
         problems.append(Problem("'url' is not an address", place("url"), "start it with https://"))
     macros, glossary = "", {}

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from polycop.model.language import Language
 from polycop.model.problems import Place, mistake
+from polycop.model.resemblance import TOML_COMMENT_HINT, holds_comment
 from polycop.support.reader import Reader, line_of, parse_toml
 
 
@@ -37,5 +38,8 @@ def _parsed(text: str, path: str) -> dict[str, Labels]:
             if not isinstance(word, str):
                 hint = f'write {key} = "…" under [{code}] or [{code}.alt]'
                 raise mistake(f"'{key}' must be text", Place(path, line_of(text, key)), hint)
+            if holds_comment(word):
+                place = Place(path, line_of(text, key))
+                raise mistake(f"the comment in '{key}' would be shown", place, TOML_COMMENT_HINT)
         labels[code] = Labels(table, alts)
     return labels

@@ -17,7 +17,7 @@ LETTERED = "lettered"
 DEFINED_TERM = re.compile(r"([^\n]{1,40})\n[ \t]*:[ \t]+(?![ \t:])(.+)", re.DOTALL)
 
 #: "A. Smith" starts no list.
-_FIRST_ITEM = re.compile(r"(\(?)([aAi])((?<!A)\.|\))[ \t]")
+_FIRST_ITEM = re.compile(r"(\(?)([aAiа])((?<!A)\.|\))[ \t]")
 _ADDRESS = re.compile(r"://(?:[^\s<>\[\]`$\\*&]|\*(?=\w)|&(?!#?\w+;))+")
 _SCRIPT = re.compile(
     r"(?<=[^\W\d_]|\))~(?P<sub>\d{1,3}[+-]?|[ijknt])~"

@@ -11,6 +11,8 @@ _OUTER_STYLE = re.compile(
     r"""(?:@import\s+(?:url\()?|url\()\s*["']?(?![\s"']|#|data:|url\()([^"')\s]+)"""
 )
 _FONT_FACE = re.compile(r"@font-face\s*\{[^{}]*\}")
+_CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
 _EMBED = "export it again with its pictures and styles embedded"
 
 
@@ -20,6 +22,8 @@ def check_svg(data: bytes, embedded: dict[str, str]) -> Checked:
         raise mistake("is not a picture", hint="export it as PNG, JPEG or SVG")
     # Without its namespace, a browser shows a broken image.
     is_changed = root.tag != SVG + "svg"
+    # The parser has dropped the comments, which may be private.
+    is_changed |= _drop_unseen(root) or b"<!--" in data.replace(b"\0", b"")
     linked = []
     for element in root.iter():
         if "}" not in element.tag:
@@ -49,3 +53,27 @@ def _check_styles(element: ElementTree.Element) -> None:
     for address in _OUTER_STYLE.findall(_FONT_FACE.sub("", sheet) + element.get("style", "")):
         if "font" not in address:
             raise mistake(f"takes a style from {address[:80]}", hint=_EMBED)
+
+
+def _drop_unseen(root: ElementTree.Element) -> bool:
+    """Remove hidden layers, where answers are often kept, and say whether anything went."""
+    elements, is_changed = list(root.iter()), False
+    sheets = [one for one in elements if local_name(one) == "style" and one.text]
+    for sheet in sheets:
+        sheet.text, count = _CSS_COMMENT.subn("", sheet.text or "")
+        is_changed |= bool(count)
+    if any(local_name(one) in ("set", "animate") for one in elements):
+        return is_changed
+    values = [value for one in elements for value in one.attrib.values()]
+    used = set(re.findall(r"#([\w:.-]+)", " ".join([*values, *(s.text or "" for s in sheets)])))
+    for parent in elements:
+        kept = [
+            child
+            for child in parent
+            if not (child.get("display") == "none" or _NOT_DISPLAYED.search(child.get("style", "")))
+            or (child.tail or "").strip()
+            or any(one.get("id") in used or local_name(one) == "style" for one in child.iter())
+        ]
+        if len(kept) < len(parent):
+            parent[:], is_changed = kept, True
+    return is_changed
