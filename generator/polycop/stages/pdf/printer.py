@@ -10,10 +10,11 @@ import weasyprint
 
 from polycop.model.art import PrintRequest
 from polycop.model.problems import mistake
-from polycop.stages.pdf import drawings, floats, lines, margins, raw, tags
+from polycop.stages.pdf import floats, lines, margins, raw, tags
 from polycop.stages.pdf.art import ArtImage
 from polycop.stages.pdf.complaints import complaints
 from polycop.stages.pdf.sources import BASE, Fetcher, needs_signs, new_fonts, subset_font
+from polycop.stages.pdf.svg import drawings
 
 #: WeasyPrint has no setting for these: the module, the function, and what stands in for it.
 REPLACEMENTS: list[tuple[Any, str, Any]] = [

@@ -4,7 +4,7 @@ import base64
 import re
 from xml.etree.ElementTree import Element
 
-from polycop.stages.pdf import drawings
+from polycop.stages.pdf.svg import drawings
 from polycop.support.svg import SVG, serialised
 
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(px|%)?")

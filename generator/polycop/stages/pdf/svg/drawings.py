@@ -17,8 +17,9 @@ from msgspec import structs
 
 from polycop.model.problems import Mistake, mistake
 from polycop.stages.pdf.complaints import described
-from polycop.stages.pdf.labels import replace_html_labels
 from polycop.stages.pdf.sources import characters, font_files
+from polycop.stages.pdf.svg.labels import replace_html_labels
+from polycop.stages.pdf.svg.styles import flatten_styles
 from polycop.support.svg import SVG, XLINK, local_name, parse_svg, serialised
 
 #: Dots for each CSS pixel, which makes 400 to the inch, and the most along either side.
@@ -34,14 +35,7 @@ _PLAIN_PROPERTIES = frozenset(
     stroke-dashoffset clip-path font-family font-size font-weight font-style text-anchor
     pointer-events""".split()  # noqa: SIM905
 )
-#: The one rule in every file that matplotlib writes.
-_PLAIN_SHEET = re.compile(r"\s*(\*\s*\{[\w\s:;-]*\}\s*)?")
-_RELATIVE_VALUE = re.compile(
-    r"(?i)\b(?:var|calc|hsla?|light-dark)\(|currentcolor|inherit|\d(?:%|em)"
-)
-_FAMILY = re.compile(r"(?<![\w-])font-family\s*:([^;{}]*)")
-_FONT = re.compile(r"(?<![\w-])font\s*:([^;{}]{0,80}?\d(?:px|pt|em|%)(?:/\S+)?\s)([^;{}]*)")
-_COLOUR = r"((?:[^(),]|\([^()]*\))*)"
+_RELATIVE_VALUE = re.compile(r"(?i)currentcolor|inherit|\d(?:%|em)")
 _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
 
@@ -66,8 +60,7 @@ def printable(address: str, data: bytes) -> bytes:
 @lru_cache(maxsize=16)
 def _printable(data: bytes) -> bytes:
     root = parse_svg(data)
-    _resolve_styles(root)
-    replace_html_labels(root)
+    replace_html_labels(root, flatten_styles(root))
     _check_text(root)
     width, height = _size(root)
     root.attrib |= {"width": f"{width:g}", "height": f"{height:g}"}
@@ -80,42 +73,6 @@ def _printable(data: bytes) -> bytes:
     frame = Element(SVG + "svg", size | {"viewBox": f"0 0 {width:g} {height:g}"})
     frame.append(Element(SVG + "image", size | {XLINK + "href": f"data:image/png;base64,{pixels}"}))
     return serialised(frame).encode()
-
-
-def _resolve_styles(root: Element) -> None:
-    """Name our fonts in place of the author's, and settle the colours that depend on the viewer."""
-    sheets = [element for element in root.iter() if local_name(element) == "style"]
-    declared = "".join(one.text or "" for one in sheets)
-    declared += ";".join(element.get("style", "") for element in root.iter())
-    # The first definition is the light theme's.
-    variables = dict(reversed(re.findall(r"(?<![\w-])(--[\w-]+)\s*:\s*([^;{}]*)", declared)))
-
-    def resolved(css: str) -> str:
-        for _ in range(3):
-            css = re.sub(
-                rf"var\(\s*(--[\w-]+)\s*(?:,{_COLOUR})?\)",
-                lambda found: variables.get(found[1]) or found[2] or found[0],
-                css,
-            )
-            css = re.sub(rf"light-dark\({_COLOUR},{_COLOUR}\)", r"\1", css)
-        css = _FONT.sub(lambda found: f"font:{found[1]}'{_family(found[2])}'", css)
-        return _FAMILY.sub(lambda found: f"font-family:'{_family(found[1])}'", css)
-
-    for sheet in sheets:
-        sheet.text = resolved(re.sub(r"@font-face\s*\{[^{}]*\}", "", sheet.text or ""))
-    for element in root.iter():
-        for name in element.attrib.keys() & {"style", "fill", "stroke"}:
-            element.set(name, resolved(element.attrib[name]))
-        if family := element.get("font-family"):
-            element.set("font-family", _family(family))
-
-
-def _family(wanted: str) -> str:
-    wanted = wanted.lower()
-    if re.search(r"mono|courier|consol|menlo|code", wanted):
-        return "Polycop Code"
-    is_serif = re.search(r"serif|times|georgia|cambria|roman", wanted) and "sans" not in wanted
-    return "Polycop Serif" if is_serif else "Polycop Sans"
 
 
 def _check_text(root: Element) -> None:
@@ -151,8 +108,6 @@ def _is_plain(root: Element) -> bool:
             continue
         name = local_name(element)
         if name not in _PLAIN_ELEMENTS or (name == "svg" and element is not root):
-            return False
-        if name == "style" and not _PLAIN_SHEET.fullmatch(element.text or ""):
             return False
         if name == "text" and re.search(r"[\s,]", element.get("x", "") + element.get("y", "")):
             return False

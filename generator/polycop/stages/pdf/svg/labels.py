@@ -9,15 +9,13 @@ from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-import cssselect2
-import tinycss2
 import uharfbuzz as hb
 
 from polycop.model.problems import mistake
+from polycop.stages.pdf.svg.styles import Style
 from polycop.support.resources import VENDOR
 from polycop.support.svg import SVG, local_name
 
-Style = dict[str, str]
 #: Words in one style. A line feed ends a line.
 Run = tuple[str, Style]
 
@@ -39,10 +37,10 @@ _INHERITED = (*_OF_TEXT, "color", "text-align", "white-space", "line-height", "b
 _WAY_OUT = "export it as PNG, or with plain SVG text (in Mermaid, htmlLabels: false)"
 
 
-def replace_html_labels(root: Element) -> None:
+def replace_html_labels(root: Element, declared: dict[Element, Style]) -> None:
     if root.find(f".//{SVG}foreignObject") is None:
         return
-    styles = _computed_styles(root)
+    styles = _inherited(root, declared)
     for parent in list(root.iter()):
         for index, child in enumerate(list(parent)):
             if child.tag != SVG + "foreignObject":
@@ -52,44 +50,24 @@ def replace_html_labels(root: Element) -> None:
                 parent.remove(child)
                 break
             parent[index] = _as_text(child, styles)
-        # Its notice to viewers that cannot show HTML.
+        # This empty group keeps its notice to viewers without HTML from being shown.
         if parent.tag == SVG + "switch" and len(parent) and "requiredFeatures" in parent[0].attrib:
             parent[0].attrib.pop("requiredFeatures")
 
 
-def _computed_styles(root: Element) -> dict[Element, Style]:
-    matcher = cssselect2.Matcher()
-    for sheet in (one.text or "" for one in root.iter() if local_name(one) == "style"):
-        for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
-            if rule.type == "qualified-rule":
-                try:
-                    for selector in cssselect2.compile_selector_list(rule.prelude):
-                        matcher.add_selector(selector, _declarations(rule.content))
-                except cssselect2.SelectorError:
-                    continue  # A browser skips such a rule too.
+def _inherited(root: Element, declared: dict[Element, Style]) -> dict[Element, Style]:
     styles: dict[Element, Style] = {}
-    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
-        element = wrapper.etree_element
-        above = styles[wrapper.parent.etree_element] if wrapper.parent else {"font-size": "16"}
+    pending = [(root, {"font-size": "16"})]
+    while pending:
+        element, above = pending.pop()
         own = {name: value for name, value in element.attrib.items() if name in _INHERITED}
-        own |= _TAG_STYLES.get(local_name(element), {})
-        for *_, pseudo, declared in matcher.match(wrapper):
-            own |= {} if pseudo else declared
-        own |= _declarations(element.get("style", ""))
+        own |= _TAG_STYLES.get(local_name(element), {}) | declared[element]
         own = {name: value for name, value in own.items() if value not in ("inherit", "initial")}
         size = _number(above["font-size"])
         own["font-size"] = f"{_number(own.get('font-size', ''), size) or size:g}"
         styles[element] = {name: above[name] for name in _INHERITED if name in above} | own
+        pending += [(child, styles[element]) for child in element]
     return styles
-
-
-def _declarations(css: Any) -> Style:
-    parsed = tinycss2.parse_blocks_contents(css, skip_comments=True, skip_whitespace=True)
-    return {
-        one.lower_name: tinycss2.serialize(one.value).strip()
-        for one in parsed
-        if one.type == "declaration"
-    }
 
 
 def _number(length: str, whole: float = 0) -> float:

@@ -1,0 +1,1 @@
+"""The SVG files of authors, made fit for paper."""
