@@ -74,7 +74,7 @@ SIGNS = {
     "Signs": ("dejavu-fonts-ttf/ttf/DejaVuSans.ttf", "A0-52F 1D00-2BFF FB00-FB06 1D400-1D7FF"),
     "Emoji": (
         "@expo-google-fonts/noto-emoji/400Regular/NotoEmoji_400Regular.ttf",
-        "200D 203C-3299 FE0E-FE0F 1F000-1FAFF E0020-E007F",
+        "23 2A 30-39 200D 203C-3299 FE0E-FE0F 1F000-1FAFF E0020-E007F",
     ),
 }
 
@@ -128,7 +128,7 @@ def fonts(modules: Path) -> dict[str, bytes]:
     """Each face whole for print and figures, and in pieces for the web, with their stylesheet."""
     files, pieces, rules = {}, {}, []
     for family, (source, ranges) in SIGNS.items():
-        signs = subset((modules / source).read_bytes(), ranges)
+        signs = with_narrow_space(subset((modules / source).read_bytes(), f"20 {ranges}"))
         files[f"signs/Polycop{family}-Regular.ttf"] = rename(signs, family, "Regular")
     for family, (source, styles) in FAMILIES.items():
         scripts = {"boxes": BOXES} | RANGES if family == "Code" else RANGES
@@ -153,6 +153,16 @@ def with_raised_minus(data: bytes) -> bytes:
     for table in font["cmap"].tables:
         if table.format in (4, 12):
             table.cmap.setdefault(ord("⁻"), "endash.sups")
+    font.save(output := io.BytesIO())
+    return output.getvalue()
+
+
+def with_narrow_space(data: bytes) -> bytes:
+    """The space after a sign is set in the sign's font, where it may be as wide as an emoji."""
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(io.BytesIO(data), recalcTimestamp=False, recalcBBoxes=False)
+    font["hmtx"][font.getBestCmap()[ord(" ")]] = (font["head"].unitsPerEm // 4, 0)
     font.save(output := io.BytesIO())
     return output.getvalue()
 

@@ -1,5 +1,6 @@
 """A course as it is on disk, before any lesson is expanded."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +11,8 @@ Edition = Literal["site", "instructor"]
 EDITIONS: tuple[Edition, ...] = ("site", "instructor")
 #: The same words in each language, or one wording for all.
 Translated = dict[str, str] | str
+#: The only Markdown that the author and the notice may hold, since they also go in page margins.
+SETTING_LINK = re.compile(r"(?<!!)\[([^][]+)\]\(((?:https?|mailto):[^()\s]+)\)")
 BIBLIOGRAPHY = "content/references.bib"
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from polycop.model.course import Course, FrontMatter, Lesson, Settings, Term, Version
+from polycop.model.course import SETTING_LINK, Course, FrontMatter, Lesson, Settings, Term, Version
 from polycop.model.problems import Mistake, Place, Problem, mistake, suggest
 from polycop.model.resemblance import TOML_COMMENT_HINT, holds_comment
 from polycop.stages.load.front_matter import read_front_matter
@@ -66,6 +66,12 @@ def load_course(reader: Reader, problems: list[Problem]) -> Course:
         for key, value in data.items()
         if holds_comment(str(value))
     ]
+    for key in ("author", "notice"):
+        given = getattr(settings, key)
+        wordings = [given] if isinstance(given, str) else given.values()
+        if any(re.search(r"\]\(|<(?:a|img) ", SETTING_LINK.sub("", one)) for one in wordings):
+            hint = "it is plain text, in which only [words](https://…) makes a link"
+            problems.append(Problem(f"'{key}' cannot hold this link or image", place(key), hint))
     if settings.url and not settings.url.startswith(("https://", "http://")):
         problems.append(Problem("'url' is not an address", place("url"), "start it with https://"))
     macros, glossary = "", {}

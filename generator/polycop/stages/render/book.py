@@ -24,6 +24,9 @@ class ChapterWriter(PaperWriter):
         lesson, anchor = link.attrs.get("lesson"), link.attrs["anchor"]
         return "#" + quote(f"{lesson}/{anchor}" if lesson else anchor)
 
+    def link_text(self, title: Node) -> Markup:
+        return self.markup(unlinked(title))
+
     @property
     def sections(self) -> list[Node]:
         """The numbered sections, without the notes and links that contents must not repeat."""

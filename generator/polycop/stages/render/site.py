@@ -1,19 +1,21 @@
 """The pages and assets of the site."""
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlsplit
 
 from markupsafe import Markup
-from msgspec import json
+from msgspec import json, structs
 
 from polycop.model.course import Course
-from polycop.model.page import Files, Page
+from polycop.model.page import Files, Heading, Page
+from polycop.model.tree import Node
 from polycop.stages.render.bibliography import bibliography
 from polycop.stages.render.theme import Theme
 from polycop.stages.render.web import WebWriter
-from polycop.stages.render.writer import course_setting, public_address, unlinked
+from polycop.stages.render.writer import course_setting, linked_setting, public_address, unlinked
 from polycop.support.resources import VENDOR
 
 #: Each bundle is these theme files, one after the other.
@@ -28,7 +30,7 @@ _BUNDLES = {
 def render_page(page: Page, theme: Theme, template: str) -> Files:
     writer, course, code = WebWriter(page, theme), page.course, page.language.code
     body = page.document.body
-
+    previous, following = _neighbours(page)
     html = theme.render(
         template,
         page=page,
@@ -37,7 +39,12 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         url=writer.url,
         path_in=lambda other: other + page.path.removeprefix(code),
         public=partial(public_address, course),
-        label=lambda title: Markup(writer.inner(unlinked(title))),
+        label=partial(_label, writer),
+        markup=lambda title: Markup(writer.inner(title)),
+        with_links=partial(linked_setting, course, code=code),
+        navigation=partial(_navigation, writer),
+        previous=previous,
+        next=following,
         body=Markup(writer.write(body)),
         sections=[n for n in body.children if n.kind == "heading" and n.attrs["level"] in "23"],
         notes=[(node, Markup(text)) for node, text in writer.notes],
@@ -50,6 +57,37 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         path = posixpath.join(posixpath.dirname(page.path), "search.js")
         files[path] = b"polycopSearch(" + entries + b");"
     return files
+
+
+def _label(writer: WebWriter, title: Node) -> Markup:
+    return Markup(writer.inner(unlinked(title)))
+
+
+def _neighbours(page: Page) -> tuple[Heading | None, Heading | None]:
+    if not page.lesson or not page.contents:
+        return None, None
+    contents = page.contents
+    rank = bisect_left(contents, page.lesson.number, key=lambda heading: heading.lesson.number)
+    return contents[rank - 1] if rank else None, next(iter(contents[rank + 1 : rank + 2]), None)
+
+
+def _navigation(writer: WebWriter) -> Markup:
+    """Every page lists every lesson, so rendering the list for each would take quadratic time."""
+    page, theme, code = writer.page, writer.theme, writer.page.language.code
+
+    def render() -> tuple[str, WebWriter]:
+        # Seen from a folder that is no lesson's, all links take the same form.
+        path = f"{code}/index.html" if page.path.count("/") < 2 else f"{code}/index/index.html"
+        own = WebWriter(structs.replace(page, path=path), theme)
+        variables = {"url": own.url, "label": partial(_label, own), "code": code}
+        return theme.render("navigation.html", contents=page.contents, **variables), own
+
+    html, shared = theme.once((code, page.edition, page.path.count("/")), render)
+    writer.adopt(shared)
+    if page.lesson:
+        link = f'href="{shared.url(page.path)}"'
+        html = html.replace(link, f"{link} aria-current=page", 1)
+    return Markup(html)
 
 
 def render_entry(course: Course, theme: Theme) -> Files:

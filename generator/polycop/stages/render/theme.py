@@ -1,15 +1,18 @@
 """The templates: the course's own where it has them, else the built-in ones."""
 
+import threading
 import traceback
-from collections.abc import MutableMapping
+from collections.abc import Callable, Hashable, MutableMapping
 from functools import lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import jinja2
 
 from polycop.model.problems import Mistake, Place, mistake
 from polycop.support.reader import Reader
+
+T = TypeVar("T")
 
 
 def _environment(loader: jinja2.BaseLoader | None = None) -> jinja2.Environment:
@@ -31,6 +34,15 @@ class Theme(jinja2.BaseLoader):
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self._jinja = _environment(self)
+        self._shared: dict[Hashable, Any] = {}
+        self._lock = threading.Lock()
+
+    def once(self, key: Hashable, render: Callable[[], T]) -> T:
+        """A fragment that many pages of one build have in common."""
+        with self._lock:
+            if key not in self._shared:
+                self._shared[key] = render()
+            return cast(T, self._shared[key])
 
     def load(
         self,

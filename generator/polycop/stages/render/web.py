@@ -45,6 +45,13 @@ class WebWriter(Writer):
         self.files[posixpath.join(posixpath.dirname(self.page.path), name)] = data
         return quote(name)
 
+    def adopt(self, other: "WebWriter") -> None:
+        """Take on what the HTML of another writer needs, to show it in this page."""
+        self._glyphs |= other._glyphs
+        folder = posixpath.dirname(self.page.path)
+        for path, data in other.files.items():
+            self.files[posixpath.join(folder, posixpath.basename(path))] = data
+
     def glyphs(self) -> str:
         """The outlines that the formulas written so far refer to."""
         paths = "".join(f'<path id="{name}" d="{d}"/>' for name, d in self._glyphs.items())

@@ -20,7 +20,7 @@ from polycop.stages.pdf.complaints import described
 from polycop.stages.pdf.sources import characters, font_files
 from polycop.stages.pdf.svg.labels import replace_html_labels
 from polycop.stages.pdf.svg.styles import flatten_styles
-from polycop.support.svg import SVG, XLINK, local_name, parse_svg, serialised
+from polycop.support.svg import SVG, XLINK, address_of, local_name, parse_svg, serialised
 
 #: Dots for each CSS pixel, which makes 400 to the inch, and the most along either side.
 _DENSITY, _MAX_DOTS = 4.2, 3200
@@ -58,20 +58,24 @@ def printable(address: str, data: bytes) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def _printable(data: bytes) -> bytes:
+def _printable(data: bytes, as_pixels: bool = False) -> bytes:
+    """An SVG file, or with `as_pixels` the `data:` address of a PNG."""
     root = parse_svg(data)
     replace_html_labels(root, flatten_styles(root))
     _check_text(root)
+    _print_inner_drawings(root)
     width, height = _size(root)
     root.attrib |= {"width": f"{width:g}", "height": f"{height:g}"}
     root.attrib.setdefault("viewBox", f"0 0 {width:g} {height:g}")
     root.attrib.setdefault("font-family", "Polycop Serif")
-    if _is_plain(root):
+    if not as_pixels and _is_plain(root):
         return serialised(root).encode()
-    pixels = base64.b64encode(_pixels(root, width, height)).decode()
+    pixels = f"data:image/png;base64,{base64.b64encode(_pixels(root, width, height)).decode()}"
+    if as_pixels:
+        return pixels.encode()
     size = {"width": f"{width:g}", "height": f"{height:g}"}
     frame = Element(SVG + "svg", size | {"viewBox": f"0 0 {width:g} {height:g}"})
-    frame.append(Element(SVG + "image", size | {XLINK + "href": f"data:image/png;base64,{pixels}"}))
+    frame.append(Element(SVG + "image", size | {XLINK + "href": pixels}))
     return serialised(frame).encode()
 
 
@@ -82,6 +86,17 @@ def _check_text(root: Element) -> None:
             if is_drawn and sign not in characters(True):
                 hint = "export it with its text turned into paths, or as PNG"
                 raise mistake(f"has {described(sign)}, which the PDF's fonts lack", hint=hint)
+
+
+def _print_inner_drawings(root: Element) -> None:
+    start = "data:image/svg+xml;base64,"
+    for image in root.iter(SVG + "image"):
+        attribute, address = address_of(image)
+        if address.startswith(start):
+            inner = parse_svg(data := base64.b64decode(address.removeprefix(start) + "=="))
+            # resvg draws shapes at any depth, but text and styles only at the top.
+            if any(local_name(one) in ("text", "foreignObject", "style") for one in inner.iter()):
+                image.set(attribute, _printable(data, as_pixels=True).decode())
 
 
 def _size(root: Element) -> tuple[float, float]:
