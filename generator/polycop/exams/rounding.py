@@ -1,7 +1,7 @@
 """Refuse a question whose paper rounds the data that its key uses in full.
 
 The formula behind an answer is not known here, so the effect of rounding is estimated: each datum
-may be a term of a sum, a factor, or a side of a difference.
+may be a term of a sum, a factor of the answer or of a term, or a side of a difference.
 """
 
 import math
@@ -21,8 +21,9 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
 _TYPED = re.compile(r"\d+(?:[.,]\d+)?(?:\s*\\?%)?")
 #: A datum this many times larger than the answer is taken for a factor, not a term.
 _OTHER_UNIT = 1000
-#: Among more numbers, some pair would give the answer by chance.
+#: Among more numbers, some pair or triple would give the answer by chance.
 _MAX_PAIRED = 40
+_MAX_TRIPLED = 6
 _HINT = (
     "round it in the experiment, or with {% set x = r.x | round(2) %}, then show that number "
     "and compute the answer from it; or show more digits"
@@ -54,7 +55,7 @@ def rounding_problems(block: Node, own: Node | None, computes_ticks: bool) -> li
     typed = [_Shown("", block.place, number, 0) for number in _typed(statement)]
     doubts = []
     for answer, slack in targets:
-        effects = [_worst_effect(one, data, answer, slack) for one in rounded]
+        effects = [_worst_effect(one, data + typed, answer, slack) for one in rounded]
         if math.hypot(*effects) <= slack:
             continue
         worst = rounded[effects.index(max(effects))]
@@ -120,23 +121,39 @@ def _worst_effect(datum: _Shown, data: list[_Shown], answer: float, slack: float
     as_factor = 2 * abs(answer) * datum.error / max(scale, datum.error)
     largest = _OTHER_UNIT * max(abs(answer), slack)
     as_term = datum.error * min(1, largest / size) if size else datum.error
-    return max(as_factor, as_term)
+    # An intercept is what is left of two large terms, one of which is a product.
+    others = [abs(one.value) for one in data[:_MAX_PAIRED] if one is not datum]
+    in_product = (
+        datum.error * factor
+        for factor, term in permutations(others, 2)
+        if term / 2 < size * factor < term * 2 and abs(answer) < term
+    )
+    return max(as_factor, as_term, *in_product)
 
 
 def _is_likely(own: list[_Shown], data: list[_Shown], answer: float, slack: float) -> bool:
-    """Whether a datum of the question is too coarse as a factor, or one step from two is off."""
+    """Whether the question's own data are too coarse as factors, or a short formula misses."""
     relative = (one.error / max(abs(one.value), one.error) for one in own if one.error)
     if abs(answer) * math.hypot(*relative) > slack:
         return True
-    misses = []
+    misses = ((abs(found - abs(answer)), error) for found, error in _short_formulas(data))
+    # A formula fits if rounding explains its distance from the answer.
+    return min((miss for miss, error in misses if miss <= error), default=0) > slack
+
+
+def _short_formulas(data: list[_Shown]) -> Iterator[tuple[float, float]]:
+    """The sizes of a ± b, ab, a/b and ab ± c, each with the error that rounding can cause."""
     for first, second in permutations(data[:_MAX_PAIRED], 2):
         a, b, error = abs(first.value), abs(second.value), first.error + second.error
-        steps = [(a + b, error), (a - b, error)]
-        if a and b:
-            share = first.error / a + second.error / b
-            steps += [(a * b, a * b * share), (a / b, a / b * share)]
-        misses += [miss for found, most in steps if (miss := abs(found - abs(answer))) <= most]
-    return min(misses, default=0) > slack
+        yield from ((a + b, error), (a - b, error))
+        if not (a and b):
+            continue
+        share = first.error / a + second.error / b
+        yield from ((a * b, a * b * share), (a / b, a / b * share))
+        for third in data if len(data) <= _MAX_TRIPLED else ():
+            if third is not first and third is not second:
+                error = a * b * share + third.error
+                yield from ((abs(a * b + c), error) for c in (third.value, -third.value))
 
 
 def _numbers(parts: Iterable[Node]) -> Iterator[_Shown]:

@@ -111,6 +111,7 @@ HARMFUL = [
     numeric("{{ (1 / 3) | percent }} of 300?", "100"),
     numeric("{{ 1.234e-19 | sci(1) }} twice?", "2.468e-19, tolerance=1e-21"),
     numeric("{{ 1000.44 | num(1) }} less {{ 1000.16 | num(1) }}?", "0.28, tolerance=0.01"),
+    numeric("245 less {{ 3.044 | num(2) }} times {{ 80 }}?", "245 - 3.044 * 80, tolerance=0.1"),
     exercise("{{ 112.43 | num(0) }}", "**{{ (745.21 / 112.43) | num(2) }}**"),
     exercise("{{ 112.43 | num(0) }}", "It is {{ (745.21 / 112.43) | num(2) }}."),
     choices("Ten times {{ 2.44 | num(0) }}?", "[x] {{ 24.4 }}", "[ ] {{ 21 }}"),
