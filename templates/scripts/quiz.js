@@ -2,6 +2,9 @@
 (() => {
   // A comma is a decimal mark in any language. In English it may also group thousands.
   const readings = (typed) => {
+    // The question may ask for a probability or for a percentage.
+    const percentage = typed.match(/^([^%]*)%\s*$/);
+    if (percentage) return readings(percentage[1]).flatMap((number) => [number, number / 100]);
     const text = typed
       .replace(/[⁻⁰¹²³⁴-⁹]+/, (power) => "^" + power.normalize("NFKC"))
       .replace(/[\s']/g, "")

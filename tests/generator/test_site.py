@@ -172,6 +172,7 @@ def test_each_kind_of_quiz(visit):
         "−0,88": right,
         " -0.86": right,
         "-7/8": right,
+        "-88 %": right,
         "-0,881": wrong,
         "0,87": wrong,
         "": "Saisissez un nombre.",
