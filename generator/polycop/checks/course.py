@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from polycop.checks import content
 from polycop.checks.parity import parity_problems
 from polycop.checks.repeat import unreproducible
-from polycop.checks.status import status_problems, untranslated_words
+from polycop.checks.status import status_problems
+from polycop.checks.untranslated import untranslated_words
 from polycop.exams.definition import FOLDER as EXAMS
 from polycop.exams.making import rehearse
 from polycop.model.course import EDITIONS
@@ -74,7 +75,9 @@ class Check:
         self.problems += content.missing_alternatives(page)
         if code in lesson.versions and code != lesson.source and not lesson.draft:
             with self._collecting():
-                self.problems += parity_problems(Work(work.session), lesson, code)
+                differences = parity_problems(Work(work.session), lesson, code)
+                self._session.report_warnings(differences)
+                self.problems += differences
 
     def _check_links(self, targets: list[Target]) -> None:
         lessons = self._session.course.lessons

@@ -1,6 +1,5 @@
 """A translation must compute, draw and assert what its source does, section by section."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -8,14 +7,15 @@ from itertools import zip_longest
 
 from msgspec import Struct, msgpack, structs
 
+from polycop.checks.marks import Marks
+from polycop.checks.placement import Placement, formula_shape
+from polycop.checks.untranslated import copied_prose
 from polycop.model.course import Lesson
 from polycop.model.problems import Place, Problem
 from polycop.model.tree import BLOCKS, Document, Node, choices_of
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
 
-_WORDS = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}")
-_SPACING = re.compile(r"\\[,;:! ]|\\q?quad\b|\s|~")
 _HINT = "make the two agree; a value set in shared.jinja cannot differ"
 
 
@@ -30,11 +30,15 @@ class Item(Struct, frozen=True):
 class _Section(Struct):
     place: Place
     items: list[Item]
+    blocks: list[Node]
 
 
 def parity_problems(work: Work, lesson: Lesson, code: str) -> list[Problem]:
-    ours, theirs = (_sections(documents.numbered(work, lesson, c)) for c in (code, lesson.source))
-    problems = []
+    translation, source = (documents.numbered(work, lesson, c) for c in (code, lesson.source))
+    ours, theirs = _sections(translation), _sections(source)
+    marks, languages = Marks(work.reader), work.course.languages
+    placement = Placement(languages[code], languages[lesson.source], marks)
+    problems = list(copied_prose(translation, source, marks))
     if len(ours) != len(theirs):
         message = f"this version has {len(ours) - 1} sections, and its source {len(theirs) - 1}"
         related = ((theirs[0].place, "the source"),)
@@ -42,15 +46,17 @@ def parity_problems(work: Work, lesson: Lesson, code: str) -> list[Problem]:
         ours, theirs = _merged(ours), _merged(theirs)
     for our, their in zip(ours, theirs, strict=True):
         problems += _differences(our, their)
+        problems += placement.problems(our.blocks, their.blocks)
     return problems
 
 
 def _merged(sections: list[_Section]) -> list[_Section]:
-    return [_Section(sections[0].place, [item for one in sections for item in one.items])]
+    items = [item for one in sections for item in one.items]
+    return [_Section(sections[0].place, items, [node for one in sections for node in one.blocks])]
 
 
 def _differences(ours: _Section, theirs: _Section) -> Iterator[Problem]:
-    """Order and repetition are the translator's choice, except that every block counts."""
+    """What one section lacks altogether. Repetition is free, except that every block counts."""
     ours, theirs = _blocks_counted(ours), _blocks_counted(theirs)
     extra, lacking = _unmatched(ours, theirs), _unmatched(theirs, ours)
     for noun in dict.fromkeys(item.noun for item in (*extra, *lacking)):
@@ -73,7 +79,7 @@ def _blocks_counted(section: _Section) -> _Section:
     for item in section.items:
         counts[item.noun, item.key] += item.noun.endswith("block")
         items.append(structs.replace(item, key=(item.key, counts[item.noun, item.key])))
-    return _Section(section.place, items)
+    return _Section(section.place, items, section.blocks)
 
 
 def _unmatched(section: _Section, other: _Section) -> list[Item]:
@@ -84,10 +90,11 @@ def _unmatched(section: _Section, other: _Section) -> list[Item]:
 
 def _sections(document: Document) -> list[_Section]:
     start = Place(document.title.place.path)
-    sections = [_Section(start, [])]
+    sections = [_Section(start, [], [document.title, document.summary])]
     for block in document.body.children:
         if block.kind == "heading":
-            sections.append(_Section(block.place, []))
+            sections.append(_Section(block.place, [], []))
+        sections[-1].blocks.append(block)
         sections[-1].items += [item for node in block.walk() for item in _items(node)]
     own = [one for one in sections if one.place.path == start.path]
     lines = [one.place.line for one in own]
@@ -105,13 +112,7 @@ def _items(node: Node) -> Iterator[Item]:
         return Item(noun, key, shown, node.place)
 
     if node.kind in ("math", "equation"):
-        tex = node.attrs["neutral"]
-        # Words go, but not the maths and the values among them.
-        bare = _WORDS.sub(
-            lambda words: "".join(re.findall(r"\$.*?\$|\{-?\d[^{}]*\}", words[0])), tex
-        )
-        shape = _SPACING.sub("", bare).replace("{,}", ".").rstrip(".,;")
-        yield item("formula", (shape, node.id), f"${tex[:80]}$")
+        yield item("formula", (formula_shape(node), node.id), f"${node.attrs['neutral'][:80]}$")
     elif node.kind == "value" and node.attrs["neutral"]:
         yield item("value", node.attrs["neutral"], node.text)
     elif node.plot:

@@ -8,9 +8,8 @@ from typing import Literal, TypeVar
 from polycop.model.course import Course, Lesson
 from polycop.model.drift import sections
 from polycop.model.problems import Place, Problem
-from polycop.stages.load.course import GLOSSARY, SETTINGS
 from polycop.stages.load.translations import load_record, source_text
-from polycop.support.reader import Reader, line_of
+from polycop.support.reader import Reader
 
 Status = Literal["source", "current", "outdated", "unrecorded", "missing"]
 T = TypeVar("T")
@@ -44,22 +43,6 @@ def status_problems(reader: Reader, course: Course, lesson: Lesson) -> Iterator[
             case "unrecorded":
                 hint = f"if it follows its source, run: {record}"
                 yield Problem("this translation was never recorded as current", place, hint)
-
-
-def untranslated_words(reader: Reader, course: Course) -> Iterator[Problem]:
-    """Interface words, titles and glossary entries that a reader would get in another language."""
-    for code, language in course.languages.items():
-        if language.borrowed:
-            message = "these interface words are missing: " + ", ".join(language.borrowed)
-            yield Problem(message, Place(f"templates/languages/{code}/lesson.toml"), "add them")
-    settings = course.settings
-    named = {key: getattr(settings, key) for key in ("title", "subtitle", "author", "notice")}
-    for path, entries in ((SETTINGS, named | settings.parts), (GLOSSARY, course.glossary)):
-        for key, wordings in entries.items():
-            absent = [code for code in course.languages if code not in wordings]
-            if isinstance(wordings, dict) and absent:
-                place = Place(path, line_of(reader.text(path), key))
-                yield Problem(f"'{key}' has no wording in {', '.join(absent)}", place, "add it")
 
 
 def changes(reader: Reader, lesson: Lesson, code: str) -> Iterator[tuple[str, list[str]]]:

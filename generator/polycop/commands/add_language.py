@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 from babel import Locale, UnknownLocaleError, numbers
+from babel.core import get_global, parse_locale
 
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
@@ -14,6 +15,8 @@ from polycop.stages.load.course import SETTINGS
 from polycop.stages.load.languages import REFERENCE
 from polycop.support.reader import Reader
 from polycop.support.writing import write_atomically
+
+_SCRIPTS = ("Latn", "Cyrl", "Grek")
 
 
 @click.command()
@@ -26,6 +29,7 @@ def command(code: str, course: Path) -> None:
     except (ValueError, UnknownLocaleError):
         raise mistake(f"'{code}' is not a language", hint="give a code such as de") from None
     code = str(locale).replace("_", "-")
+    _check_script(locale)
     with session_of(course) as session:
         reader, known = Reader(session.facts), session.course.settings.languages
     if code in known:
@@ -45,6 +49,14 @@ def command(code: str, course: Path) -> None:
     write_atomically(course / SETTINGS, settings.encode())
     click.echo(f"Then add {code}.md to each lesson and [{code}] to each labels.toml.")
     click.echo("Until then, readers get the source text. polycop check lists what is left.")
+
+
+def _check_script(locale: Locale) -> None:
+    likely = get_global("likely_subtags").get(locale.language, "")
+    script = locale.script or (likely and parse_locale(likely)[2])
+    if script not in _SCRIPTS:
+        message = f"there are no fonts or layout for the script of {locale.english_name}"
+        raise mistake(message, hint="choose a language written in Latin, Cyrillic or Greek letters")
 
 
 def _typography(locale: Locale) -> str:

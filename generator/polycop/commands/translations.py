@@ -77,7 +77,7 @@ def _record(session: Session, names: tuple[str, ...], codes: tuple[str, ...]) ->
 
     def compare(work: Work, pair: tuple[Lesson, str]) -> None:
         differences = parity_problems(work, *pair)
-        work.problems += [] if work.problems else differences
+        work.problems += [] if work.errors() else differences
 
     for_each(session, pairs, compare)
     reader = Reader(session.facts)

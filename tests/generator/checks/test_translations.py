@@ -107,6 +107,7 @@ def test_each_lesson_may_have_its_own_source(course):
 def test_each_kind_of_drift_outdates(course, path, old, new):
     code = "\n```\nif x:\n    y = 1\n```\n"
     course.write("content/01-one/part.en.md", "Included.")
+    course.lesson(FRENCH + code, "fr")
     course.lesson(SOURCE + code + '{% include "part.en.md" %}')
     course.run("translations", "--record", "one")
     assert course.session().course.outdated == ()

@@ -1,5 +1,6 @@
 """New courses, lessons and languages, and the CI jobs that come with them."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -57,19 +58,36 @@ def test_a_fourth_language_needs_data_files_only(starter):
     assert "has not been translated" in starter.page("first-line", "de")
 
     english = (starter.root / "content/01-first-line/en.md").read_text("utf-8")
-    starter.write("content/01-first-line/de.md", english.replace("Marks rise", '"Noten" steigen'))
+    starter.write("content/01-first-line/de.md", english)
+    assert "is a copy of its source" in starter.run("translations", "--record", "all").stderr
+    german = english.replace("Marks rise", '"Noten" steigen').replace(" the ", " die ")
+    starter.write("content/01-first-line/de.md", german)
     labels = (starter.root / "figures/line/labels.toml").read_text("utf-8")
     starter.write(
         "figures/line/labels.toml", labels + labels.split("[fr]")[0].replace("[en", "[de")
     )
     starter.replace("content/course.toml", "[title]", '[title]\nde = "Mein Kurs"')
     assert starter.run("translations", "--record", "all").returncode == 0
+    said = starter.run("check", "--format", "html").stderr
+    assert all(part in said for part in ("still in English: objectives", "[de] are copies of [en]"))
+    for file in [
+        *starter.root.glob("templates/languages/de/*"),
+        *starter.root.glob("figures/*/*.toml"),
+    ]:
+        kept = re.sub(r"(?m)(?<=[\"'])$", " # not translated", file.read_text("utf-8"))
+        file.write_text(kept, "utf-8")
     assert starter.run("check").returncode == 0
     starter.build("html", "pdf")
     for shown in (starter.page("first-line", "de"), starter.pdf_text("de/first-line.pdf")):
         assert all(part in shown for part in ("Abbildung", "„Noten“"))
     assert r'data-tex="\hat w = {4{,}' in starter.page("first-line", "de")
     assert "Deutsch" in starter.page("first-line", "fr")
+
+
+def test_a_language_that_cannot_be_set_is_not_added(project):
+    done = project.run("add-language", "ar")
+    assert (done.returncode, "script of Arabic" in done.stderr) == (1, True)
+    assert not (project.root / "templates/languages/ar").exists()
 
 
 def test_the_workflow_passes_actionlint(need):
