@@ -22,6 +22,19 @@ _STRUCTURAL = {
 }
 
 
+def _by_position(name: str) -> Any:
+    """An operator for which `x[1:] - x[:-1]` gives differences, as with arrays, and not zeros."""
+
+    def operator(left: Any, right: Any) -> Any:
+        if isinstance(right, pd.Series) and len(right) == len(left):
+            indexes = (left.index, right.index)
+            if all(isinstance(one, pd.RangeIndex) and one.name is None for one in indexes):
+                right = right.set_axis(left.index)
+        return getattr(pd.Series, f"__{name}__")(left, right)
+
+    return operator
+
+
 class Column(pd.Series):  # type: ignore[misc,unused-ignore]
     """A Series in which `[0]` and `[-1]` are positions, unless its labels are numbers."""
 
@@ -59,13 +72,11 @@ class Column(pd.Series):  # type: ignore[misc,unused-ignore]
     def __reversed__(self) -> Iterator[Any]:
         yield from self.iloc[::-1]
 
-    def _align_for_op(self, right: Any, align_asobject: bool = False) -> Any:
-        """`x[1:] - x[:-1]` gives differences, as with arrays, and not zeros."""
-        if isinstance(right, pd.Series) and len(right) == len(self):
-            indexes = (self.index, right.index)
-            if all(isinstance(one, pd.RangeIndex) and one.name is None for one in indexes):
-                return self, right.set_axis(self.index)
-        return super()._align_for_op(right, align_asobject)
+    __add__, __sub__, __mul__ = map(_by_position, ("add", "sub", "mul"))
+    __truediv__, __floordiv__, __mod__ = map(_by_position, ("truediv", "floordiv", "mod"))
+    __pow__, __and__, __or__ = map(_by_position, ("pow", "and", "or"))
+    __lt__, __le__, __gt__ = map(_by_position, ("lt", "le", "gt"))
+    __ge__, __eq__, __ne__ = map(_by_position, ("ge", "eq", "ne"))
 
     def _is_unlabelled(self) -> bool:
         index = self.index

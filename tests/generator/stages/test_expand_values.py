@@ -105,6 +105,8 @@ def shown(tmp_path_factory):
         ("r.truths[0] + r.truths[1]", "2"),
         ("'yes' if r.truths[0] is true and r.bytes[0] is integer and r.scores is mapping", "yes"),
         ("r.grid[(r.grid > 1) * (r.grid < 4) + (r.grid == 1)] | nums", "1, 2, 3"),
+        ("'rising' if (r.table.mark[1:] > r.table.mark[:-1]).all()", "rising"),
+        ("r.table.mark.describe().count ~ r.table.iloc[0].values", "37"),
         ("r.masked.mean()", "2"),
         ("r.table.group | join('-') | replace('b', 'c') | upper", "A-A-C"),
         ("r.single | num(2)", "0.29"),

@@ -82,6 +82,9 @@ def attribute(owner: Any, name: str) -> Any:
             return owner.format(*values, **named)
 
         return checked
+    is_series = hasattr(type(owner), "iloc") and owner.ndim == 1
+    if is_series and owner.index.dtype.kind == "O" and name in owner.index:
+        return owner[name]
     if _is_table(owner):
         names = owner._column_names()
         if name in names:
@@ -101,7 +104,7 @@ def items_of(value: Any) -> Any:
 
 def contains(item: Any, collection: Any) -> bool:
     """pandas looks among a column's row numbers, where a lesson means its values."""
-    if hasattr(type(collection), "_is_unlabelled"):
+    if _is_column(collection):
         among_values = item in collection.tolist()
         if collection._is_unlabelled() or among_values == (item in collection):
             return among_values
@@ -110,6 +113,11 @@ def contains(item: Any, collection: Any) -> bool:
             raise mistake(f"{item} could be a label or a value here", hint=hint)
         return True
     return item in items_of(collection)
+
+
+def _is_column(value: object) -> bool:
+    """Without importing pandas, as `isinstance` with `frames.Column` would."""
+    return hasattr(type(value), "_is_unlabelled")
 
 
 def _is_table(value: object) -> bool:
