@@ -76,6 +76,14 @@ def scientific(value: object, decimals: int = 1) -> Number:
     return Number(digits, exponent, rounded=_loses(value, f"{digits}e{exponent}"))
 
 
+def significant(value: object, digits: int = 3) -> Number:
+    """At least `digits` significant digits, and all those before the point."""
+    number = scientific(value, digits - 1)
+    if number.exponent is None or not -5 <= number.exponent < 12:
+        return number
+    return fixed(value, max(digits - 1 - number.exponent, 0))
+
+
 def natural(value: object) -> Number:
     """A number with no stated precision: in full if it is short, else to three digits or more."""
     exact = _exact(value)

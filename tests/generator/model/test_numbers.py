@@ -42,6 +42,9 @@ seeded = settings(derandomize=True, max_examples=300, deadline=None)
         (numbers.scientific(9.99e5), EN, "1.0\u00a0×\u00a010⁶"),
         (numbers.natural(0.1 + 0.2), FR, "0,3"),
         (numbers.natural(100.0), EN, "100"),
+        (numbers.significant(-0.3329875), EN, "−0.333"),
+        (numbers.significant(0.09996), EN, "0.100"),
+        (numbers.significant(180921.2), EN, "180,921"),
         (numbers.like(0.5, "0.0%"), EN, "50.0%"),
     ],
 )

@@ -27,7 +27,7 @@ from polycop.stages.expand.shown import (
     show,
 )
 
-FILTER_NAMES = ("num", "percent", "sci", "nums", "plural", "join", "string", "date")
+FILTER_NAMES = ("num", "percent", "sci", "sig", "nums", "plural", "join", "string", "date")
 _PLURALS = {"zero", "one", "two", "few", "many", "other"}
 #: These would write a number, NaN or None as Python does.
 _ON_TEXT = ("upper", "lower", "capitalize", "title", "trim", "replace", "safe", "e", "escape")
@@ -58,6 +58,9 @@ def filters(language: Language) -> dict[str, Any]:
 
     def sci(value: object, decimals: int = 1) -> Shown:
         return Shown.of(numbers.scientific(_number(value), decimals), style)
+
+    def sig(value: object, digits: int = 3) -> Shown:
+        return Shown.of(numbers.significant(_number(value), digits), style)
 
     def nums(values: Iterable[object], decimals: int | None = None) -> Shown:
         return join([num(value, decimals) for value in values], separator(style))
@@ -101,7 +104,7 @@ def filters(language: Language) -> dict[str, Any]:
 
         return checked
 
-    own = (num, percent, sci, nums, plural, join, string, date)
+    own = (num, percent, sci, sig, nums, plural, join, string, date)
     return (
         {function.__name__: function for function in own}
         | {name: on_text(name) for name in _ON_TEXT}
