@@ -7,7 +7,7 @@ from pathlib import Path
 from polycop.model.problems import Mistake, Place, Problem
 from polycop.pipeline.session import Session
 from polycop.support.cache import Cache
-from polycop.support.jobs import Jobs
+from polycop.support.jobs import Jobs, irreproducible
 from polycop.support.pool import Pool
 from polycop.support.reader import Reader
 
@@ -30,7 +30,4 @@ def unreproducible(session: Session, places: dict[str, Place]) -> Iterator[Probl
             except Mistake:
                 is_same = False
             if not is_same:
-                hint = "seed every random generator, and do not return dates or timings"
-                yield Problem(
-                    f"{label} gave another result on a second run", places.get(label), hint
-                )
+                yield irreproducible(label, places.get(label))

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import product
 
 from msgspec import msgpack
 
-from polycop.model import values
-from polycop.model.art import Drawing, DrawRequest, Exploration, Formula, FormulaRequest, PlotCall
+from polycop.model.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
 from polycop.model.language import Language
 from polycop.model.page import Art
 from polycop.model.problems import Mistake, Place, Problem
-from polycop.model.runs import RunRequest
 from polycop.model.tree import Node
 from polycop.pipeline import tasks
 from polycop.pipeline.attachments import attach
+from polycop.pipeline.slider_runs import Results, start_sliders
 from polycop.pipeline.work import Work
 from polycop.stages.load.course import MACROS
 from polycop.stages.load.labels import load_labels
@@ -84,27 +82,14 @@ def _macros(work: Work, definitions: tuple[Node, ...], language: Language) -> st
     raise Mistake(*(problem.asked_from(place) for problem in error.problems))
 
 
-def _start_sliders(work: Work, call: PlotCall) -> list[Callable[[], tuple[bytes, ...]]]:
-    if not (exploration := call.exploration):
-        return []
-    names = [slider.parameter for slider in exploration.sliders]
-    grid = () if exploration.live else product(*(one.values for one in exploration.sliders))
-    positions = [dict(zip(names, position, strict=True)) for position in grid]
-    return [_run_at(work, exploration, each) for each in (positions, exploration.printed)]
-
-
-def _run_at(
-    work: Work, exploration: Exploration, positions: Iterable[dict[str, int | float | str]]
-) -> Callable[[], tuple[bytes, ...]]:
-    fixed = values.fields(exploration.parameters)
-    calls = tuple(msgpack.encode(fixed | position) for position in positions)
-    return work.run(RunRequest(exploration.experiment, calls)) if calls else tuple
+def _start_sliders(work: Work, call: PlotCall) -> Callable[[], Results]:
+    return start_sliders(work, call.exploration) if call.exploration else lambda: ((), ())
 
 
 def _draw(
     work: Work,
     call: PlotCall,
-    sliders: list[Callable[[], tuple[bytes, ...]]],
+    sliders: Callable[[], Results],
     language: Language,
     art: Art,
     narrow: bool,
@@ -112,7 +97,7 @@ def _draw(
     topic, _, function = call.name.partition(".")
     labels = load_labels(work.reader, topic, language)
     art.alts[call.name] = labels.alts.get(function, "")
-    positions, printed = [wait() for wait in sliders] or [(), ()]
+    positions, printed = sliders()
     request = DrawRequest(
         call, language.code, language.typography, labels.words, positions, printed, narrow
     )

@@ -14,7 +14,7 @@ from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
 from polycop.pipeline.work import Work
-from polycop.support.facts import GENERATOR, LIBRARIES, Facts
+from polycop.support.facts import GENERATOR, LIBRARIES, THIS_BUILD, Facts
 from polycop.support.jobs import Observer
 from polycop.support.pool import Pool
 
@@ -28,7 +28,7 @@ class Studio:
         self.root = root
         self._pool, self._observer = pool, observer
         # These cannot change under a running process, and are slow to look at.
-        self._known = {fact: Facts(root)[fact] for fact in (GENERATOR, LIBRARIES)}
+        self._known = {fact: Facts(root)[fact] for fact in (GENERATOR, LIBRARIES, THIS_BUILD)}
         self._made: dict[Target, tuple[str, dict[str, str], Files]] = {}
         self._under_way: list[float] = []
         self._interruptions = 0
@@ -59,6 +59,8 @@ class Studio:
                 self._interruptions += 1
                 self._pool.abandon()
 
+        # Code whose inputs cannot be seen runs again after each save, not at each request.
+        self._known = self._known | {THIS_BUILD: Facts(self.root)[THIS_BUILD]}
         timer = threading.Timer(_GRACE_SECONDS, interrupt)
         timer.daemon = True
         timer.start()

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from msgspec import DecodeError, Struct, msgpack
 
-from polycop.support.facts import digest, files_under
+from polycop.support.facts import DIGEST_LENGTH, digest, files_under
 from polycop.support.writing import write_atomically
 
 #: Past this size, the oldest entries go.
 MAX_BYTES = 1 << 30
-_DIGEST_LENGTH = 32
 
 
 class Entry(Struct, frozen=True):
@@ -29,8 +28,8 @@ class Cache:
     def get(self, key: str) -> Entry | None:
         try:
             stored = self._path(key).read_bytes()
-            body = stored[_DIGEST_LENGTH:]
-            if stored[:_DIGEST_LENGTH] == digest(body).encode():
+            body = stored[DIGEST_LENGTH:]
+            if stored[:DIGEST_LENGTH] == digest(body).encode():
                 return msgpack.decode(body, type=Entry)
         except (OSError, DecodeError):
             pass
@@ -41,6 +40,10 @@ class Cache:
         # A cache that cannot be written only makes the next build slower.
         with contextlib.suppress(OSError):
             write_atomically(self._path(key), digest(body).encode() + body)
+
+    def fact(self, key: str, entry: Entry) -> dict[str, str]:
+        """The fact that the course's cache still holds this very entry."""
+        return {f"result:build/cache/{key[:2]}/{key}": digest(msgpack.encode(entry))}
 
     def trim(self) -> None:
         with contextlib.suppress(OSError):

@@ -8,12 +8,22 @@ from typing import Any, Literal
 from polycop.model.problems import mistake, suggest
 
 
+def file_of(kind: Literal["experiments", "plots", "recipes"], name: str) -> str:
+    """Where the experiment, plot or recipe called "topic.name" is written."""
+    topic, _, script = name.partition(".")
+    return (
+        f"figures/{topic}/recipes/{script}.py"
+        if kind == "recipes"
+        else f"figures/{topic}/{kind}.py"
+    )
+
+
 def find(kind: Literal["experiments", "plots"], name: str) -> Callable[..., Any]:
     """The function that "topic.function" names in `figures/<topic>/<kind>.py`."""
     topic, _, function = name.partition(".")
     if not topic or not function.isidentifier() or "/" in topic or "\\" in topic:
         raise mistake(f"'{name}' is not a valid name", hint='write "topic.function"')
-    path = Path("figures", topic, f"{kind}.py")
+    path = Path(file_of(kind, name))
     if not path.is_file():
         topics = (found.parent.name for found in Path("figures").glob(f"*/{kind}.py"))
         raise mistake(f"there is no {path.as_posix()}", hint=suggest(topic, topics))

@@ -5,13 +5,15 @@ still has the digest it had then. Digests come from contents, never from dates.
 """
 
 # Every build looks at hundreds of files before anything else, and pathlib would double that time.
-# ruff: noqa: PTH118, PTH123, PTH208
+# ruff: noqa: PTH116, PTH118, PTH123, PTH208
 
 import hashlib
 import os
 import re
+import stat
 import sys
 import threading
+import time
 import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -22,10 +24,30 @@ MISSING = "missing"
 LIBRARIES = "libraries:"
 GENERATOR = "generator:"
 BUILT_IN_THEME = "theme:"
+#: Every file of the course but its prose, its Python and its output.
+COURSE_FILES = "course:"
+TODAY = "today:"
+#: Differs at each build: for a result whose inputs cannot be known.
+THIS_BUILD = "build:"
+DIGEST_LENGTH = 32
+
+_REASONS = {
+    LIBRARIES: "an installed library changed",
+    GENERATOR: "Polycop changed",
+    BUILT_IN_THEME: "the theme changed",
+    COURSE_FILES: "a file of the course changed, which compiled code may read",
+    TODAY: "the date changed",
+    THIS_BUILD: "it uses another program, the network or a file's date",
+}
+#: Polycop or Python reads these, where it can be seen.
+_SOURCES = (
+    ".md", ".jinja", ".py", ".bib", "macros.tex", "course.toml", "glossary.toml", "labels.toml",
+    "translations.json",
+)  # fmt: skip
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
 
 
 def file_digest(path: Path | str) -> str:
@@ -34,7 +56,7 @@ def file_digest(path: Path | str) -> str:
             state = hashlib.sha256()
             while block := file.read(1 << 16):
                 state.update(block)
-            return state.hexdigest()[:32]
+            return state.hexdigest()[:DIGEST_LENGTH]
     except OSError:
         return MISSING
 
@@ -69,8 +91,7 @@ class Facts:
         """Why a result with these facts is out of date, or None if it is current."""
         for fact, then in recorded.items():
             if self[fact] != then:
-                names = {LIBRARIES: "an installed library", GENERATOR: "Polycop"}
-                return f"{names.get(fact) or fact.partition(':')[2] or 'the theme'} changed"
+                return _REASONS.get(fact) or f"{fact.partition(':')[2]} changed"
         return None
 
     def _observe(self, fact: str) -> str:
@@ -83,6 +104,20 @@ class Facts:
                 return "yes" if os.access(path, os.F_OK) else MISSING
             case "listing":
                 return digest(repr(names_in(path)).encode())
+            case "stat":
+                return _status(path)
+            case "entries":
+                return _entries_digest(path)
+            case "result":
+                return _checksum(path)
+            case "variable":
+                return digest(repr(os.environ.get(name)).encode())
+            case "today":
+                return time.strftime("%Y-%m-%d")
+            case "build":
+                return os.urandom(8).hex()
+            case "course":
+                return _course_digest(str(self.root))
             case "tree":
                 return _tree_digest(path)
             case "theme":
@@ -131,17 +166,55 @@ def _tree_digest(folder: str, *skipped: str) -> str:
     return digest(repr(files).encode())
 
 
+def _status(path: str) -> str:
+    """What a look at a file tells, short of its dates."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return MISSING
+    return f"{status.st_size} bytes" if stat.S_ISREG(status.st_mode) else "no plain file"
+
+
+def _entries_digest(folder: str) -> str:
+    """A listing as course code gets it, hidden files included."""
+    try:
+        return digest(repr(sorted(set(os.listdir(folder)) - {"__pycache__"})).encode())
+    except OSError:
+        return MISSING
+
+
+def _checksum(entry: str) -> str:
+    """An entry of the cache starts with its own digest."""
+    try:
+        with open(entry, "rb", buffering=0) as file:
+            return file.read(DIGEST_LENGTH).decode("latin-1")
+    except OSError:
+        return MISSING
+
+
+def _course_digest(root: str) -> str:
+    environments = [n for n in names_in(root) if os.access(f"{root}/{n}/pyvenv.cfg", os.F_OK)]
+    paths = _walk(root, ("build", "node_modules", *environments))
+    files = [
+        (path[len(root) :], file_digest(path)) for path in paths if not path.endswith(_SOURCES)
+    ]
+    return digest(repr(files).encode())
+
+
 def _vendor_digest() -> str:
     """The build hook's stamp stands for the megabytes of fonts and scripts that it wrote."""
     return file_digest(PACKAGE / "vendor" / "stamp")[:8]
 
 
 def _libraries_digest() -> str:
-    """Installers name these folders after the distribution and its version."""
+    """Installers name these folders after the distribution and its version.
+
+    An editable install has files that say where its sources are.
+    """
     installed = {
-        name
+        name if name.endswith("-info") else file_digest(os.path.join(entry, name))
         for entry in sys.path
         for name in names_in(entry or ".")
-        if name.endswith((".dist-info", ".egg-info"))
+        if name.endswith((".dist-info", ".egg-info", ".pth")) or name.startswith("__editable__")
     }
-    return digest(repr((sys.version, sorted(installed))).encode())
+    return digest(repr((sys.version, os.environ.get("PYTHONPATH"), sorted(installed))).encode())

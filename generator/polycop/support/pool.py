@@ -1,9 +1,6 @@
 """Worker processes, started when there is work, with a time limit on each order."""
 
-import contextlib
 import os
-import signal
-import subprocess
 import sys
 import threading
 from collections import deque
@@ -11,29 +8,16 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import msgpack
-
 from polycop.model.problems import Problem
-from polycop.support.messages import Order, Reply, receive, send
+from polycop.support.messages import Order, Reply
+from polycop.support.worker_process import CannotStart, WorkerProcess
 
-_ENVIRONMENT = {
-    # The pool fills the cores; one thread each also makes sums come out the same everywhere.
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    # In a process of its own, joblib would hide warnings and the files that it reads.
-    "JOBLIB_MULTIPROCESSING": "0",
-    "MPLBACKEND": "agg",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "SOURCE_DATE_EPOCH": "0",
-}
 _ABANDONED = Reply(problems=(Problem("the build was interrupted"),))
 
 
 @dataclass
 class Ticket:
     order: Order
-    #: What to call this work in a message.
-    label: str
     seconds: float
     #: How many orders of this task may travel together. For tasks of a few milliseconds.
     batch: int = 1
@@ -45,11 +29,13 @@ def core_count() -> int:
 
 
 class Pool:
+    """One worker for each core. `Jobs` submits tickets, and each worker's thread takes them."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._waiting: dict[str, deque[Ticket]] = {}
         self._changed = threading.Condition()
-        self._workers: list[_Worker] = []
+        self._workers: list[WorkerProcess] = []
         self._closed = False
 
     def submit(self, ticket: Ticket) -> None:
@@ -60,17 +46,14 @@ class Pool:
             self._waiting.setdefault(ticket.order.task, deque()).append(ticket)
             idle = sum(not worker.busy for worker in self._workers)
             if len(self._workers) < core_count() and idle < self._backlog():
-                self._workers.append(worker := _Worker(self._root))
+                self._workers.append(worker := WorkerProcess(self._root))
                 threading.Thread(target=self._serve, args=(worker,), daemon=True).start()
             self._changed.notify_all()
 
     def abandon(self) -> None:
         """Fail all work under way. Idle workers keep what they have imported."""
         with self._changed:
-            for tickets in self._waiting.values():
-                for ticket in tickets:
-                    ticket.reply.set_result(_ABANDONED)
-            self._waiting.clear()
+            self._fail_waiting(_ABANDONED)
             for worker in self._workers:
                 if worker.busy or self._closed:
                     worker.kill()
@@ -95,16 +78,25 @@ class Pool:
             for task, tickets in self._waiting.items()
         )
 
-    def _serve(self, worker: "_Worker") -> None:
+    def _serve(self, worker: WorkerProcess) -> None:
         while tickets := self._take(worker):
-            replies = worker.carry_out(tickets)
+            try:
+                with self._changed:
+                    if self._closed:
+                        raise CannotStart("the build was interrupted")
+                    worker.start()
+                    worker.imported.add(worker.busy.partition(":")[0])
+                replies = worker.carry_out([one.order for one in tickets], tickets[0].seconds)
+            except CannotStart as error:
+                replies = [Reply(problems=(error.problem,))] * len(tickets)
+                self._fail_waiting(replies[0])
             with self._changed:
                 worker.busy = ""
             for ticket, reply in zip(tickets, replies, strict=True):
                 ticket.reply.set_result(reply)
         worker.discard()
 
-    def _take(self, worker: "_Worker") -> list[Ticket]:
+    def _take(self, worker: WorkerProcess) -> list[Ticket]:
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._choose(worker))
             if self._closed or not (task := self._choose(worker)):
@@ -114,12 +106,18 @@ class Pool:
             if not queue:
                 del self._waiting[task]
             worker.busy = task
-            worker.start()
             worker.imported.add(task.partition(":")[0])
             self._changed.notify_all()
             return tickets
 
-    def _choose(self, worker: "_Worker") -> str | None:
+    def _fail_waiting(self, reply: Reply) -> None:
+        with self._changed:
+            tickets = [ticket for queue in self._waiting.values() for ticket in queue]
+            self._waiting.clear()
+        for ticket in tickets:
+            ticket.reply.set_result(reply)
+
+    def _choose(self, worker: WorkerProcess) -> str | None:
         """Prefer a task whose libraries this worker has loaded: an import costs up to a second."""
         for task in self._waiting:
             if task.partition(":")[0] in worker.imported:
@@ -132,67 +130,3 @@ class Pool:
             if len(tickets) > about_to_take:
                 return task
         return None
-
-
-class _Worker:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._process: subprocess.Popen[bytes] | None = None
-        #: The task in hand, if any.
-        self.busy = ""
-        self.imported: set[str] = set()
-
-    def start(self) -> None:
-        if self._process and self._process.poll() is not None:
-            self.discard()
-        self._process = self._process or subprocess.Popen(
-            [sys.executable, "-P", "-m", "polycop.support.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=self._root,
-            env=os.environ | _ENVIRONMENT,
-            start_new_session=True,
-        )
-
-    def carry_out(self, tickets: list[Ticket]) -> list[Reply]:
-        process, first = self._process, tickets[0]
-        assert process and process.stdin and process.stdout
-        overdue = threading.Event()
-
-        def stop() -> None:
-            overdue.set()
-            self.kill()
-
-        watchdog = threading.Timer(first.seconds, stop)
-        watchdog.daemon = True
-        watchdog.start()
-        try:
-            send(process.stdin, [ticket.order for ticket in tickets])
-            return msgpack.decode(receive(process.stdout), type=list[Reply])
-        except (EOFError, OSError):
-            self.discard()
-        finally:
-            watchdog.cancel()
-        if overdue.is_set():
-            message = f"{first.label} was stopped after {first.seconds:g} s"
-            hint = "look for an endless loop, or raise time_limit in content/course.toml"
-        else:
-            message = f"{first.label} ended its process (status {process.returncode})"
-            hint = "it may have run out of memory, or crashed in a compiled library"
-        return [Reply(problems=(Problem(message, hint=hint),))] * len(tickets)
-
-    def kill(self) -> None:
-        if (process := self._process) and process.returncode is None:
-            with contextlib.suppress(OSError):
-                if sys.platform == "win32":
-                    process.kill()
-                else:
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-
-    def discard(self) -> None:
-        self.kill()
-        if self._process:
-            with contextlib.suppress(OSError), self._process:
-                pass
-        self._process, self.imported = None, set()

@@ -40,9 +40,9 @@ def test_translation_problems_fail_but_not_in_a_draft(project):
     assert project.run("check", "--format", "html").returncode == 0
 
 
-def test_twice_catches_an_unseeded_experiment(project):
+def test_twice_catches_a_timing(project):
     project.write(
-        "figures/demo/experiments.py", "import random\nline = lambda: {'x': random.random()}"
+        "figures/demo/experiments.py", "import time\nline = lambda: {'x': time.perf_counter_ns()}"
     )
     project.lesson('{{ run("demo.line").x }}')
     assert project.run("check", "--format", "html").returncode == 0

@@ -105,10 +105,8 @@ def test_a_recipe_shows_its_real_output_and_may_not_warn(project):
     project.lesson('{{ recipe("demo.r") }}')
     project.build()
     assert "<samp>42</samp>" in project.page()
-    project.write(
-        "figures/demo/recipes/r.py", "import warnings\nwarnings.warn('old', FutureWarning)"
-    )
-    assert project.problems()[0].message == "FutureWarning: old"
+    project.write("figures/demo/recipes/r.py", "import warnings\nwarnings.warn('odd')")
+    assert project.problems()[0].message == "UserWarning: odd"
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,25 @@
 """The worker's entry point."""
 
-from polycop.model.art import Drawing, DrawRequest
+from polycop.model.art import Drawing, DrawRequest, PlotCall
+from polycop.model.language import Typography
 from polycop.stages.draw.narrow import narrow
 from polycop.stages.draw.setting import setting
 from polycop.stages.draw.sheet import Plot, Sheet, picture
 from polycop.stages.draw.sliders.explorer import explore
+
+
+def warm_up() -> None:
+    """Do once what each plot's process would otherwise do first: fonts, the maths parser, ticks."""
+    style = Typography("English", ".", ",", 4, "%", ", ", ("“", "”", "‘", "’"), "—")
+    request = DrawRequest(PlotCall("", (), b""), "en", style, {}, (), (), False)
+    with setting(request.language, style):
+        sheet = Sheet(request, (4, 3))
+        ax = sheet.subplots()
+        ax.plot([0, 1], label="$x^2$")
+        ax.scatter([0], [1])
+        ax.legend()
+        chunks = sheet.finish()
+        picture(chunks.values(), sheet.box(chunks.values()))
 
 
 def draw(request: DrawRequest) -> Drawing:

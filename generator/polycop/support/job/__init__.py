@@ -1,0 +1,1 @@
+"""What surrounds the course's own code in a worker: its process, its inputs and its warnings."""

@@ -1,0 +1,85 @@
+"""Give each job of course code a process of its own, so that nothing it sets reaches another."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import msgpack, structs
+
+from polycop.model.problems import Problem
+from polycop.support.job import determinism, diagnostics, preloading
+from polycop.support.job.journal import VARIABLE, Journal, temporary_journal
+from polycop.support.job.tracking import Tracker
+from polycop.support.messages import Order, Reply, crash
+
+#: A fork starts with its libraries loaded. The system libraries of macOS are not safe in one.
+_CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
+#: The modules that the last job had to import itself.
+_wanted: list[str] = []
+
+
+def run_isolated(job: Callable[[], object], order: Order) -> Reply:
+    with temporary_journal() as journal:
+        if not _CAN_FORK:
+            _run(job, order, journal)
+            return structs.replace(journal.read(), is_last=True)
+        preloading.preload([*_wanted, *preloading.imports_of(order.source)])
+        # A collection in the fork would copy every page that holds one of these objects.
+        gc.freeze()
+        if not (child := os.fork()):
+            try:
+                _run(job, order, journal)
+            finally:
+                os._exit(0)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        gc.unfreeze()
+        reply = journal.read()
+    _wanted[:] = reply.imported
+    if not reply.payload and not reply.errors():
+        return Reply(problems=(crash(order.label, status),))
+    return structs.replace(reply, imported=())
+
+
+def join_job() -> None:
+    """Watch a process that a job has spawned through `multiprocessing`."""
+    path, _, root = os.environ[VARIABLE].partition(os.pathsep)
+    _watch(Path(root), Journal(path), strict=False, is_second_run=False)
+
+
+def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
+    root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
+    os.environ[VARIABLE] = f"{journal.path}{os.pathsep}{root}"
+    sys.path.insert(0, str(root))
+    tracker = _watch(root, journal, order.strict, order.is_second_run)
+    try:
+        outcome = Reply(msgpack.encode(job()))
+    except BaseException as error:  # The course's code may even call sys.exit.
+        outcome = Reply(problems=diagnostics.explain(error))
+    if os.getpid() != pid:
+        return
+    if processes := sys.modules.get("multiprocessing"):
+        for process in processes.active_children():
+            process.kill()
+    tracker.finish()
+    imported = tuple(filter(preloading.is_preloadable, sys.modules.keys() - loaded))
+    journal.add(structs.replace(outcome, imported=tuple(sorted(imported))))
+    for stream in (sys.stdout, sys.stderr):
+        if not stream.closed:
+            stream.flush()
+
+
+def _watch(root: Path, journal: Journal, strict: bool, is_second_run: bool) -> Tracker:
+    def report(problem: Problem) -> None:
+        journal.add(Reply(problems=(problem,)))
+
+    sys.dont_write_bytecode = True
+    tracker = Tracker(root, journal)
+    tracker.install()
+    determinism.make_deterministic(tracker.may_vary, is_second_run)
+    diagnostics.report_warnings(report, strict)
+    # Python seeds `random` anew in each fork.
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=tracker.may_vary)
+    return tracker

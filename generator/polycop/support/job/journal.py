@@ -1,0 +1,52 @@
+"""A file in which a job, and each process that it starts, notes what it read and how it ended."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+
+from msgspec import msgpack
+
+from polycop.support.messages import Reply, framed, receive
+
+#: The environment variable through which a spawned process finds its job's journal.
+VARIABLE = "POLYCOP_JOURNAL"
+
+
+class Journal:
+    """Each note is a part of the job's reply. Appending lets several processes write at once."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def add(self, part: Reply) -> None:
+        # Opened anew each time, as course code may close descriptors that it does not know.
+        with open(self.path, "ab", buffering=0) as file:  # noqa: PTH123
+            file.write(framed(part))
+
+    def read(self) -> Reply:
+        parts = []
+        with open(self.path, "rb") as file, contextlib.suppress(EOFError):  # noqa: PTH123
+            while True:
+                parts.append(msgpack.decode(receive(file), type=Reply))
+        problems = [*dict.fromkeys(problem for part in parts for problem in part.problems)]
+        errors = [problem for problem in problems if problem.severity == "error"]
+        return Reply(
+            payload=b"".join(part.payload for part in parts),
+            # A file counts in the state in which it was first read.
+            facts=dict(fact for part in reversed(parts) for fact in part.facts.items()),
+            problems=(*errors, *(problem for problem in problems if problem not in errors)),
+            may_vary=any(part.may_vary for part in parts),
+            is_timed=any(part.is_timed for part in parts),
+            imported=tuple(name for part in parts for name in part.imported),
+        )
+
+
+@contextlib.contextmanager
+def temporary_journal() -> Iterator[Journal]:
+    descriptor, path = tempfile.mkstemp(prefix="polycop-")
+    os.close(descriptor)
+    try:
+        yield Journal(path)
+    finally:
+        os.unlink(path)  # noqa: PTH108
