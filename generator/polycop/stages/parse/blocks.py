@@ -20,6 +20,8 @@ CLASSES = ("unnumbered", "code", "multiple", "slide", "no-slide")
 _TICK = re.compile(r"\[([ xX])\]\s*")
 _OPENING = re.compile(r"([^\s{]*)\s*(?:\{(.*)\})?", re.DOTALL)
 
+_RAW_PICTURE = re.compile(r"<(img|svg|video|iframe|object|embed)\b", re.IGNORECASE)
+
 
 def open_block(info: str, place: Place, prose: Callable[[str], list[Node]]) -> Node:
     """The block that a line such as `::: note {#id}` opens, holding its title if it has one."""
@@ -59,6 +61,10 @@ def _captioned(block: Node) -> Node:
     def is_subject(node: Node) -> bool:
         if block.kind == "table":
             return node.kind == "grid" or (node.kind == "html" and "<table" in node.text.lower())
+        if node.kind == "html" or (node.kind == "paragraph" and node.child("span-html")):
+            first = node.children[0] if node.children else node
+            if first.kind != "text" and any(_RAW_PICTURE.search(one.text) for one in node.walk()):
+                return True
         return node.kind == "plot" or bool(node.kind == "paragraph" and node.child("image"))
 
     content = block.without("title")

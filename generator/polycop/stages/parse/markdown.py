@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -20,6 +20,7 @@ _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
 _REFERENCE = re.compile(rf"@({_KEY})")
 _BRACKETED = re.compile(rf"\[(-?@{_KEY}[^\[\]]{{0,300}})\](?![(\[])")
 _NUMBERED = re.compile(rf"(?i)(?:^|/)(?:lesson|{'|'.join(PREFIXES.values())})-")
+_ENDS_AT_EMPTY_LINE = re.compile(r"<(?!script|pre|style|textarea)/?[a-z]", re.IGNORECASE)
 _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 
@@ -30,6 +31,7 @@ def parser() -> MarkdownIt:
     dialects_plugin(markdown)
     markdown.block.ruler.before("table", "colons", _colons, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.before("table", "display", _display, _INTERRUPTS)  # type: ignore[arg-type]
+    markdown.block.ruler.at("html_block", _html, {"alt": ["paragraph", "reference", "blockquote"]})
     markdown.inline.ruler.before("escape", "formula", _formula)
     markdown.inline.ruler.before("link", "cross_reference", _reference)
     markdown.core.ruler.before("text_join", "words", keep_words)
@@ -66,6 +68,21 @@ def _colons(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         token.info, token.map = line.strip(": \t\u00a0"), [start, start + 1]
         state.line = start + 1
     return True
+
+
+def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """HTML that would run to the next empty line also stops at the line that closes a block."""
+    if not silent and _ENDS_AT_EMPTY_LINE.match(_line(state, start)):
+        if not html_block(state, start, end, silent=False):
+            return False
+        held = range(start + 1, state.line)
+        closing = next((n for n in held if re.fullmatch(r":{3,}\s*", _line(state, n))), None)
+        # Inside a comment or a listing, it closes nothing.
+        if closing is None or re.search("<!--|<pre", state.tokens[-1].content):
+            return True
+        state.tokens.pop()
+        end = closing
+    return html_block(state, start, end, silent)
 
 
 def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:

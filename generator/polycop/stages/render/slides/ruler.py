@@ -52,7 +52,8 @@ def _advance(letter: str, font_name: str, language: str) -> float:
 
 
 def is_picture(node: Node) -> bool:
-    return node.kind in ("plot", "image")
+    is_raw = node.attrs.get("tag") == "img" or node.attrs.get("embed") in ("video", "iframe")
+    return is_raw or node.kind in ("plot", "image")
 
 
 class Ruler:
@@ -89,7 +90,8 @@ class Ruler:
             case "html":
                 lines = re.sub(r"<[^<>]*>", "", node.text).strip().split("\n")
                 guesses = [Node("text", node.place, text=line or ".") for line in lines]
-                return sum(self.prose([guess], width) + GAP for guess in guesses)
+                pictures = sum(map(is_picture, node.walk()))
+                return sum(self.prose([one], width) + GAP for one in guesses) + pictures * PICTURE
             case "answer":
                 return 2.6
             case "grid":
@@ -128,7 +130,7 @@ class Ruler:
             if across > width:
                 total += (math.ceil(across / (width - 1)) - 1) * (ASCENT + DESCENT)
             used, up, down = used + max(across, 0) + space, max(up, ascent), max(down, descent)
-        pictures = sum(one.kind == "image" for inline in inlines for one in inline.walk())
+        pictures = sum(is_picture(one) for inline in inlines for one in inline.walk())
         return total + (up + down) * bool(words) + pictures * (PICTURE + 1.4 * bool(words))
 
     def _words(self, inlines: Sequence[Node], font: str) -> list[Box]:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from polycop.model.tree import Node
 from polycop.stages.render.paper import PaperWriter
 from polycop.stages.render.slides.layout import Slide
+from polycop.stages.render.slides.ruler import is_picture
 from polycop.stages.render.web import WebWriter
 from polycop.stages.render.writer import Writer, margin_of
 
@@ -47,7 +48,7 @@ class SlideWriter(Writer):
         html = super().write(node)
         if node.kind == "item" and "continued" in node.attrs:
             return html.replace("<li>", '<li class="continued">', 1)
-        if node.kind in ("plot", "image"):
+        if is_picture(node):
             tag = "div" if node.kind == "plot" else "span"
             height = f"height:{self._picture / REM:g}rem"
             return f'<{tag} class="picture" style="{height}">{html}</{tag}>'
