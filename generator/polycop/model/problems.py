@@ -1,5 +1,6 @@
 """Problems as data: a place, a cause and the way out."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -57,13 +58,24 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(unique.values(), key=lambda one: (one.place or Place(""), one.message))
 
 
+def _alike(name: str, names: Iterable[str]) -> list[str]:
+    """Comparing is slow, so among many names keep those that start or end most like this one."""
+    forward = sorted(names)
+    if len(forward) <= 100:
+        return forward
+    backward = sorted(one[::-1] for one in forward)
+    start, end = bisect(forward, name), bisect(backward, name[::-1])
+    ending = [one[::-1] for one in backward[max(end - 8, 0) : end + 8]]
+    return forward[max(start - 8, 0) : start + 8] + ending
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A hint naming the nearest of `known`, or listing them when none is near."""
     from difflib import get_close_matches
 
     names = sorted(set(known))
     by_folded = {candidate.casefold(): candidate for candidate in names}
-    if near := get_close_matches(name.casefold(), by_folded, n=1):
+    if near := get_close_matches(name.casefold(), _alike(name.casefold(), by_folded), n=1):
         return f"did you mean '{by_folded[near[0]]}'?"
     if not names:
         return "none is defined yet"

@@ -26,6 +26,7 @@ class Reader:
         self.facts = facts
         self.root = facts.root
         self.seen: dict[str, str] = {}
+        self._names: dict[str, dict[str, str]] = {}
 
     def depend(self, *facts: str) -> None:
         self.adopt({fact: self.facts[fact] for fact in facts})
@@ -55,10 +56,17 @@ class Reader:
         found = ""
         for part in path.split("/"):
             if not part.isascii():
-                names = {unicodedata.normalize("NFC", one): one for one in self.names_in(found)}
-                part = names.get(unicodedata.normalize("NFC", part), part)
+                part = self.composed_names(found).get(unicodedata.normalize("NFC", part), part)
             found += part + "/"
         return found[:-1]
+
+    def composed_names(self, folder: str) -> dict[str, str]:
+        """A folder's names as they are on disk, by their form with composed accents."""
+        folder = folder.rstrip("/")
+        if folder not in self._names:
+            names = self.names_in(folder)
+            self._names[folder] = {unicodedata.normalize("NFC", name): name for name in names}
+        return self._names[folder]
 
     def names_in(self, folder: str) -> list[str]:
         self.depend(f"listing:{folder}")

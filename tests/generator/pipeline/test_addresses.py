@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from polycop.model.problems import Place
+from polycop.model.problems import Place, suggest
 from polycop.model.tree import Node
 from polycop.stages.link.markup import with_addresses
 from tests.generator.reading import fault, tree
@@ -175,3 +175,21 @@ def test_html_without_addresses_is_spelled_as_it_came():
         text = "".join(draw.choices(pieces, k=draw.randint(1, 8)))
         (node,) = with_addresses([Node("html", Place("a"), text=text)], [])
         assert "".join(child.text for child in node.children) == text
+
+
+def test_a_raw_picture_can_be_a_figure_and_fill_a_slide(project):
+    project.write(FOLDER + "a.png", png())
+    image = '<img src="a.png" alt="Red" width="3000">'
+    caption = "Prix moy. Paris et Lyon, par semestre. Seconde phrase."
+    project.lesson(f"::: figure\n{image}\n\n{caption}\n:::\n\n::: key\n{image}\n:::")
+    project.build("slides")
+    deck = fetched(project, "slides.html").decode()
+    assert len(re.findall(r'class="picture"[^>]*><img src="a-\w+\.png"', deck)) == 2
+    assert "Prix moy. Paris et Lyon, par semestre." in deck
+    assert "Seconde" not in deck
+
+
+def test_a_hint_is_found_among_many_names():
+    names = [f"sec-part{number}" for number in range(3000)] + ["fig-residuals"]
+    for typed in ("fig-residual", "gig-residuals"):
+        assert suggest(typed, names) == "did you mean 'fig-residuals'?"

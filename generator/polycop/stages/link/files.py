@@ -60,5 +60,5 @@ def _hint(reader: Reader, address: str, path: str) -> str:
     if reader.names_in(path):
         return "a folder cannot be published: name one of its files, or a ZIP archive of it"
     parent, name = posixpath.split(path)
-    near = suggest(name, reader.names_in(parent))
+    near = suggest(name, reader.composed_names(parent))
     return near if near.startswith("did you") else "check its name, relative to this file's folder"
