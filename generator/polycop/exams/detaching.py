@@ -21,7 +21,7 @@ def detached(work: Work, lesson: Lesson, document: Document, block: Node) -> Doc
 
     A solution's references stay as they are: whoever marks has the handouts.
     """
-    code, definitions = document.language, list(document.definitions)
+    code = document.language
 
     def linked(owner: Lesson, whole: Document, node: Node) -> Node:
         alone = structs.replace(whole, body=Node("body", node.place, (node,)))
@@ -45,12 +45,11 @@ def detached(work: Work, lesson: Lesson, document: Document, block: Node) -> Doc
                 continue
             present |= {(name, node.id) for node in target.walk()}
             shown.append(linked(owner, whole, target))
-            definitions += [one for one in whole.definitions if one not in definitions]
     parts = block.without("title")
     end = next((i for i, node in enumerate(parts) if node.kind in _ANSWERS), len(parts))
     body = block.holding([*parts[:end], *shown[1:], *parts[end:]])
     nothing = Node("title", block.place)
-    return Document(code, block.child("title") or nothing, nothing, body, (*definitions,))
+    return Document(code, block.child("title") or nothing, nothing, body, document.macros)
 
 
 def renumbered(document: Document, lesson: Lesson, counts: Counter[tuple[str, str]]) -> Document:

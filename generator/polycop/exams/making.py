@@ -22,8 +22,6 @@ from polycop.pipeline import documents, handouts, pages
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
-from polycop.stages.load.course import MACROS
-from polycop.stages.parse.macros import take_definitions
 from polycop.stages.render import moodle
 from polycop.stages.render.exam import Asked, Paper, printable
 from polycop.support.jobs import Task
@@ -135,7 +133,6 @@ def _variant(
         request = printable(paper, pages.theme(work), is_key=folder == "keys")
         label, shown = f"{code}/{folder}/{name}", [one.page for one in questions]
         pdfs[folder] = handouts.print_pdf(work, request, label, Place(exam.path), shown)
-    macros = work.shared("macros", _course_macros)
     return _Made(
         recorded,
         prints,
@@ -143,7 +140,7 @@ def _variant(
         heading.art.text(heading.document.title),
         pdfs,
         marking.rows(paper),
-        [moodle.exported(asked, name, macros) for asked in questions],
+        [moodle.exported(asked, name) for asked in questions],
     )
 
 
@@ -154,7 +151,7 @@ def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
     block, source = document.body, sampling.source_of(work, drawn)
     own = drawn.block if question.id else None
     work.problems += rounding_problems(block, own, computes_ticks="tick(" in source)
-    art = make_art(work, [block], work.course.languages[code], document.definitions, False)
+    art = make_art(work, [block], work.course.languages[code], document.macros, False)
     work.stop_if_faulty()
     return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))
 
@@ -183,11 +180,6 @@ def _heading(work: Work, exam: Exam, code: str) -> Page:
     document = Document(code, title, Node("title", place), Node("body", place, (*paragraphs,)))
     document = documents.link_apart(work, document, "instructor", posixpath.dirname(exam.path))
     return pages.prepare(work, document, code, "instructor")
-
-
-def _course_macros(work: Work) -> tuple[Node, ...]:
-    place, tex = Place(MACROS), re.sub(r"(?<!\\)%.*", "", work.course.macros)
-    return take_definitions(Node("body", place, (Node("math", place, text=tex),)))[1]
 
 
 def _gather(work: Work, made: list[_Made], code: str) -> Files:

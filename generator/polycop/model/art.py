@@ -71,10 +71,10 @@ class Formula(Struct, frozen=True):
 class FormulaRequest(Struct, frozen=True):
     tex: str
     display: bool
-    #: The `\\newcommand` definitions in force: the course's, then the lesson's.
-    macros: str = ""
     #: Chooses letterforms. Empty for a formula in ASCII, which languages can then share.
     language: str = ""
+    #: The names of the author's macros, to suggest in place of an unknown command.
+    macros: tuple[str, ...] = ()
 
 
 class Slider(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 
 #: No formula is longer. The limit keeps a stray dollar from costing a scan of the whole file.
 MAX_FORMULA = 10_000
@@ -27,6 +28,21 @@ def formula_end(text: str, start: int) -> int | None:
     if first.isdigit() and text[close + 1 : close + 2].isdigit():
         return None
     return close + 1
+
+
+def overlong_formula(text: str) -> int | None:
+    """Where a formula starts that only its length keeps from being read as one."""
+    dollars = [sign for sign in re.finditer(r"\\.|\$\$?", text) if sign[0][0] == "$"]
+    read = 0
+    for opening, closing in pairwise(dollars):
+        if opening.start() < read:
+            continue
+        read = formula_end(text, opening.start()) or 0
+        is_tight = not text[opening.end()].isspace() and not text[closing.start() - 1].isspace()
+        is_long = closing.end() - opening.start() > MAX_FORMULA
+        if not read and is_long and (is_tight or opening[0] == "$$"):
+            return opening.start()
+    return None
 
 
 def _closing_dollar(text: str, start: int) -> int | None:

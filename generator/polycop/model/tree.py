@@ -133,8 +133,8 @@ class Document(Struct, frozen=True):
     title: Node
     summary: Node
     body: Node
-    #: The TeX definitions that the lesson adds to the course's.
-    definitions: tuple[Node, ...] = ()
+    #: The names of the TeX macros in force, which its formulas no longer use.
+    macros: tuple[str, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     #: The works that it cites, once linked.
     cited: tuple[Citation, ...] = ()

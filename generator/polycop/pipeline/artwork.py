@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from polycop.model.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
 from polycop.model.language import Language
 from polycop.model.page import Art
-from polycop.model.problems import Mistake, Place, Problem
+from polycop.model.problems import Mistake, Problem
 from polycop.model.tree import Node
 from polycop.pipeline import tasks
 from polycop.pipeline.attachments import attach
 from polycop.pipeline.slider_runs import Results, start_sliders
 from polycop.pipeline.work import Work
-from polycop.stages.load.course import MACROS
 from polycop.stages.load.labels import load_labels
 
 
@@ -22,7 +21,7 @@ def make_art(
     work: Work,
     roots: Iterable[Node],
     language: Language,
-    definitions: tuple[Node, ...],
+    macros: tuple[str, ...],
     narrow: bool,
 ) -> Art:
     """Everything is started before anything is waited for, so that all cores have work."""
@@ -30,7 +29,6 @@ def make_art(
     art = Art()
     plots = [(node, node.plot, _start_sliders(work, node.plot)) for node in nodes if node.plot]
     formulas = [node for node in nodes if node.kind in ("math", "equation")]
-    macros = _macros(work, definitions, language) if formulas else ""
     typeset = {
         key: _typeset(work, key[1], key[0] == "equation", macros, language)
         for key in dict.fromkeys((node.kind, node.text) for node in formulas)
@@ -52,34 +50,20 @@ def make_art(
 
 
 def _typeset(
-    work: Work, tex: str, display: bool, macros: str, language: Language
+    work: Work, tex: str, display: bool, macros: tuple[str, ...], language: Language
 ) -> Callable[[], Formula]:
-    code = "" if tex.isascii() and macros.isascii() else language.code
-    request = FormulaRequest(tex, display, macros, code)
-    return work.start(tasks.TYPESET, request, f"formula ${' '.join(tex.split())[:60]}$")
+    request = FormulaRequest(tex, display, "" if tex.isascii() else language.code)
+    label = f"formula ${' '.join(tex.split())[:60]}$"
+    wait = work.start(tasks.TYPESET, request, label)
 
-
-def _macros(work: Work, definitions: tuple[Node, ...], language: Language) -> str:
-    """The definitions in force. A faulty one is reported once, not at every formula."""
-
-    def fault(macros: str) -> Mistake | None:
+    def formula() -> Formula:
         try:
-            _typeset(work, "", False, macros, language)()
-        except Mistake as error:
-            return error
-        return None
+            return wait()
+        except Mistake:
+            # The names only improve a hint, and would keep lessons from sharing their formulas.
+            return work.start(tasks.TYPESET, structs.replace(request, macros=macros), label)()
 
-    lines = work.course.macros.split("\n")
-    parts = [*lines, *(node.text for node in definitions)]
-    macros = "\n".join(parts).strip()
-    if not macros or not (error := fault(macros)):
-        return macros
-    # The culprit follows the longest start that is sound. Shorter ones may end inside a definition.
-    sound = next(n for n in reversed(range(len(parts))) if not fault("\n".join(parts[:n])) or not n)
-    place = (
-        Place(MACROS, sound + 1) if sound < len(lines) else definitions[sound - len(lines)].place
-    )
-    raise Mistake(*(problem.asked_from(place) for problem in error.problems))
+    return formula
 
 
 def _start_sliders(work: Work, call: PlotCall) -> Callable[[], Results]:

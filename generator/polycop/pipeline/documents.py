@@ -1,5 +1,6 @@
 """From a file to a linked document: expand, parse, select the edition, link."""
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
@@ -9,6 +10,7 @@ from msgspec import structs
 
 from polycop.model.course import BIBLIOGRAPHY, Citation, Course, Edition, Lesson, Version
 from polycop.model.language import Language
+from polycop.model.macros import Macros, may_define
 from polycop.model.page import Heading
 from polycop.model.problems import Place
 from polycop.model.punctuation import folded, polish, polish_text
@@ -21,19 +23,22 @@ from polycop.stages.link.citations import Citer
 from polycop.stages.link.markup import ids_in, unprinted_scripts
 from polycop.stages.link.numbering import number
 from polycop.stages.link.references import Linker
-from polycop.stages.load.course import GLOSSARY
+from polycop.stages.load.course import GLOSSARY, MACROS
 from polycop.stages.parse.document import parse, parse_line
-from polycop.stages.parse.macros import take_definitions
+from polycop.stages.parse.formulas import finish_formulas
+from polycop.stages.parse.macros import course_macros, take_definitions
 
 
 def read(work: Work, version: Version, variables: Mapping[str, Any] | None = None) -> Document:
     """One file, with its private blocks, not yet numbered."""
     language = work.course.languages[version.language]
     expansion = expand(version.path, language, work.reader, work, work.problems, variables)
-    body, definitions = take_definitions(parse(expansion, language.typography, work.problems))
-    title, summary = _front(work, version)
+    macros = Macros(_course_macros(work))
+    body = take_definitions(parse(expansion, work.problems), macros, work.problems)
+    body = _with_formulas(work, body, macros, language, version.path)
+    title, summary = _front(work, version, macros)
     body = polish(body, language.typography)
-    return Document(language.code, title, summary, body, definitions, expansion.evidence)
+    return Document(language.code, title, summary, body, (*macros.defined,), expansion.evidence)
 
 
 def numbered(work: Work, lesson: Lesson, code: str) -> Document:
@@ -130,12 +135,15 @@ def _targets(work: Work, lesson: Lesson, code: str) -> dict[str, Node]:
     return work.session.once(key, lambda: _by_id(body))
 
 
-def line(work: Work, text: str, place: Place, language: Language) -> Node:
-    """Markdown on one line, such as a title."""
-    style = language.typography
+def line(
+    work: Work, text: str, place: Place, language: Language, macros: Macros | None = None
+) -> Node:
+    """Markdown on one line, such as a title. `macros` are the course's by default."""
     if text.replace(" ", "").replace(",", "").isalnum():
         return Node("title", place, (Node("text", place, text=text),))
-    return polish(parse_line(text, place, style, work.problems), style)
+    macros = Macros(macros or _course_macros(work))
+    parsed = take_definitions(parse_line(text, place, work.problems), macros, work.problems)
+    return polish(_with_formulas(work, parsed, macros, language, place.path), language.typography)
 
 
 def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
@@ -149,7 +157,7 @@ def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
                 part = polish_text(part, course.languages[code].typography)
                 own = partial(_targets, work, lesson, code)
                 linker = _linker(work, lesson, code, edition, version.language, own)
-                title, summary = map(linker.resolve_lines, _front(work, version))
+                title, summary = map(linker.resolve_lines, _listed(work, lesson, code))
                 headings.append(Heading(lesson, title, summary, version.language, part))
                 part = ""
         return (*headings,)
@@ -192,10 +200,40 @@ def glossary(work: Work, code: str, edition: Edition) -> Document:
     return link_apart(work, document, edition, "content")
 
 
-def _front(work: Work, version: Version) -> tuple[Node, Node]:
+def _front(work: Work, version: Version, macros: Macros | None = None) -> tuple[Node, Node]:
     language, place = work.course.languages[version.language], Place(version.path, 2)
-    front = version.front
-    return line(work, front.title, place, language), line(work, front.summary, place, language)
+    title, summary = (
+        line(work, text, place, language, macros)
+        for text in (version.front.title, version.front.summary)
+    )
+    return title, summary
+
+
+def _listed(work: Work, lesson: Lesson, code: str) -> tuple[Node, Node]:
+    """A lesson's title and summary. Its text is read only if they may use one of its macros."""
+    version = lesson.version(code)
+    commands = re.findall(r"\\(?:[A-Za-z]+|.)", version.front.title + " " + version.front.summary)
+    if commands:
+        paths = filter(work.reader.exists, [version.path, f"{lesson.folder}/shared.jinja"])
+        text = "".join(map(work.reader.text, paths))
+        if may_define(text, commands) or re.search(r"\{%[-+\s]*(?:include|import|from)", text):
+            document = numbered(work, lesson, code)
+            return document.title, document.summary
+    return _front(work, version)
+
+
+def _course_macros(work: Work) -> Macros:
+    return course_macros(work.course.macros, MACROS)
+
+
+def _with_formulas(work: Work, root: Node, macros: Macros, language: Language, path: str) -> Node:
+    code = work.course.settings.source_language
+    source = work.course.languages.get(code, language)
+    # A lesson that exists only in another language was not translated from the source.
+    original = posixpath.join(posixpath.dirname(path), f"{code}.md")
+    if source != language and path.endswith(".md") and not work.reader.exists(original):
+        source = language
+    return finish_formulas(root, macros, language.typography, source.typography, work.problems)
 
 
 def _by_id(body: Node) -> dict[str, Node]:

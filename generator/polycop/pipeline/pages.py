@@ -34,25 +34,19 @@ def prepare(
     languages = work.course.languages
     # A lesson's formats share its drawings. An exam is only ever on paper.
     narrow = lesson is not None
-    art = make_art(work, roots, languages[document.language], document.definitions, narrow)
+    art = make_art(work, roots, languages[document.language], document.macros, narrow)
     if contents:
-        art = work.shared(("listed", code, edition), lambda w: _listed_art(w, contents, code)) | art
+        art = work.shared(("listed", code, edition), lambda w: _listed_art(w, contents)) | art
     work.stop_if_faulty()
     return Page(work.course, edition, languages[code], document, art, lesson, contents)
 
 
-def _listed_art(work: Work, contents: tuple[Heading, ...], code: str) -> Art:
+def _listed_art(work: Work, contents: tuple[Heading, ...]) -> Art:
     """What the titles and summaries of all lessons show, for every page that lists them."""
     art = Art()
     for heading in contents:
         roots, language = (heading.title, heading.summary), work.course.languages[heading.language]
-        # Reading the lesson runs its experiments, so do it only if its title needs its macros.
-        trial = Work(work.session)
-        own = make_art(trial, roots, language, (), narrow=False)
-        work.reader.adopt(trial.reader.seen)
-        if trial.errors():
-            definitions = documents.numbered(work, heading.lesson, code).definitions
-            own = make_art(work, roots, language, definitions, narrow=False)
+        own = make_art(work, roots, language, (), narrow=False)
         art.formulas.update(own.formulas)
         art.files.update(own.files)
         art.pictures.update(own.pictures)

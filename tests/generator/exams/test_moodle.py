@@ -52,7 +52,7 @@ def test_grades_are_on_moodles_list(exams, ticks):
     assert sum(grades) == pytest.approx(int(is_single or " " not in ticks), abs=1e-5)
 
 
-def test_formulas_carry_the_macros_that_they_use(exams):
+def test_formulas_need_no_macro(exams):
     macros = ["\\R}{\\mathbb{R}}", "\\plane}{\\R^2}", "\\unused}{u}"]
     old = "% \\newcommand{\\R}{old}"
     exams.project.write("content/macros.tex", "".join(f"\\newcommand{{{m}\n" for m in macros) + old)

@@ -52,7 +52,7 @@ class Shape(HTMLParser):
 
 def rendered(markdown):
     problems = []
-    body = parse(Expansion.literal(markdown, Place("spec")), EN, problems)
+    body = parse(Expansion.literal(markdown, Place("spec")), problems)
     language = Language("en", EN)
     course = Course(Settings(("en",)), {"en": language}, {})
     html = Bare(Page(course, "site", language, Document("en", body, body, body), Art())).write(body)

@@ -10,7 +10,6 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from polycop.model.expansion import SLOT, Expansion
-from polycop.model.language import Typography
 from polycop.model.problems import Mistake, Place, Problem, mistake
 from polycop.model.tree import PRIVATE, Node
 from polycop.stages.parse.attributes import parse_attributes, split_heading
@@ -31,22 +30,22 @@ _RAW_FORMULA = re.compile(r"\$[A-Za-z\\][^$]{0,200}(?<!\s)\$")
 _MISTYPED = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
 
 
-def parse(expansion: Expansion, style: Typography, problems: list[Problem]) -> Node:
-    return _Builder(expansion, style, problems).body()
+def parse(expansion: Expansion, problems: list[Problem]) -> Node:
+    return _Builder(expansion, problems).body()
 
 
-def parse_line(text: str, place: Place, style: Typography, problems: list[Problem]) -> Node:
+def parse_line(text: str, place: Place, problems: list[Problem]) -> Node:
     """A title or a definition: Markdown with no blocks and no Jinja."""
-    builder = _Builder(Expansion.literal(text, place), style, problems)
+    builder = _Builder(Expansion.literal(text, place), problems)
     builder.report(damaged_markers(parser().parseInline(text), []))
     return Node("title", place, (*builder.prose(text, 0),))
 
 
 class _Builder:
-    def __init__(self, expansion: Expansion, style: Typography, problems: list[Problem]) -> None:
+    def __init__(self, expansion: Expansion, problems: list[Problem]) -> None:
         self._text = hide_bars(expansion.text)
         self._lines = self._text.split("\n")
-        self._source = Source(expansion, style, problems)
+        self._source = Source(expansion, problems)
         self._after_tags = expansion.after_tags
         self._problems = problems
         self._env: dict[str, Any] = {}

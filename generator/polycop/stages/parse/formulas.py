@@ -1,53 +1,54 @@
-"""A typed formula, with its computed values filled in and its numbers localised."""
+"""Formulas, from the TeX that was typed to the TeX that every format shows."""
 
 import re
 from collections.abc import Callable
 
+from msgspec import structs
+
 from polycop.model.expansion import SLOT
 from polycop.model.language import Typography
-from polycop.model.numbers import Number, tex_separator
-from polycop.model.problems import mistake
+from polycop.model.macros import Macros
+from polycop.model.problems import Mistake, Problem, mistake
+from polycop.model.tex import VALUE_END, VALUE_START
 from polycop.model.tree import Node
+from polycop.stages.parse.decimals import localise_numbers
+from polycop.stages.parse.packages import package_macros
 
-#: Words and lengths keep their points; anywhere else, digits around a point are a decimal.
-_TEX_NUMBER = re.compile(
-    r"\\(?:text[a-z]*|mbox|operatorname|tag)\{[^{}]*\}|\\sep(?![A-Za-z])"
-    r"|(?<![\d.])(\d+\.\d+)(?![\d]|\.\d|\s*(?:em|ex|pt|mu|cm|mm|px)\b)"
-)
-#: Numbers with commas between them, once localised.
-_NUMBER = r"\{?-?\d++(?:\{,\}\d++)?\}?"
-_NUMBER_LIST = re.compile(rf"(?<!\d){_NUMBER}(?:\s*,\s*{_NUMBER})+")
+_VALUE = re.compile(rf"\{{({VALUE_START}[^{VALUE_END}]*+.)\}}(?=\s*\^)")
 
 
-def localise_formula(
-    typed: str, style: Typography, value_of: Callable[[str], Node]
-) -> tuple[str, str]:
-    """The TeX to typeset, and the TeX that is the same in every language."""
+def fill_values(typed: str, value_of: Callable[[str], Node]) -> tuple[str, str]:
+    """The formula with its computed values, and its form that is the same in every language."""
     if re.search(r"\\(?:label|(?:eq)?ref)\s*\{|\{#eq[-:]", typed):
         hint = "put {#eq-name} after the closing $$, and write @eq-name in the text"
         raise mistake("a formula cannot hold a label or a reference", hint=hint)
 
-    def filled(tex: str, form: str) -> str:
-        def group(found: re.Match[str]) -> str:
-            value = value_of(found[1]).attrs.get(form, "")
-            # The square of -3 is not -3^2.
-            is_base = form == "tex" and tex[found.end() : found.end() + 9].lstrip()[:1] == "^"
-            is_compound = value.startswith("-") or r"\times" in value
-            return f"{{({value})}}" if is_base and is_compound else f"{{{value}}}"
+    def filled(form: str, start: str, end: str) -> str:
+        return SLOT.sub(lambda found: start + value_of(found[1]).attrs.get(form, "") + end, typed)
 
-        return SLOT.sub(group, tex)
+    return filled("tex", "{" + VALUE_START, VALUE_END + "}"), filled("neutral", "{", "}")
 
-    def localised(found: re.Match[str]) -> str:
-        if found[1]:
-            return Number(found[1], grouped=False).tex(style)
-        return tex_separator(style) if found[0] == r"\sep" else found[0]
 
-    def separated(numbers: re.Match[str]) -> str:
-        if "{,}" not in numbers[0]:
-            return numbers[0]
-        return tex_separator(style).join(re.split(r"(?<!\{)\s*,\s*", numbers[0]))
+def finish_formulas(
+    root: Node, macros: Macros, style: Typography, source: Typography, problems: list[Problem]
+) -> Node:
+    """Expand the macros and localise the numbers. `source` is the source language's style."""
+    fallback = package_macros(style)
 
-    tex = filled(_TEX_NUMBER.sub(localised, typed), "tex")
-    if style.decimal == "," and "{,}" in tex:
-        tex = _NUMBER_LIST.sub(separated, tex)
-    return tex, filled(typed, "neutral")
+    def finished(node: Node) -> tuple[Node]:
+        if node.kind not in ("math", "equation"):
+            return (node,)
+        try:
+            tex = _VALUE.sub(_as_base, macros.expanded(node.text, fallback))
+            return (structs.replace(node, text=localise_numbers(tex, style, source)),)
+        except Mistake as error:
+            problems.extend(problem.asked_from(node.place) for problem in error.problems)
+            return (structs.replace(node, text="?"),)
+
+    return root.rewrite(finished)
+
+
+def _as_base(found: re.Match[str]) -> str:
+    """The square of -3 is not -3^2."""
+    value = found[1]
+    return f"{{({value})}}" if value[1] == "-" or r"\times" in value else found[0]

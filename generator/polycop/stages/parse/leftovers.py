@@ -5,6 +5,8 @@ import re
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from polycop.model.syntax import MAX_FORMULA, overlong_formula
+
 #: Stand for an image, and for whatever else is not plain words.
 _IMAGE, _OTHER = "\ufdd6", "\ufffc"
 _VALUE = "\ufdd0[\ufde0-\ufde9]+\ufdd1"
@@ -85,6 +87,9 @@ def _words(token: Token) -> str:
 def leftovers(inline: Token) -> list[tuple[int, str, str]]:
     """The line within the paragraph, the message and the hint of each kind of fault in it."""
     words, faults = inline.meta["words"], []
+    if "$" in words and (start := overlong_formula(inline.content)) is not None:
+        message = f"this formula is longer than {MAX_FORMULA:,} characters"
+        return [(inline.content.count("\n", 0, start), message, r"split it; \$ is a dollar")]
     for rules in (_FORMULAS, _MARKS) if _SIGNS.search(words) else ():
         for pattern, message, hint in rules:
             if found := re.search(pattern, words):

@@ -1,30 +1,52 @@
-"""TeX definitions made in a lesson. They hold for all of it, and for no other."""
+"""TeX definitions: the course's, and those of a lesson, which hold for all of it and no other."""
 
 import re
+from functools import lru_cache
 
 from msgspec import structs
 
+from polycop.model.macros import Macros
+from polycop.model.problems import Mistake, Place, Problem, mistake
+from polycop.model.tex import Tokens
 from polycop.model.tree import Node
 
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|DeclareMathOperator)\*?\s*(?:\{\s*\\\w+\s*\}|\\[A-Za-z]+)"
-    r"(?:\s*\[[^\]]*\])*\s*(?=\{)|\\def\s*\\[A-Za-z]+[#\d]*(?=\{)"
-)
+
+@lru_cache(4)
+def course_macros(text: str, path: str) -> Macros:
+    """The definitions of the course's file of macros, which holds nothing else."""
+    macros = Macros()
+    tokens = Tokens(re.sub(r"(\\.)|%.*", lambda found: found[1] or "", text))
+    try:
+        strays = ((line, token) for line, token in macros.others(tokens) if not token.isspace())
+        stray = next(strays, None)
+    except Mistake as error:
+        place = Place(path, tokens.line)
+        raise Mistake(*(problem.asked_from(place) for problem in error.problems)) from None
+    if stray:
+        line = stray[0]
+        typed = text.split("\n")[line - 1].strip()
+        hint = r"write \newcommand, \DeclareMathOperator or the like; start a comment with %"
+        raise mistake(f"'{typed}' is not a definition", Place(path, line), hint)
+    return macros
 
 
-def take_definitions(body: Node) -> tuple[Node, tuple[Node, ...]]:
-    """The body without its definitions, and a node for each of them."""
-    definitions: list[Node] = []
+def take_definitions(body: Node, macros: Macros, problems: list[Problem]) -> Node:
+    """The body without its definitions, which `macros` learns."""
+    emptied = False
 
     def stripped(node: Node) -> tuple[Node, ...]:
-        if node.kind not in ("math", "equation") or not _DEFINITION.search(node.text):
+        nonlocal emptied
+        if node.kind not in ("math", "equation"):
             return (node,)
-        tex = node.text
-        while found := _DEFINITION.search(tex):
-            end = _group_end(tex, found.end())
-            definitions.append(Node("macro", node.place, text=tex[found.start() : end]))
-            tex = tex[: found.start()] + tex[end:]
-        return (structs.replace(node, text=tex.strip()),) if tex.strip() else ()
+        try:
+            tex = macros.read(node.text)
+        except Mistake as error:
+            problems.extend(problem.asked_from(node.place) for problem in error.problems)
+            tex = "?"
+        if tex == node.text:
+            return (node,)
+        emptied = emptied or not tex
+        return (structs.replace(node, text=tex),) if tex else ()
 
     def tidied(node: Node) -> tuple[Node]:
         # Writers count on the paragraph that opens a caption or a choice.
@@ -32,20 +54,10 @@ def take_definitions(body: Node) -> tuple[Node, tuple[Node, ...]]:
             return (node,)
         return (node.holding(child for child in node.children if not _is_blank(child)),)
 
-    if not any(_DEFINITION.search(node.text) for node in body.walk()):
-        return body, ()
-    return tidied(body.rewrite(stripped).rewrite(tidied))[0], (*definitions,)
+    body = body.rewrite(stripped)
+    return tidied(body.rewrite(tidied))[0] if emptied else body
 
 
 def _is_blank(node: Node) -> bool:
     is_spaces = (child.kind == "text" and not child.text.strip() for child in node.children)
     return node.kind == "paragraph" and all(is_spaces)
-
-
-def _group_end(tex: str, start: int) -> int:
-    depth = 0
-    for sign in re.compile(r"\\.|[{}]").finditer(tex, start):
-        depth += (sign[0] == "{") - (sign[0] == "}")
-        if not depth:
-            return sign.end()
-    return len(tex)

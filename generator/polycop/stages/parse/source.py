@@ -4,10 +4,9 @@ import html
 import re
 
 from polycop.model.expansion import SLOT, Expansion, shown_number
-from polycop.model.language import Typography
 from polycop.model.problems import Mistake, Place, Problem
 from polycop.model.tree import Node
-from polycop.stages.parse.formulas import localise_formula
+from polycop.stages.parse.formulas import fill_values
 from polycop.stages.parse.hidden import hidden_part, without_comments
 from polycop.stages.parse.markdown import HIDDEN_BAR
 
@@ -15,9 +14,8 @@ _ID = re.compile(r"#[^\s{}\"']+")
 
 
 class Source:
-    def __init__(self, expansion: Expansion, style: Typography, problems: list[Problem]) -> None:
+    def __init__(self, expansion: Expansion, problems: list[Problem]) -> None:
         self._expansion = expansion
-        self._style = style
         self._problems = problems
 
     def place(self, line: int) -> Place:
@@ -59,7 +57,7 @@ class Source:
         if re.search(r"(?<!\\)%", typed):
             self.report("% would hide the rest of this formula", place, r"write \% for per cent")
         try:
-            tex, neutral = localise_formula(typed, self._style, self._value)
+            tex, neutral = fill_values(typed, self._value)
         except Mistake as error:
             self._problems += [problem.asked_from(place) for problem in error.problems]
             tex = neutral = "?"

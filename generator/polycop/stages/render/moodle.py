@@ -11,9 +11,9 @@ from msgspec import Struct
 from polycop.model.page import Page
 from polycop.model.tree import Node, choices_of
 from polycop.stages.render.exam import FOR_MARKERS, Asked, for_students, subject_of
+from polycop.stages.render.portable import portable
 from polycop.stages.render.writer import Writer
 
-_COMMAND = re.compile(r"\\[A-Za-z]+")
 #: Inside what Moodle takes for the start of a formula, or for the place of the answer box.
 _DELIMITER = re.compile(r"(?<=\\)(?=[(\[]|begin)|(?<=\$)(?=\$)|(?<=____)(?=_)")
 #: Every emoticon has one of these signs. So do web addresses, and entities such as &lt;.
@@ -36,20 +36,13 @@ class Exported(Struct, frozen=True):
 class MoodleWriter(Writer):
     """Writes one field of a question, which has files and footnotes of its own."""
 
-    def __init__(self, page: Page, macros: Sequence[Node]) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__(page)
         self.files: dict[str, bytes] = {}
         self.notes: list[str] = []
-        definitions = (node.text for node in (*macros, *page.document.definitions))
-        self._macros = {_COMMAND.findall(tex)[1]: tex for tex in definitions}
 
     def math(self, node: Node) -> str:
-        """Each formula brings its definitions: Moodle shows choices and feedback in any order."""
-        used = _COMMAND.findall(node.text)
-        for name in used:
-            used += [one for one in _COMMAND.findall(self._macros.get(name, "")) if one not in used]
-        tex = "".join(text for name, text in self._macros.items() if name in used) + node.text
-        tex = escape(tex.replace("\n", " "), quote=False)
+        tex = escape(portable(node.text), quote=False)
         return rf"\[{tex}\]" if node.kind == "equation" else rf"\({tex}\)"
 
     def equation(self, node: Node) -> str:
@@ -118,11 +111,11 @@ def _unfiltered(html: str) -> str:
     return f'<span class="nolink">{html}</span>'
 
 
-def exported(asked: Asked, code: str, macros: Sequence[Node]) -> Exported:
+def exported(asked: Asked, code: str) -> Exported:
     page, block = asked.page, asked.page.document.body
 
     def content(nodes: Iterable[Node]) -> str:
-        writer = MoodleWriter(page, macros)
+        writer = MoodleWriter(page)
         html = writer.all(nodes) + "".join(writer.notes)
         return _element("text", html) + "".join(
             f'<file name="{name}" path="/" encoding="base64">{b64encode(data).decode()}</file>'

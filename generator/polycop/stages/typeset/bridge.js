@@ -44,30 +44,35 @@ input.tex.TexParser.default.prototype.updateResult = function () {
   if (++steps > MAX_STEPS) throw { id: "TooLong", message: "" };
 };
 
-// Macros
+// Macros are expanded before they get here. These tables undo what a stray definition would leave.
 
 const tables = ["new-Command", "new-Delimiter", "new-Environment"].map((name) =>
   tex.parseOptions.handlers.retrieve(name),
 );
+for (const [name, sign, texClass] of [["llbracket", "⟦", 4], ["rrbracket", "⟧", 5]]) {
+  const { Token } = input.tex.Token;
+  tables[1].add(`\\${name}`, new Token(`\\${name}`, sign, { texClass }));
+}
 const builtIn = tables.map((table) => new Map(table.map));
-let inForce = { macros: "", maps: builtIn };
 
-function parse(source, display, maps) {
-  tables.forEach((table, i) => (table.map = new Map(maps[i])));
+// Text has no way to write a caret, and \^{} would put an accent on nothing.
+const CARET = "\ue000";
+
+function parse(source, display) {
+  tables.forEach((table, i) => (table.map = new Map(builtIn[i])));
   steps = 0;
   tex.reset();
-  const item = new page.options.MathItem(source, tex, display);
+  const item = new page.options.MathItem(source.replaceAll("\\^{}", CARET), tex, display);
   // An em of 16 pixels, on a line of 30 em, which is what `multline` fills.
   item.setMetrics(16, 16 * svg.font.params.x_height, 16 * 30, 1);
   item.root = tex.compile(item, page);
+  if (source.includes("\\^{}")) {
+    item.root.walkTree((node) => {
+      if (!node.isToken) return;
+      for (const text of node.childNodes) text.setText(text.getText().replaceAll(CARET, "^"));
+    });
+  }
   return item;
-}
-
-function define(macros) {
-  if (macros === inForce.macros) return;
-  const stray = parse(macros, false, builtIn).root.childNodes[0].childNodes;
-  if (stray.length) throw { id: "Stray", message: "", tree: describe(stray[0].parent, 0) };
-  inForce = { macros, maps: tables.map((table) => table.map) };
 }
 
 function known(kind) {
@@ -194,12 +199,9 @@ function describe(node, depth) {
   return [node.kind, attributes, children, "", node.texClass ?? 0];
 }
 
-function typeset(source, display, macros) {
-  let inMacros = true;
+function typeset(source, display) {
   try {
-    define(macros);
-    inMacros = false;
-    const item = parse(source, display, inForce.maps);
+    const item = parse(source, display);
     item.root.setTeXclass(null);
     const tree = describe(item.root, 0);
     outlines = {};
@@ -221,9 +223,6 @@ function typeset(source, display, macros) {
       type: "Fault",
       id: error.id ?? (overflow ? "TooDeep" : "Undrawable"),
       message: error.message,
-      in_macros: inMacros,
-      position: tex.parseOptions.parsers.at(-1)?.i ?? null,
-      tree: error.tree,
     });
   }
 }

@@ -31,11 +31,6 @@ class Layout(Struct, tag=True):
 class Fault(Struct, tag=True):
     id: str
     message: str
-    in_macros: bool
-    #: How far into the source the parser had read.
-    position: int | None
-    #: What the macros would print, though they should only define.
-    tree: Node | None = None
 
 
 class Engine:
@@ -51,7 +46,7 @@ class Engine:
 
     def lay_out(self, request: FormulaRequest) -> Layout | Fault:
         self._language = request.language
-        result = self._decoder.decode(self._typeset(request.tex, request.display, request.macros))
+        result = self._decoder.decode(self._typeset(request.tex, request.display))
         if isinstance(result, Layout):
             for name, path in result.outlines.items():
                 outlines.GLYPHS[name] = outlines.Glyph.of(outlines.parse(path))

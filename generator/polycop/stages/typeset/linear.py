@@ -8,6 +8,8 @@ from polycop.stages.typeset.tree import SILENT, TOKENS, Node
 _ORDINARY, _OPERATOR, _BINARY, _RELATION, _OPENING, _CLOSING, _PUNCTUATION, _INNER = range(8)
 _FACTORS = (_ORDINARY, _OPERATOR, _OPENING, _INNER)
 _APPLY = "\u2061"
+#: Stand for the brackets of ]0, 1[, which keep the spaces outside them.
+_REVERSED = {("]", _OPENING): "\ufdd0", ("[", _CLOSING): "\ufdd1"}
 _RAISED = dict(zip("0123456789+−=()ni⊤T′″‴∗*∘†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵀ′″‴**°†", strict=True))
 _LOWERED = dict(
     zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
@@ -37,7 +39,10 @@ def linear(root: Node) -> str:
     text = re.sub(rf" *{_APPLY} *(?=[(\[])", "", _read(root)).replace(_APPLY, " ")
     text = re.sub(r"[\u2062-\u2064\u200b]", "", text)
     text = re.sub(r"\s{2,}", " ", text).replace(": =", ":=").replace(",,", ",")
-    return unicodedata.normalize("NFC", re.sub(r"(?<=[(\[]) | (?=[,)\]/])", "", text).strip())
+    text = re.sub(r"(?<=[(\[]) | (?=[,)\]/])", "", text).strip()
+    for (bracket, _), mark in _REVERSED.items():
+        text = text.replace(mark, bracket)
+    return unicodedata.normalize("NFC", text)
 
 
 def _read(node: Node) -> str:
@@ -75,6 +80,7 @@ def _row(children: list[Node]) -> str:
     parts: list[str] = []
     for child, following in zip(children, [*children[1:], None], strict=False):
         text = _read(child)
+        text = _REVERSED.get((text, child.atom), text)
         if child.kind in ("mo", "TeXAtom", "mover", "munder") and child.atom in (
             _BINARY,
             _RELATION,
@@ -83,7 +89,9 @@ def _row(children: list[Node]) -> str:
         elif child.atom == _PUNCTUATION or (child.atom == _OPERATOR and child.kind != "mrow"):
             before = " " * bool(child.atom == _OPERATOR and parts and parts[-1][-1:].isalnum())
             text = f"{before}{text} "
-        elif child.kind == "mfrac" and following and following.atom in _FACTORS:
+        elif child.kind == "mfrac" and (
+            (following and following.atom in _FACTORS) or (parts and parts[-1][-1:].isdigit())
+        ):
             text = f"({text})"
         elif re.search(r"[_^](?:.|\(.*\))$", text) and following and following.atom != _CLOSING:
             text += " "
@@ -97,6 +105,9 @@ def _scripted(node: Node) -> str:
     if node.kind in ("mover", "munder"):
         sign = _read(scripts[0]).strip()
         if node.kind == "mover" and sign in _ACCENTS and scripts[0].kind == "mo":
+            # Every digit of a repeating decimal is under its bar.
+            if text.isdecimal():
+                return "".join(digit + _ACCENTS[sign] for digit in text)
             return _factor(text) + _ACCENTS[sign]
         if sign in _BRACES:
             return f"({text})"

@@ -9,7 +9,6 @@ import pytest
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from polycop.stages.render.notebook.macros import Macros
 from tests.notebooks import executed, load, printed, tagged, unpacked
 
 EXERCISE = """
@@ -193,26 +192,6 @@ def test_structure_survives(project):
         assert part in page
     (picture,) = re.findall(r'alt="A rising line." width="\d+" src="data:[^,]*,([^"]*)', page)
     assert base64.b64decode(picture).startswith(b"<svg ")
-
-
-@pytest.mark.parametrize(
-    ("definitions", "tex", "expected"),
-    [
-        (r"\newcommand{\R}{\mathbb{R}}", r"\R^d \Rightarrow", r"\mathbb{R}^d \Rightarrow"),
-        (r"\newcommand\abs[1]{\lvert#1\rvert}", r"\abs{\abs x}y", r"\lvert\lvert x\rvert\rvert y"),
-        (r"\DeclareMathOperator*{\am}{arg\,min}", r"\am_w", r"\operatorname*{arg\,min}_w"),
-        (r"\newcommand{\p}[2][2]{#2^{#1}}", r"\p{x} + \p[3]{y}", "x^{2} + y^{3}"),
-        ("\\def\\f#1#2{#2/#1} % \\def\\f{}\n", r"\f a{b\}}", r"b\}/a"),
-        (r"\newcommand{\a}{1}\renewcommand{\a}{2}", r"\a \\a", r"2 \\a"),
-    ],
-)
-def test_macros_are_written_out(definitions, tex, expected):
-    macros = Macros(definitions)
-    assert (macros.expanded(tex), macros.others) == (expected, "")
-
-
-def test_other_definitions_are_handed_over():
-    assert Macros(r"\newenvironment{m}{[}{]} \def\a{1}").others == r"\newenvironment{m}{[}{]}"
 
 
 def test_the_notice_follows_the_languages_typography(project):

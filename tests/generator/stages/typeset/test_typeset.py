@@ -14,13 +14,13 @@ from polycop.stages.typeset.drawing import SCALE
 from polycop.stages.typeset.task import typeset
 
 
-def formula(tex, macros="", display=False, language=""):
-    return typeset(FormulaRequest(tex, display, macros, language))
+def formula(tex, display=False, language=""):
+    return typeset(FormulaRequest(tex, display, language))
 
 
-def refusal(tex, macros=""):
+def refusal(tex):
     with pytest.raises(Mistake) as caught:
-        formula(tex, macros)
+        formula(tex)
     (problem,) = caught.value.problems
     return f"{problem.message} | {problem.hint}"
 
@@ -109,43 +109,22 @@ def test_decomposed_accents_give_the_same_formula():
     assert formula("\\text{e\u0301te\u0301}") == formula(r"\text{été}")
 
 
-def test_macros_of_every_kind():
-    macros = r"""% \label is only a word here
-        \newcommand{\vv}[1]{\mathbf{#1}}  % vectors
-        \renewcommand{\Re}{r}
-        \def\half{\frac12}
-        \DeclareMathOperator{\Var}{Var}"""
-    assert formula(r"\Var(\vv{w}) + \Re = \half", macros).text == "Var(w) + r = 1/2"
+def test_a_stray_definition_changes_no_other_formula():
+    before = formula(r"\alpha")
+    assert formula(r"\def\alpha{1} \alpha").text == "1"
+    assert formula(r"\alpha") == before
 
 
-@pytest.mark.parametrize(
-    "definition",
-    [
-        r"\newcommand{\mine}{1}",
-        r"\def\mine{1}",
-        r"\let\mine\alpha",
-        r"\DeclareMathOperator{\mine}{m}",
-        r"\DeclarePairedDelimiter{\mine}{(}{)}",
-    ],
-)
-def test_a_definition_ends_with_its_call(definition):
-    for tex, macros in ((definition + r"\mine x", ""), (r"\mine x", definition)):
-        assert "x" in formula(tex, macros).text
-        assert r"unknown command \mine" in refusal(r"\mine x")
-
-
-def test_a_redefinition_changes_no_other_formula():
-    macros = r"\newcommand{\R}{r}"
-    before = formula(r"\alpha \R", macros)
-    assert formula(r"\def\alpha{1} \def\R{2} \alpha + \R", macros).text == "1 + 2"
-    refusal(r"\def\alpha{1} \def\R{2} \unknown", macros)
-    assert formula(r"\alpha \R", macros) == before
+@pytest.mark.parametrize("name", ["nm", "prob", "sign", "multicolumn", "cline", "taq", "norm", "R"])
+def test_an_unknown_command_is_not_taken_for_another(name):
+    assert "did you mean" not in refusal("\\" + name)
 
 
 @pytest.mark.parametrize(
     ("tex", "expected"),
     [
         (r"\lamda", r"unknown command \lamda | did you mean \lambda?"),
+        (r"\farc12", r"did you mean \frac?"),
         (r"\text{\nosuch}", r"unknown command \nosuch"),
         (r"\begin{alined}x\end{alined}", "did you mean 'aligned'?"),
         (r"\frac{a", "each { has its }"),
@@ -168,7 +147,7 @@ def test_a_redefinition_changes_no_other_formula():
         ("x = {95}\\,%\n + y", "would hide the rest"),
         ("95% + x", r"the percent sign is \%"),
         ("\x07lpha", "control character U+0007"),
-        pytest.param("x" * 10_001, "longer than", id="long"),
+        pytest.param("x" * 50_001, "too long", id="long"),
         pytest.param("{" * 3000 + "}" * 3000, "nested too deeply", id="deep"),
     ],
 )
@@ -180,20 +159,13 @@ def test_refusals(tex, expected):
 def test_macros_that_multiply_are_stopped():
     names = "abcdefghijklmnopqrstuvwxyz"
     macros = "".join(rf"\def\{a}{{\frac\{b}\{b}}}" for a, b in pairwise(names))
-    assert "too long" in refusal(r"\a", macros + r"\def\z{1}")
+    assert "too long" in refusal(macros + r"\def\z{1}\a")
 
 
 def test_deep_recursion_does_not_end_a_thread():
     with ThreadPoolExecutor(1) as pool:
         assert "too deeply" in pool.submit(refusal, r"\def\a{\sqrt\a}\a").result()
     assert formula("x").text == "x"
-
-
-def test_a_fault_in_the_macros_says_so():
-    message = refusal("x", "\\newcommand{\\a}{1}\n\\newcomand{\\b}{2}\n")
-    assert message.startswith(r"in the macros: unknown command \newcomand, at '\newcomand{\b}{2}'")
-    assert "is not a definition" in refusal("x", "vectors")
-    assert not refusal(r"\b", r"\newcommand{\a}{1}").startswith("in the macros")
 
 
 PIECES = r"x 1 + = ^ _ { } { } & \\ ( ] ' é \, \frac \sqrt \hat \left \right \text \sum \not $ #"

@@ -80,7 +80,6 @@ class _Notebook:
             writer.paragraph(page.document.summary).strip(),
             writer.literal(page.notice),
             f"> {writer.literal(' '.join(advice))}" * bool(advice),
-            f"${writer.macros.others}$" * bool(writer.macros.others),
         ]
         self._text += [line + "\n\n" for line in lines if line]
         self._end_text()

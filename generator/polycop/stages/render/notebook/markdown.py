@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from polycop.model.page import Page
 from polycop.model.tree import LIST_LABELS, Node, choices_of
-from polycop.stages.render.notebook.macros import Macros
+from polycop.stages.render.portable import portable
 from polycop.stages.render.writer import Writer, margin_of
 
 #: Notebooks look for maths before and after reading Markdown. It cannot span elements.
@@ -33,8 +33,6 @@ class MarkdownWriter(Writer):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
-        definitions = [page.course.macros, *(node.text for node in page.document.definitions)]
-        self.macros = Macros("\n".join(definitions))
         #: The footnotes called since the last cell.
         self.notes: list[str] = []
 
@@ -83,11 +81,11 @@ class MarkdownWriter(Writer):
         return super().html(node).rstrip("\n") + "\n\n"
 
     def math(self, node: Node) -> str:
-        tex = self.macros.expanded(node.text)
+        tex = portable(node.text)
         return f"${tex}$" if tex else ""
 
     def equation(self, node: Node) -> str:
-        tex = self.macros.expanded(node.text)
+        tex = portable(node.text)
         tag = rf" \tag{{{node.number}}}" if node.number and r"\tag" not in tex else ""
         return f"$${tex}{tag}$$\n\n"
 
@@ -132,7 +130,7 @@ class MarkdownWriter(Writer):
         def barless(one: Node) -> tuple[Node]:
             if one.kind == "math":
                 bars = {"|": r"\vert{}", r"\|": r"\Vert{}"}
-                tex = self.macros.expanded(one.text)
+                tex = portable(one.text)
                 tex = re.sub(r"\\.|\|", lambda sign: bars.get(sign[0], sign[0]), tex)
                 return (Node("math", one.place, text=tex),)
             if one.kind == "span-code":
