@@ -72,21 +72,6 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True):
     definition: str
 
 
-class Citation(Struct, frozen=True):
-    """A work of the bibliography, in plain text."""
-
-    key: str
-    surnames: tuple[str, ...]
-    authors: tuple[str, ...]
-    year: str
-    title: str
-    #: The journal or book that holds it. Empty for a book.
-    container: str
-    #: Volume, pages, publisher.
-    details: str
-    url: str
-
-
 class Course(Struct, frozen=True):
     settings: Settings
     languages: dict[str, Language]

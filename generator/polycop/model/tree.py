@@ -27,7 +27,6 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct, structs
 
 from polycop.model.art import PlotCall
-from polycop.model.course import Citation
 from polycop.model.problems import Place
 
 CALLOUTS = ("objectives", "prerequisites", "summary", "note", "warning", "key", "mistake", "deeper")
@@ -136,5 +135,5 @@ class Document(Struct, frozen=True):
     #: The names of the TeX macros in force, which its formulas no longer use.
     macros: tuple[str, ...] = ()
     evidence: tuple[Evidence, ...] = ()
-    #: The works that it cites, once linked.
-    cited: tuple[Citation, ...] = ()
+    #: Once linked, the works that it cites: nodes of kind "work", whose children are inlines.
+    cited: tuple[Node, ...] = ()

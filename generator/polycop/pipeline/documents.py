@@ -8,18 +8,17 @@ from typing import Any
 
 from msgspec import structs
 
-from polycop.model.course import BIBLIOGRAPHY, Citation, Course, Edition, Lesson, Version
+from polycop.model.course import Course, Edition, Lesson, Version
 from polycop.model.language import Language
 from polycop.model.macros import Macros, may_define
 from polycop.model.page import Heading
 from polycop.model.problems import Place
 from polycop.model.punctuation import folded, polish, polish_text
 from polycop.model.tree import Document, Node, plain_text
-from polycop.pipeline import tasks
+from polycop.pipeline.citations import citer_for
 from polycop.pipeline.work import Work
 from polycop.stages import edition as editions
 from polycop.stages.expand.expander import expand
-from polycop.stages.link.citations import Citer
 from polycop.stages.link.markup import ids_in, unprinted_scripts
 from polycop.stages.link.numbering import number
 from polycop.stages.link.references import Linker
@@ -105,7 +104,7 @@ def _linker(
         return [*dict.fromkeys(owners[path] for path in paths if path in owners)]
 
     language = course.languages[written_in]
-    citer = Citer(language, lambda: _works(work), lambda: [*own()])
+    citer = citer_for(work, language, lambda: [*own()])
     return Linker(
         course,
         lesson,
@@ -241,12 +240,3 @@ def _by_id(body: Node) -> dict[str, Node]:
     raw = (node for node in nodes if node.kind in ("html", "span-html"))
     anchors = {name: node for node in raw for name in ids_in(node)}
     return anchors | {node.id: node for node in nodes if node.id}
-
-
-def _works(work: Work) -> dict[str, Citation]:
-    def compute(work: Work) -> dict[str, Citation]:
-        if not work.reader.exists(BIBLIOGRAPHY):
-            return {}
-        return work.start(tasks.BIBLIOGRAPHY, work.reader.text(BIBLIOGRAPHY), BIBLIOGRAPHY)()
-
-    return work.shared("bibliography", compute)

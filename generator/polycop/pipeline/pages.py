@@ -30,7 +30,7 @@ def prepare(
     contents: tuple[Heading, ...] = (),
 ) -> Page:
     """A linked document with its art. Nothing is rendered while there is a problem."""
-    roots = [document.title, document.summary, document.body]
+    roots = [document.title, document.summary, document.body, *document.cited]
     languages = work.course.languages
     # A lesson's formats share its drawings. An exam is only ever on paper.
     narrow = lesson is not None

@@ -1,7 +1,7 @@
 """The work that runs in worker processes."""
 
 from polycop.model.art import Drawing, Formula
-from polycop.model.course import Citation
+from polycop.model.citation import Citation
 from polycop.model.runs import RecipeRun
 from polycop.support.course_code import file_of
 from polycop.support.jobs import Task

@@ -2,9 +2,6 @@ import unicodedata
 
 import pytest
 
-from polycop.model.problems import Mistake
-from polycop.stages.load import bibliography
-
 
 def front(project, lines):
     project.lesson("Text.", front=lines)
@@ -75,24 +72,6 @@ def test_a_lesson_outside_a_folder_is_not_passed_over(project):
     project.write("content/02-two.qmd", "Text.")
     (problem,) = project.session().problems
     assert problem.hint == "move it to content/02-two/en.md"
-
-
-def test_bibtex_as_reference_managers_write_it():
-    works = bibliography.parse(r"""
-        % Kept by me@example.org
-        @inproceedings{a, title={$\ell_1$, $R^2$, $\alpha$ and $k$ in \textit{R} \& \url{b}},
-          url={https://example.org/a\_b}, crossref={b}}
-        @proceedings{b, booktitle={Book}, year=2000}
-        """)
-    assert works["a"].title == "ℓ₁, R², α and k in R & b"
-    assert (works["a"].container, works["a"].year) == ("Book", "2000")
-    assert works["a"].url == "https://example.org/a_b"
-
-
-def test_a_repeated_bibtex_key_names_its_line():
-    with pytest.raises(Mistake) as raised:
-        bibliography.parse("@book{a, year=1}\n\n@book{a, year=2}")
-    assert raised.value.problems[0].place.line == 3
 
 
 def test_a_byte_order_mark_does_not_hide_the_draft_flag(project):

@@ -1,16 +1,19 @@
-"""Citations in the text: `@key` and `[@key, p. 3; @other]`."""
+"""Citations in the text: `@key` and `[see @key, p. 3; @other]`."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from polycop.model.course import Citation
+from polycop.model.citation import KEY, Citation
 from polycop.model.language import Language
-from polycop.model.problems import mistake, suggest
+from polycop.model.problems import Mistake, mistake, suggest
 from polycop.model.punctuation import polish_text
 from polycop.model.tree import Node
+from polycop.stages.link.labels import shown_surnames
+from polycop.stages.link.works import listed
 
-_CITED = re.compile(r"\s*(-?)@(\w(?:[\w:./-]*\w)?)\s*,?\s*(.*)", re.DOTALL)
+_ITEM = re.compile(rf"([^@]*?)(-?)@({KEY})\s*,?([^@$]*)")
+_COMMA_BETWEEN_KEYS = re.compile(r"(@[^@;]*),(?=\s*-?@)")
 
 #: The link for a key that is an id, as a bare number if the flag is set. None for any other key.
 Reference = Callable[[str, bool], Node | None]
@@ -22,49 +25,73 @@ class Citer:
 
     language: Language
     bibliography: Callable[[], dict[str, Citation]]
+    #: The letter that follows a work's year, if any.
+    letter: Callable[[Citation], str]
     #: The ids of the lesson, which a mistyped key may have meant.
     ids: Callable[[], list[str]]
-    cited: dict[str, Citation] = field(default_factory=dict)
+    #: The entries of the list of references, by key.
+    cited: dict[str, Node] = field(default_factory=dict)
 
     def narrative(self, node: Node) -> Node:
-        work = self._work(node.text)
-        return _link(node, self._names(work) + (f" ({work.year})" if work.year else ""), work)
+        names, year = self._cite(node.text)
+        return _link(node, f"{names} ({year})", node.text)
 
     def bracketed(self, node: Node, reference: Reference) -> list[Node]:
-        def text(words: str) -> Node:
-            return Node("text", node.place, text=words)
-
         parts: list[Node] = []
         cites_work = False
-        for item in node.text.split(";"):
-            if not (found := _CITED.fullmatch(item)):
-                raise mistake(f"cannot read '{item.strip()}'", hint="write [@key, p. 3; @other]")
-            minus, key, locator = found.groups()
+        for item in _COMMA_BETWEEN_KEYS.sub(r"\1;", node.text).split(";"):
+            if not (found := _ITEM.fullmatch(item)):
+                hint = "write [see @key, p. 3; @other], with any formula outside the brackets"
+                raise mistake(f"cannot read '{item.strip()}'", hint=hint)
+            prefix, minus, key, locator = (part.strip() for part in found.groups())
             if not (link := reference(key, bool(minus))):
-                work, cites_work = self._work(key), True
-                label = work.year if minus else f"{self._names(work)} {work.year}".strip()
-                link = _link(node, label, work)
+                names, year = self._cite(key)
+                link, cites_work = _link(node, year if minus else f"{names} {year}", key), True
             if parts:
-                parts.append(text(self.language.typography.space_before.get(";", "") + "; "))
+                parts.append(_text(node, self.language.typography.space_before.get(";", "") + "; "))
+            if prefix:
+                parts += [*self._prose(node, prefix), _text(node, " ")]
             parts.append(link)
             if locator:
-                locator = polish_text(locator, self.language.typography)
-                parts.append(text(", " + re.sub(r"\s+(?=\d)", "\u00a0", locator)))
-        return [text("("), *parts, text(")")] if cites_work else parts
+                locator = re.sub(r"(?<=\w)--(?=\w)", "–", re.sub(r"\s+(?=\d)", "\u00a0", locator))
+                parts += [_text(node, ", "), *self._prose(node, locator)]
+        if cites_work:
+            return [_text(node, "("), *parts, _text(node, ")")]
+        is_aside = not node.text.startswith(("@", "-@"))
+        return [_text(node, "["), *parts, _text(node, "]")] if is_aside else parts
 
-    def _work(self, key: str) -> Citation:
-        works = self.bibliography()
+    def _prose(self, node: Node, words: str) -> list[Node]:
+        pieces = re.split(r"\*([^*]+)\*", polish_text(words, self.language.typography))
+        texts = [_text(node, piece) for piece in pieces]
+        return [
+            Node("emphasis", node.place, (one,)) if n % 2 else one for n, one in enumerate(texts)
+        ]
+
+    def _cite(self, key: str) -> tuple[str, str]:
+        """The names and the year that stand for a work."""
+        works, words = self.bibliography(), self.language.words
         if key not in works:
             hint = suggest(key, [*works, *self.ids()]) + r" (\@ is a plain sign)"
             raise mistake(f"'@{key}' is neither an id nor a work of references.bib", hint=hint)
-        return self.cited.setdefault(key, works[key])
+        work = works[key]
+        if work.fault:
+            raise Mistake(work.fault)
+        year = work.year or words["work_undated"]
+        if letter := self.letter(work):
+            year += letter if year[-1].isdigit() else f"-{letter}"
+        if key not in self.cited:
+            self.cited[key] = listed(work, year, self.language)
+        first, *second = shown_surnames(work)
+        if not second:
+            return first, year
+        pattern = words["two_authors" if second[0] else "many_authors"]
+        return pattern.replace("{first}", first).replace("{second}", second[0]), year
 
-    def _names(self, work: Citation) -> str:
-        form = ("{first}", self.language.words["two_authors"], self.language.words["many_authors"])
-        pattern = form[2 if work.surnames[-1] == "others" else min(len(work.surnames), 3) - 1]
-        return pattern.replace("{first}", work.surnames[0]).replace("{second}", work.surnames[-1])
+
+def _text(node: Node, words: str) -> Node:
+    return Node("text", node.place, text=words)
 
 
-def _link(node: Node, text: str, work: Citation) -> Node:
-    attrs = {"role": "citation", "anchor": f"ref-{work.key}"}
-    return Node("link", node.place, (Node("text", node.place, text=text),), attrs=attrs)
+def _link(node: Node, words: str, key: str) -> Node:
+    attrs = {"role": "citation", "anchor": f"ref-{key}"}
+    return Node("link", node.place, (_text(node, words),), attrs=attrs)

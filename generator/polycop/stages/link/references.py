@@ -95,7 +95,10 @@ class Linker:
         if not name and identifier.startswith("lesson-"):
             lesson = self._lesson(identifier.removeprefix("lesson-"))
             target = Node("lesson", node.place, number=str(lesson.number))
-        elif self._is_line and name not in ("", *self.course.lessons):
+        elif name not in ("", *self.course.lessons) and (
+            self._is_line or key in self.citer.bibliography()
+        ):
+            # The key of a work may have slashes too, as DBLP:conf/icml/Smith19 has.
             return None
         elif name or identifier in self.targets(self.lesson) or _has_prefix(identifier):
             lesson = self._lesson(name) if name else self._owner(identifier)

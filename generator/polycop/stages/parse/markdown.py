@@ -8,6 +8,7 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
+from polycop.model.citation import KEY
 from polycop.model.syntax import MAX_FORMULA, formula_end
 from polycop.model.tree import PREFIXES
 from polycop.stages.parse.dialects import dialects_plugin
@@ -15,10 +16,11 @@ from polycop.stages.parse.leftovers import keep_words
 
 MAX_NESTING = 40
 HIDDEN_BAR = "\ufdd5"
-_KEY = r"\w(?:[\w:./-]*\w)?"
 _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
-_REFERENCE = re.compile(rf"@({_KEY})")
-_BRACKETED = re.compile(rf"\[(-?@{_KEY}[^\[\]]{{0,300}})\](?![(\[])")
+_REFERENCE = re.compile(rf"@({KEY})")
+# With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
+_ASIDE = rf"(?:[^][@;$`<\\*_]{{0,100}}\s)?-?@{KEY}[^][@;$`<\\]{{0,300}}+"
+_BRACKETED = re.compile(rf"\[(-?@{KEY}[^][]{{0,300}}|{_ASIDE}(?:;{_ASIDE})*)\](?![(\[])")
 _NUMBERED = re.compile(rf"(?i)(?:^|/)(?:lesson|{'|'.join(PREFIXES.values())})-")
 _ENDS_AT_EMPTY_LINE = re.compile(r"<(?!script|pre|style|textarea)/?[a-z]", re.IGNORECASE)
 _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}

@@ -1,26 +1,48 @@
-"""Works cited, as a list."""
+"""Works cited, as a list in the alphabetical order of the reader's language."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from html import escape
 
-from polycop.model.course import Citation
+from polycop.model.language import Language
+from polycop.model.punctuation import folded
+from polycop.model.tree import Node, plain_text
+from polycop.stages.render.writer import Writer
+
+#: Letters that Unicode does not take apart into a letter and an accent, or that `folded` keeps.
+_FILED_AS = str.maketrans(
+    {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"} | dict(zip("øłđðıёѝ", "olddiеи", strict=True))
+)
 
 
-def bibliography(works: Iterable[Citation]) -> str:
-    ordered = sorted(works, key=lambda work: (work.surnames[0].casefold(), work.year, work.key))
-    items = "".join(f'<li id="ref-{escape(work.key)}">{_entry(work)}</li>\n' for work in ordered)
-    return f'<ul class="bibliography">{items}</ul>' if items else ""
+def bibliography(*writers: Writer) -> str:
+    """The works that these writers' pages cite, each once."""
+    writer_of = {work.id: (work, one) for one in writers for work in one.page.document.cited}
+    if not writer_of:
+        return ""
+    works = alphabetical((work for work, _ in writer_of.values()), writers[0].page.language)
+    items = (f'<li id="{escape(w.id)}">{writer_of[w.id][1].inner(w)}</li>\n' for w in works)
+    return f'<ul class="bibliography">{"".join(items)}</ul>'
 
 
-def _entry(work: Citation) -> str:
-    authors = escape(", ".join(work.authors).replace(", others", " et al."))
-    title = escape(work.title) if work.container else f"<cite>{escape(work.title)}</cite>"
-    if work.url.startswith(("https://", "http://")):
-        title = f'<a href="{escape(work.url)}">{title}</a>'
-    container = f"<cite>{escape(work.container)}</cite>" if work.container else ""
-    parts = (
-        f"{authors} ({escape(work.year)})".strip() if work.year else authors,
-        title,
-        ", ".join(filter(None, [container, escape(work.details)])),
-    )
-    return " ".join(part.removesuffix(".") + "." for part in parts if part)
+def alphabetical(works: Iterable[Node], language: Language) -> list[Node]:
+    """By surnames, then by year. Names in the language's own script come first."""
+    own_script = _script(language.typography.name)
+    particles = language.words["particles_not_sorted"].split()
+
+    def filed(surname: str) -> tuple[bool, str]:
+        for particle in particles:
+            surname = surname.removeprefix(particle if particle.endswith("’") else f"{particle} ")
+        letters = re.sub(r"[\W_]", "", folded(surname).translate(_FILED_AS))
+        return _script(letters) not in (own_script, "DIGIT", ""), letters
+
+    def order(work: Node) -> tuple[list[tuple[bool, str]], str, str]:
+        surnames = work.attrs["surnames"].split("\n")
+        return [*map(filed, surnames)], work.attrs["year"], plain_text(work)
+
+    return sorted(works, key=order)
+
+
+def _script(word: str) -> str:
+    return unicodedata.name(word[0], "").partition(" ")[0] if word else ""

@@ -57,12 +57,7 @@ def book(cover: Page, lessons: list[Page], glossary: Page | None, theme: Theme) 
         if heading.part or not parts:
             parts.append((heading.part, []))
         parts[-1][1].append(chapter)
-    works = {
-        work.key: work
-        for page in (cover, *lessons, glossary)
-        if page
-        for work in page.document.cited
-    }
+    citing = [ChapterWriter(page, sheaf) for page in (cover, *lessons, glossary) if page]
     html = theme.render(
         "book.html",
         page=cover,
@@ -70,6 +65,6 @@ def book(cover: Page, lessons: list[Page], glossary: Page | None, theme: Theme) 
         parts=parts,
         is_private=any(chapter.is_private for chapter in chapters),
         glossary=glossary and ChapterWriter(glossary, sheaf).whole_text(),
-        references=Markup(bibliography(works.values())),
+        references=Markup(bibliography(*citing)),
     )
     return sheaf.request(html, cover, theme)

@@ -249,8 +249,6 @@ def _length(node: Node) -> int:
 
 def handout(page: Page, theme: Theme) -> PrintRequest:
     writer = PaperWriter(page, Sheaf())
-    body = writer.whole_text() + Markup(
-        writer.appendix("references", bibliography(page.document.cited))
-    )
+    body = writer.whole_text() + Markup(writer.appendix("references", bibliography(writer)))
     html = theme.render("print.html", page=page, writer=writer, body=body)
     return writer.sheaf.request(html, page, theme)

@@ -48,7 +48,7 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         body=Markup(writer.write(body)),
         sections=[n for n in body.children if n.kind == "heading" and n.attrs["level"] in "23"],
         notes=[(node, Markup(text)) for node, text in writer.notes],
-        references=Markup(bibliography(page.document.cited)),
+        references=Markup(bibliography(writer)),
         glyphs=lambda: Markup(writer.glyphs()),
     )
     files = writer.files | {page.path: html.encode()}

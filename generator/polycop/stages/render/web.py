@@ -35,7 +35,7 @@ class WebWriter(Writer):
     def url(self, path: str) -> str:
         """From this page to a path in the output, so that it works at any address and on disk."""
         here, there = self.page.path.split("/")[:-1], path.split("/")
-        shared = len(posixpath.commonprefix([here, there[:-1]]))
+        shared = sum(here[: n + 1] == there[: n + 1] for n in range(len(there) - 1))
         return quote("/".join([".."] * (len(here) - shared) + there[shared:]))
 
     def attach(self, name: str, data: bytes) -> str:

@@ -5,12 +5,13 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from polycop.model.page import Files, Page
 from polycop.model.tree import BLOCKS, Node
-from polycop.stages.render.bibliography import bibliography
+from polycop.stages.render.bibliography import alphabetical
 from polycop.stages.render.notebook.markdown import MarkdownWriter
 from polycop.support.facts import digest
 
@@ -57,7 +58,10 @@ class _Notebook:
         self._opening(data)
         self._add(page.document.body)
         self._end_text()
-        if works := bibliography(page.document.cited):
+        if cited := alphabetical(page.document.cited, page.language):
+            works = "\n".join(
+                f'- <a id="{escape(w.id)}"></a>{self._writer.inner(w)}' for w in cited
+            )
             self._text.append(f"## {self._writer.words['references']}\n\n{works}\n\n")
         for name in ("author", "notice"):
             if line := self._writer.literal(self._writer.setting(name)):
