@@ -35,7 +35,7 @@ class Chunker:
             if artist is None or artist in chunks:
                 if chunk:
                     chunks[next(spare)] = chunk
-            elif is_background(artist) and _hides_nothing(chunk, chunks.values()):
+            elif is_background(artist) and _hides_nothing(chunk, _below(artist, chunks)):
                 # The page shows instead, so a figure in a tinted box takes its tint.
                 chunks[artist] = ()
             else:
@@ -100,6 +100,15 @@ def is_background(artist: Any) -> bool:
     if figure is None or not hasattr(artist, "get_patch_transform"):
         return False
     return artist is figure.patch or any(artist is ax.patch for ax in figure.axes)
+
+
+def _below(face: Any, chunks: dict[Artist, Chunk]) -> Iterator[Chunk]:
+    """What `face` may hide. One printed slider position must not cut the labels of the last."""
+    own = face.get_figure(root=False)
+    for artist, chunk in chunks.items():
+        other = artist.get_figure(root=False)
+        if other is None or other is own or other.bbox.fully_overlaps(own.bbox):
+            yield chunk
 
 
 def _hides_nothing(face: Chunk, below: Iterable[Chunk]) -> bool:

@@ -45,6 +45,7 @@ def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object,
     found.update(
         ("overlap", a, b) for a, b in combinations(sheet.axes, 2) if a.bbox.fully_overlaps(b.bbox)
     )
+    found.update(("covers", a) for a, chunk in chunks.items() if chunk and is_background(a))
     marks = [a for a in chunks if not (isinstance(a, Axis | Legend | Text) or is_background(a))]
     for artist, box in texts:
         for mark in marks if isinstance(artist, Legend | Text) else ():

@@ -1,26 +1,43 @@
 """Matplotlib's constrained layout, which stops the build when it finds no room."""
 
 import warnings
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from polycop.model.problems import mistake
 
+#: How matplotlib's warning starts when it finds no room.
+COLLAPSED = "constrained_layout not applied"
+
 
 def lay_out(fig: Figure) -> None:
     """Run the figure's layout engine, if it has one."""
-    if not (fig.axes and (engine := fig.get_layout_engine())):
+    if _fits(fig):
         return
+    # A legend that is too large for its axes may still fit in the figure.
+    for ax in fig.axes:
+        legend: Any = ax.get_legend()
+        if legend and legend._bbox_to_anchor is None:
+            legend.set_in_layout(False)
+    if not _fits(fig):
+        hint = "shorten the labels, keep text within the axis limits, or raise @size(...)"
+        raise mistake("the figure's text leaves no room for its axes", hint=hint)
+
+
+def _fits(fig: Figure) -> bool:
+    if not (fig.axes and (engine := fig.get_layout_engine())):
+        return True
     with warnings.catch_warnings():
-        warnings.filterwarnings("error", "constrained_layout not applied")
+        warnings.filterwarnings("error", COLLAPSED)
         try:
             engine.execute(fig)
         except UserWarning as warning:
-            if "constrained_layout" not in str(warning):
+            if COLLAPSED not in str(warning):
                 raise
-            hint = "shorten the labels, keep text within the axis limits, or raise @size(...)"
-            raise mistake("the figure's text leaves no room for its axes", hint=hint) from None
+            return False
+    return True
 
 
 class Layout(ConstrainedLayoutEngine):

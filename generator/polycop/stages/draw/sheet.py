@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -18,8 +19,8 @@ from polycop.model.art import DrawRequest, Picture
 from polycop.model.problems import mistake
 from polycop.plotting import HEIGHT, WIDTH, Labels
 from polycop.stages.draw.chunks import Chunker, flattened, leaves
-from polycop.stages.draw.display import UNIT, Box, Chunk, Lettering, extent
-from polycop.stages.draw.layout import Layout, lay_out
+from polycop.stages.draw.display import UNIT, Box, Chunk, Item, Lettering, Shape, extent
+from polycop.stages.draw.layout import COLLAPSED, Layout, lay_out
 from polycop.stages.draw.localiser import Localiser
 from polycop.stages.draw.pdf import write_pdf
 from polycop.stages.draw.pyplot import current_figure
@@ -55,9 +56,9 @@ class Plot:
             self._function(*arguments.args, **arguments.kwargs)
         if any(map(_has_content, others)):
             hint = (
-                "start with ax = fig.subplots(), not plt.subplots(), and pass ax=ax to pandas, "
-                "seaborn or scikit-learn; seaborn's pairplot, jointplot, relplot and the like "
-                "always make their own figure, so use scatterplot, histplot and so on"
+                "start with ax = fig.subplots(), not plt.figure() or plt.subplots(), and pass "
+                "ax=ax to pandas, seaborn or scikit-learn; seaborn's pairplot, relplot and the "
+                "like always make their own, so use scatterplot, histplot and so on"
             )
             raise mistake(f"the plot '{self.name}' draws on a figure of its own", hint=hint)
         if not _has_content(fig):
@@ -155,23 +156,27 @@ class Sheet(Figure):
         """What each artist draws, from back to front. Those `known` are not drawn again."""
         for ax in self.axes:
             self.localiser.annotations(ax)
-        with patched(self, _layout_engine=None):
+        with patched(self, _layout_engine=None), patched(self.canvas, _is_saving=True):
             return self._chunker.record(known or {})
 
     def box(self, chunks: Iterable[Chunk], least: Box = (0, 0, 0, 0)) -> Box:
         """The figure, widened to hold all its text and the box `least`."""
         width, height = (round(side * UNIT) for side in self.bbox.size)
         xs, ys = [0, width, *least[::2]], [0, height, *least[1::2]]
-        for item in flattened(chunks):
-            if not isinstance(item, Lettering) or item.clip:
-                continue
-            corners = extent(item).round().astype(int)
-            xs += corners[:, 0].tolist()
-            ys += corners[:, 1].tolist()
-            spread = max((max(xs) - min(xs)) / width, (max(ys) - min(ys)) / height)
-            if spread > 1 + MAX_OVERHANG:
-                hint = "shorten it, break it with \\n, move it, or raise @size(...)"
-                raise mistake(f"the text '{item.text}' runs off the figure", hint=hint)
+        for chunk in chunks:
+            free = [item for item in chunk if not item.clip]
+            for item in free:
+                if not isinstance(item, Lettering):
+                    continue
+                corners = extent(item)
+                if corners.min() < 0 or (corners[1] > (width, height)).any():
+                    corners = _with_frame(corners, free)
+                xs += map(round, corners[:, 0].tolist())
+                ys += map(round, corners[:, 1].tolist())
+                spread = max((max(xs) - min(xs)) / width, (max(ys) - min(ys)) / height)
+                if spread > 1 + MAX_OVERHANG:
+                    hint = "shorten it, break it with \\n, move it, or raise @size(...)"
+                    raise mistake(f"the text '{item.text}' runs off the figure", hint=hint)
         return min(xs), min(ys), max(xs), max(ys)
 
 
@@ -188,7 +193,7 @@ class _Canvas(FigureCanvasBase):
     def draw(self, *_: Any, **__: Any) -> None:
         """Place everything, for code that measures the figure before it is finished."""
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "constrained_layout not applied")
+            warnings.filterwarnings("ignore", COLLAPSED)
             self.figure.draw(self.figure.recorder)
         self.figure.recorder.take()
 
@@ -196,6 +201,16 @@ class _Canvas(FigureCanvasBase):
 def picture(chunks: Iterable[Chunk], box: Box) -> Picture:
     items = tuple(flattened(chunks))
     return Picture(write_svg(items, box), write_pdf(items, box))
+
+
+def _with_frame(corners: Any, others: Iterable[Item]) -> Any:
+    """The extent of the box or legend frame around a text, or else the text's own."""
+    for item in others:
+        if isinstance(item, Shape):
+            frame = extent(item)
+            if (frame[0] <= corners[0]).all() and (frame[1] >= corners[1]).all():
+                return frame + np.array([[-1], [1]]) * item.paint.width / 2
+    return corners
 
 
 def _has_content(fig: Any) -> bool:

@@ -97,6 +97,37 @@ def test_white_is_painted_only_where_it_hides_something(studio):
     assert studio.draw(with_inset).svg.count("#ffffff") == 1
 
 
+def test_an_animated_artist_is_drawn_as_in_a_saved_figure(studio):
+    assert studio.draw(lambda fig: line(fig).lines[0].set_animated(True)) == studio.draw(line)
+
+
+def test_the_picture_grows_to_hold_the_frame_around_its_text(studio):
+    def saying(**style):
+        return lambda fig: fig.text(0.98, 0.5, "Edge", **style)
+
+    plain, framed = (studio.draw(saying(bbox=box)).pdf for box in (None, {"pad": 10, "lw": 2}))
+    assert framed.width - plain.width == pytest.approx(11, abs=0.1)
+
+
+def test_legends_taller_than_their_axes_are_not_refused(studio):
+    def plot(fig):
+        for ax in fig.subplots(4, sharex=True)[:2]:
+            ax.plot(np.eye(9), label=list("abcdefghi"))
+            ax.legend(loc="upper left")
+
+    assert studio.texts(plot).count("i") == 2
+
+
+def test_a_moving_label_may_reach_the_next_panel(studio):
+    def plot(fig, r):
+        left, _ = fig.subplots(1, 2, subplot_kw={"xlim": (0, 5), "ylim": (0, 1)})
+        moving(fig, r)(lambda r: left.text(r.k, 0.5, "A rather long label"))
+
+    assert (
+        len(studio.explore(plot, lambda k: {"k": k}, sliders={"k": [0, 1, 5]}).data["frames"]) == 3
+    )
+
+
 def test_bars_on_a_log_axis_stay_vector_and_an_empty_one_is_left_out(studio):
     studio.draw(lambda fig: fig.subplots().bar(range(3), [10, 1000, 100], log=True))
     assert [type(item) for item in studio.items[-1] if item.clip] == [Shape] * 3

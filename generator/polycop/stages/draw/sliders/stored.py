@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from polycop.model import values
 from polycop.model.art import Picture, Scalar
 from polycop.model.problems import Mistake, mistake
+from polycop.stages.draw.chunks import is_background
 from polycop.stages.draw.display import Chunk
 from polycop.stages.draw.sheet import Plot, Sheet, picture
 from polycop.stages.draw.sliders.controls import Controls, described
@@ -99,6 +100,8 @@ def _check_background(
         raise mistake(f"the axis limits of '{plot.name}' change {where}", hint=hint)
     pairs = zip_longest(first.still.items(), take.still.items(), fillvalue=(None, None))
     changed = [artist for (artist, chunk), (_, other) in pairs if chunk != other]
+    # A white face is painted only at the positions where something lies under it.
+    changed = [artist for artist in changed if artist is None or not is_background(artist)]
     if not changed:
         return
     if fields := first.differences(result):

@@ -78,7 +78,7 @@ def clipped_image(ax, rng):
 
 
 def clipped_marks(ax, rng):
-    shape = Wedge((5, 5), 4, 30, 300, transform=ax.transData)
+    shape = Wedge((5, 5), 3, 30, 300, transform=ax.transData)
     ax.scatter(*cloud(rng, 60), s=200).set_clip_path(shape)
     ax.plot(*curve(rng), color="k")[0].set_clip_path(shape)
 

@@ -24,8 +24,9 @@ def _fitted(rng):
     return LogisticRegression().fit(points, labels), points, labels.astype(int)
 
 
-def _named(ax):
-    """Without the numbers in the legend, which follow the language."""
+def _unlabelled(ax):
+    """The library's own labels are too long for so small a figure."""
+    ax.set(xlabel="", ylabel="")
     if legend := ax.get_legend():
         legend.remove()
 
@@ -113,7 +114,7 @@ def pandas_parallel(ax, rng):
     pd.plotting.parallel_coordinates(
         _table(rng)[["x", "y", "side"]], "side", color=["k", "teal"], ax=ax
     )
-    _named(ax)
+    _unlabelled(ax)
 
 
 def pandas_pie(ax, rng):
@@ -138,8 +139,7 @@ def sklearn_boundary(ax, rng):
 
 def sklearn_calibration(ax, rng):
     calibration.CalibrationDisplay.from_estimator(*_fitted(rng), n_bins=3, ax=ax)
-    ax.set(xlabel="", ylabel="")
-    _named(ax)
+    _unlabelled(ax)
 
 
 def sklearn_confusion(ax, rng):
@@ -153,8 +153,7 @@ def sklearn_dependence(ax, rng):
 
 def sklearn_det(ax, rng):
     metrics.DetCurveDisplay.from_estimator(*_fitted(rng), ax=ax)
-    ax.set(xlabel="", ylabel="")
-    _named(ax)
+    _unlabelled(ax)
 
 
 def sklearn_errors(ax, rng):
@@ -164,20 +163,17 @@ def sklearn_errors(ax, rng):
 def sklearn_learning(ax, rng):
     scores = {"train_scores": rng.random((4, 3)), "test_scores": rng.random((4, 3))}
     model_selection.LearningCurveDisplay(train_sizes=np.arange(1, 5), **scores).plot(ax)
-    ax.set_xlabel("")
-    _named(ax)
+    _unlabelled(ax)
 
 
 def sklearn_precision(ax, rng):
     metrics.PrecisionRecallDisplay.from_estimator(*_fitted(rng), ax=ax)
-    ax.set(xlabel="", ylabel="")
-    _named(ax)
+    _unlabelled(ax)
 
 
 def sklearn_roc(ax, rng):
     metrics.RocCurveDisplay.from_estimator(*_fitted(rng), plot_chance_level=True, ax=ax)
-    ax.set(xlabel="", ylabel="")
-    _named(ax)
+    _unlabelled(ax)
 
 
 def sklearn_tree(ax, rng):

@@ -202,6 +202,7 @@ def matshow(ax, rng):
 
 
 def pcolor(ax, rng):
+    ax.use_sticky_edges = False
     ax.pcolor(*field(rng, 6), cmap=cmap(rng), edgecolors=pick(rng, "none", "k"), lw=1)
 
 
@@ -210,6 +211,7 @@ def pcolorfast(ax, rng):
 
 
 def pcolormesh(ax, rng):
+    ax.use_sticky_edges = False
     ax.pcolormesh(*field(rng, 6), cmap=cmap(rng), edgecolors=pick(rng, "none", "face", "k"))
 
 
