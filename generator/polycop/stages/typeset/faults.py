@@ -63,6 +63,8 @@ _HINTS = {
     ),
     **dict.fromkeys(("DoubleExponent", "DoubleSubscripts"), "write {x^a}^b or x^{a^b}"),
     "Misplaced": "& separates columns, as in \\begin{aligned}…\\end{aligned}; the sign is \\&",
+    "MathMacro": "put it between dollars, as in \\text{for all $\\alpha$}",
+    "MathModeOnly": "put it between dollars, or write \\_ for the sign",
     "CantUseHash1": "the sign is \\#",
 }
 

@@ -124,6 +124,8 @@ def test_an_unknown_command_is_not_taken_for_another(name):
     ("tex", "expected"),
     [
         (r"\lamda", r"unknown command \lamda | did you mean \lambda?"),
+        (r"\text{a \alpha}", "between dollars"),
+        (r"\text{a_b}", "between dollars"),
         (r"\farc12", r"did you mean \frac?"),
         (r"\text{\nosuch}", r"unknown command \nosuch"),
         (r"\begin{alined}x\end{alined}", "did you mean 'aligned'?"),
