@@ -1,19 +1,22 @@
 """Give each column one type: numbers, dates or text."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from polycop.model.problems import Place, mistake
+from polycop.model.problems import Place, Problem, mistake
 from polycop.tables.dates import ORDERS, read_date
 from polycop.tables.layout import Columns
 from polycop.tables.numbers import MARKS, read_numbers
 from polycop.tables.options import Reading
 from polycop.tables.text import MISSING, PLACEHOLDERS, Cell, clean, fold, quoted, usual_spellings
+
+_CODE = re.compile(r"[^\W\d_]{0,2}\d+[^\W\d_]{0,2}")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Column:
     name: str
     readings: dict[str, NDArray[Any]]
     proven: frozenset[str]
+    #: The rows whose cell is neither of this type nor a gap.
+    strays: tuple[int, ...] = ()
 
     @property
     def holds_numbers(self) -> bool:
@@ -40,8 +45,7 @@ class Typist:
         """None for a column of text."""
         blanked = self._blanked(self.cells[name])
         numbers = read_numbers(blanked)
-        column = Column(name, numbers.by_mark, numbers.proven)
-        if self._fills(column, blanked):
+        if column := self._with_strays(Column(name, numbers.by_mark, numbers.proven), blanked):
             return column
         dates = {cell: read_date(cell) for cell in set(blanked)}
         if not any(any(pair) for pair in dates.values()):
@@ -49,8 +53,9 @@ class Typist:
         both = np.array([dates[cell] for cell in blanked], "datetime64[s]").T
         only = ~np.isnat(both) & np.isnat(both[::-1])
         proven = frozenset(order for order, rows in zip(ORDERS, only, strict=True) if rows.any())
-        column = Column(name, dict(zip(ORDERS, both, strict=True)), proven)
-        return column if self._fills(column, blanked) else None
+        return self._with_strays(
+            Column(name, dict(zip(ORDERS, both, strict=True)), proven), blanked
+        )
 
     def settle(self, column: Column, usual: frozenset[str]) -> NDArray[Any]:
         """Choose a reading: the user's, else the column's own, else that of the other columns."""
@@ -102,22 +107,38 @@ class Typist:
             gaps |= {cell for cell in set(cells) if fold(cell) in declared}
         return ["" if cell in gaps else cell for cell in cells]
 
-    def _fills(self, column: Column, cells: Sequence[Cell]) -> bool:
-        """Whether the type suits the column. A few cells that do not suit it are a mistake."""
+    def _with_strays(self, column: Column, cells: Sequence[Cell]) -> Column | None:
+        """None if the type does not suit the column. A few cells that do not suit it are strays."""
         first, second = column.readings.values()
         unread = np.flatnonzero(pd.isna(first) & pd.isna(second)).tolist()
         gaps = MISSING | PLACEHOLDERS | self._declared
         words = {cell for cell in {cells[at] for at in unread} if fold(cell) not in gaps}
-        stray = [at for at in unread if cells[at] in words]
-        if len(stray) >= len(first) - len(unread):
-            return False
-        if stray:
-            kind = "numbers" if column.holds_numbers else "dates"
-            cell, line = quoted(cells[stray[0]]), self.lines[stray[0]]
-            message = f"column '{column.name}' holds {kind}, but {cell} is not one"
-            hint = (
-                f"correct the cell; or use --missing {cell} if it means no value, --skip-rows "
-                f"{line} if the row is not data, or --categorical or --drop for the column"
-            )
-            raise mistake(message, Place(self.path, line), hint)
-        return True
+        strays = tuple(at for at in unread if cells[at] in words)
+        if len(strays) >= len(first) - len(unread) or (strays and _are_codes(cells, strays)):
+            return None
+        return replace(column, strays=strays)
+
+    def stray_problem(self, column: Column) -> Problem:
+        cells, line = self.cells[column.name], self.lines[column.strays[0]]
+        words = [*dict.fromkeys(quoted(cells[at]) for at in column.strays)]
+        kind = "numbers" if column.holds_numbers else "dates"
+        message = f"column '{column.name}' holds {kind}, but {words[0]} is not one"
+        missing = " ".join(f"--missing {word}" for word in words[:5])
+        ways = [
+            f"{missing} if it means no value",
+            f"--categorical '{column.name}' if the column holds codes",
+            f"--skip-rows {line} if the row is not data",
+        ]
+        if _CODE.fullmatch(clean(cells[column.strays[0]])):
+            ways[:2] = ways[1::-1]
+        return Problem(
+            message, Place(self.path, line), "correct the cell; or use " + ", ".join(ways)
+        )
+
+
+def _are_codes(cells: Sequence[Cell], strays: Sequence[int]) -> bool:
+    """Whether letters among digits are no slip of the finger, as with the departments 2A and 2B."""
+    if len(strays) < 2 and not clean(cells[strays[0]]).startswith("0"):
+        return False
+    texts = {clean(cell) for cell in set(cells) if fold(cell) not in MISSING}
+    return all(_CODE.fullmatch(text) for text in texts)

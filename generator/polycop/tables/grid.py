@@ -13,6 +13,7 @@ from msgspec import msgpack
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from polycop.model.problems import Place, mistake, suggest
+from polycop.tables.hidden_rows import hidden_rows
 from polycop.tables.limits import check_file, check_shape, check_unzipped
 from polycop.tables.options import Reading
 from polycop.tables.text import Cell, matching
@@ -35,6 +36,8 @@ class Grid(NamedTuple):
     rows: list[Row]
     sheet: str | None = None
     separator: str | None = None
+    #: The lines that a workbook hides.
+    hidden: tuple[int, ...] = ()
 
 
 def load(path: Path, options: Reading) -> Grid:
@@ -120,11 +123,13 @@ def _workbook(path: Path, options: Reading) -> Grid:
                 check_unzipped(path, sum(p.file_size for p in zipfile.ZipFile(file).infolist()))
             file.seek(0)
             name, rows = _sheet(path, CalamineWorkbook.from_filelike(file), options.sheet)
+            is_zipped = rows and zipfile.is_zipfile(file)
+            hidden = hidden_rows(zipfile.ZipFile(file), name, rows[-1].line) if is_zipped else []
         except (CalamineError, zipfile.BadZipFile) as error:
             hint = "save it again as xlsx, ods or CSV, with no password and no stray cell far away"
             message = f"the file is not a readable workbook ({error})"
             raise mistake(message, Place(path.as_posix()), hint) from None
-    return Grid(rows, sheet=name)
+    return Grid(rows, sheet=name, hidden=tuple(hidden))
 
 
 def _sheet(path: Path, book: CalamineWorkbook, wanted: str | None) -> tuple[str, list[Row]]:

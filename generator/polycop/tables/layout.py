@@ -7,17 +7,12 @@ from msgspec import msgpack
 
 from polycop.model.problems import Place, mistake
 from polycop.tables.grid import Row
-from polycop.tables.numbers import UNIT, is_number
+from polycop.tables.numbers import OUT_OF, UNIT, is_number
 from polycop.tables.options import Reading
 from polycop.tables.text import MISSING, Cell, clean, fold, quoted
 
 _HEAD = 50
 _BATCH = 1000
-_SUMMARY = re.compile(
-    r"((grand |sous-|sub)?tota(l|ls|ux)( général)?|sum|somme|mean|average|moyenne( générale)?"
-    r"|m[eé]diane?|min(imum)?|max(imum)?|[eé]cart[- ]type"
-    r"|общо|всичко|сума|средно|среден успех) ?:?"
-)
 
 
 class Layout(NamedTuple):
@@ -45,7 +40,7 @@ def locate(rows: list[Row], options: Reading, path: str) -> Layout:
     if body and _is_units(body[0]):
         del body[0]
     for _ in range(_HEAD):
-        if len(body) < 2 or not _is_footer(body, header):
+        if len(body) < 2 or not _is_note(body, header):
             break
         body.pop()
     if not body:
@@ -94,21 +89,22 @@ def _header(head: list[Row], path: str) -> int:
 
 def _is_units(row: Row) -> bool:
     cells = _filled(row)
+    # "Out of" may have a label before it: Scale, /20, /10.
+    scales = [cell for cell in cells if re.fullmatch(rf"\(?{OUT_OF}\d+\)?", cell)]
+    if scales and len(scales) >= len(cells) - 1:
+        return True
     return bool(cells) and all(
         re.fullmatch(rf"\(\D.*\)|\[\D.*\]|[-:]+|{UNIT}", cell) for cell in cells
     )
 
 
-def _is_footer(body: list[Row], header: Row) -> bool:
-    """Whether the last row is a note set apart, or is labelled as a total or a mean."""
+def _is_note(body: list[Row], header: Row) -> bool:
+    """Whether the last row is a lone text, marked as a note or set apart."""
     last = body[-1]
-    at, label = next((at, fold(cell)) for at, cell in enumerate(last.cells) if clean(cell))
-    if len(_filled(last)) == 1 and len(_filled(header)) > 1 and not is_number(label):
-        return label.startswith(("```", "# ", "*", "source")) or last.line > body[-2].line + 1
-    if not _SUMMARY.fullmatch(label):
+    label = next(fold(cell) for cell in last.cells if clean(cell))
+    if len(_filled(last)) != 1 or len(_filled(header)) < 2 or is_number(label):
         return False
-    # In a column of categories, "average" is one of them.
-    return label not in {fold(cell) for row in body[:-1] for cell in row.cells[at : at + 1]}
+    return label.startswith(("```", "# ", "*", "source")) or last.line > body[-2].line + 1
 
 
 class Columns:
@@ -127,6 +123,12 @@ class Columns:
             for name, title in zip(names, header.cells, strict=True)
             if clean(title) or any(map(clean, set(self[name])))
         ]
+
+    def remove(self, rows: set[int]) -> None:
+        """Take rows out, by their rank in the body."""
+        for name in self._parts:
+            cells = [cell for at, cell in enumerate(self[name]) if at not in rows]
+            self._parts[name] = [msgpack.encode(cells)]
 
     def __getitem__(self, name: str) -> list[Cell]:
         return [cell for part in self._parts[name] for cell in msgpack.decode(part)]

@@ -16,8 +16,14 @@ _SIGN = r"[%€$£]|лв\.?"
 #: Listed, because other letters after a number make a code: 6B is a class, not six of anything.
 UNIT = (
     rf"{_SIGN}|(?:[kcmµ]?m[²³23]?|[kmµ]?g|[cm]?[lL]|ms|s|min|h|km/h|m/s|°[CF]?|k?Wh?|lbs?|ft|in"
+    r"|pts?|points?|т\.|точки"
     r"|EUR|USD|ans?|years?|[ксм]?м[²³]?|[км]?г\.?|ч\.?|мин\.?)"
 )
+#: What stands between a mark and its scale: 12/20.
+OUT_OF = r"(?:/|sur|out of|от) ?"
+_MARK = re.compile(rf"(?P<digits>\d+(?:[.,]\d+)?) ?{OUT_OF}(?P<scale>[1-9]\d{{0,2}})(?:[.,]0+)?")
+#: A mark may pass its scale by a bonus. Much more, as in 120/80, is something else.
+_MAX_BONUS = 1.2
 _DRESSED = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_SIGN})? ?(?P<digits>[-+]?[\d.,][\d.,' ]*?(?:[eE][-+]?\d+)?)"
     rf" ?(?P<after>{UNIT})?(?P<minus>-?)"
@@ -90,6 +96,10 @@ def _parse(cell: Cell) -> tuple[float, float, str]:
     # Only wide forms are narrowed: 10² is not 102.
     text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), clean(cell))
     text = text.translate(_SIGNS)
+    if mark := _MARK.fullmatch(text[:100]):
+        value = float(mark["digits"].replace(",", "."))
+        value = value if value <= _MAX_BONUS * int(mark["scale"]) else math.nan
+        return value, value, f"/{mark['scale']}"
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
     found = _DRESSED.fullmatch(text) if len(text) < 100 else None

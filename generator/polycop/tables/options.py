@@ -15,6 +15,8 @@ class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     #: Rows are numbered from 1, as an editor or a spreadsheet shows them.
     header_row: int | None = None
     skip_rows: Sequence[int] = ()
+    #: Rows that are observations, though they look like a summary or a scale.
+    keep_rows: Sequence[int] = ()
     #: Further words that mean "no value".
     missing: Sequence[str] = ()
     #: The only columns to read, if any are named.

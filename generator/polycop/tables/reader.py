@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycop.model.problems import Place, mistake, suggest
-from polycop.tables.columns import Typist
+from polycop.model.problems import Mistake, Place, mistake, suggest
+from polycop.tables.columns import Column, Typist
 from polycop.tables.grid import load
 from polycop.tables.layout import Columns, locate
 from polycop.tables.options import Reading
+from polycop.tables.row_forms import describe_rows
+from polycop.tables.summaries import find_summaries
 from polycop.tables.text import matching
 
 
@@ -27,10 +29,12 @@ class Table:
     unread: list[str]
     #: By column, the spellings that were replaced by a commoner one.
     respelt: dict[str, dict[str, str]]
+    #: Lines that the workbook hides, and that were read like the others.
+    hidden: list[int]
 
 
 def read(path: Path, options: Reading) -> Table:
-    rows, sheet, separator = load(path, options)
+    rows, sheet, separator, hidden = load(path, options)
     header, body, skipped = locate(rows, options, path.as_posix())
     place, lines = Place(path.as_posix(), header.line), [row.line for row in body]
     cells = Columns(header, body, place.path)
@@ -43,7 +47,15 @@ def read(path: Path, options: Reading) -> Table:
 
     typist = Typist(place.path, cells, lines, options)
     typed = {name: typist.study(name) for name in names if name not in textual}
+    if summaries := _summary_rows(typist, typed):
+        skipped = sorted([*skipped, *(lines[at] for at in summaries)])
+        lines = [line for at, line in enumerate(lines) if at not in summaries]
+        cells.remove(summaries)
+        typist = Typist(place.path, cells, lines, options)
+        typed = {name: typist.study(name) for name in typed}
     measured = [column for column in typed.values() if column]
+    if problems := [typist.stray_problem(column) for column in measured if column.strays]:
+        raise Mistake(*problems)
     usual = frozenset[str]().union(*(column.proven for column in measured))
     if separator == "," and "." not in usual:
         # Where commas only separate cells, 1.234 has a decimal point.
@@ -58,10 +70,9 @@ def read(path: Path, options: Reading) -> Table:
             texts, respelt[name] = typist.text(name)
             values[name] = pd.array(texts, dtype="str")
     frame = pd.DataFrame(values, index=lines)
-    if _ends_with_sums(frame):
-        frame, skipped = frame.iloc[:-1], sorted([*skipped, lines[-1]])
     unread = [name for name in cells.names if name not in values]
-    return Table(frame, sheet, skipped, unread, {k: v for k, v in respelt.items() if v})
+    respelt = {name: spellings for name, spellings in respelt.items() if spellings}
+    return Table(frame, sheet, skipped, unread, respelt, sorted(set(hidden) & set(lines)))
 
 
 def find_column(name: str, known: Iterable[str], place: Place) -> str:
@@ -71,13 +82,21 @@ def find_column(name: str, known: Iterable[str], place: Place) -> str:
     return found
 
 
-def _ends_with_sums(frame: pd.DataFrame) -> bool:
-    """Whether the last row is an unlabelled total: each of its numbers sums its column."""
-    numbers = frame.select_dtypes("number").to_numpy()
-    if len(numbers) < 6 or frame.select_dtypes(exclude="number").iloc[-1].notna().any():
-        return False
-    given = numbers[:, ~np.isnan(numbers[-1])]
-    sums = np.nansum(given[:-1], axis=0)
-    # Centred columns sum to zero, and indicators to a small count, without being totals.
-    telling = np.abs(given[-1]) > np.nan_to_num(np.abs(given[:-1])).max(axis=0)
-    return bool(telling.any() and np.allclose(given[-1], sums, rtol=1e-9, atol=0))
+def _summary_rows(typist: Typist, typed: dict[str, Column | None]) -> set[int]:
+    """The rank of each row that sums up the others, or gives their scale."""
+    numbers = {}
+    for name, column in typed.items():
+        if column and column.holds_numbers:
+            point, comma = column.readings.values()
+            prefers_comma = (typist.options.decimal or "".join(column.proven)) == ","
+            first, second = (comma, point) if prefers_comma else (point, comma)
+            numbers[name] = np.where(np.isnan(first), second, first)
+    found, doubtful = find_summaries(describe_rows(typist.cells, numbers, typist.lines))
+    kept = set(typist.options.keep_rows)
+    for at, likeness in doubtful.items():
+        if (line := typist.lines[at]) not in kept:
+            hint = (
+                f"use --skip-rows {line} if it is not an observation, --keep-rows {line} if it is"
+            )
+            raise mistake(f"this row may be {likeness}", Place(typist.path, line), hint)
+    return {at for at in found if typist.lines[at] not in kept}
