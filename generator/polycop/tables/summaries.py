@@ -115,12 +115,12 @@ def _is_full_marks(values: Floats, others: Floats, is_unlike: bool) -> bool:
 
 
 def _is_weights(values: Floats, others: Floats, is_unlike: bool) -> bool:
-    if (
-        values.size < 2
-        or (values <= 0).any()
-        or np.nanmedian(others) < max(6, 2 * np.median(values))
-    ):
-        return values.size > 1 and (values > 0).all() and is_unlike and values.sum() == 100
+    if values.size < 2 or (values <= 0).any():
+        return False
+    if is_unlike and values.sum() == 100:
+        return True
+    if np.nanmedian(others) < max(6, 2 * np.median(values)):
+        return False
     # A weak student has low marks too.
     limit, largest = (0.1, 10) if is_unlike else (0, 4)
     is_low = values <= np.nanquantile(others, limit, axis=0)
