@@ -172,6 +172,8 @@ SECRETa
 :::
 
 ::: solution
+### SECRETb
+
 {% include "answer.md" %}
 :::
 

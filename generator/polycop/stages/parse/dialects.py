@@ -13,6 +13,8 @@ from polycop.model.tree import LIST_LABELS, Node
 
 #: The key of the parser's `env` that maps a line to the style and the rank of its item.
 LETTERED = "lettered"
+#: Each item costs a copy of the text.
+MAX_LETTERED = 2_000
 #: A term, then its definition on the next line. French may wrap a longer line before a colon.
 DEFINED_TERM = re.compile(r"([^\n]{1,40})\n[ \t]*:[ \t]+(?![ \t:])(.+)", re.DOTALL)
 
@@ -60,6 +62,8 @@ def _lettered(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         number = "1)".rjust(len(marker), "0")
         state.src = state.src[:at] + number + state.src[at + len(marker) :]
         state.env.setdefault(LETTERED, {})[line] = (style, rank)
+    if len(state.env.get(LETTERED, ())) > MAX_LETTERED:
+        raise mistake(f"lettered lists have over {MAX_LETTERED:,} items", hint="split the lesson")
     return False
 
 

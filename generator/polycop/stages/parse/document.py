@@ -60,6 +60,8 @@ class _Builder:
             raise mistake(
                 "the text is nested too deeply", self._source.place(0), "simplify it"
             ) from None
+        except Mistake as error:
+            raise Mistake(*(p.asked_from(self._source.place(0)) for p in error.problems)) from None
         body = Node("body", self._source.place(0), (*self._blocks(iter(tokens), 0),))
         self.report(damaged_markers(tokens, self._lines))
         self.report(displaced_lines(self._private, self._lines))

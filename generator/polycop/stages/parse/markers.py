@@ -51,7 +51,7 @@ def _damaged_comments() -> re.Pattern[str]:
                 r"(?m:(?<![<-])-{2,}+>[.,;]?[ \t]*$)",
                 r"(?<![\\$])\{#(?:[\s-]|[^{}]{0,200}\\\})|(?<![\\{])(?<!\b[cf])#\}",
                 r"\A%+ ?[^\W\d]",
-                r"\[//\](?::|\Z)",
+                r"\[//\](?::|\Z)|[\[\]/-]{4,5}: (?:#|<>) ",
                 *map(near, ("[//]: #", "[//]: <>", "[comment]: #", "[comment]: <>")),
             )
         )
@@ -165,7 +165,7 @@ def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator
         return lines[line].strip("> \t") if 0 <= line < len(lines) else ""
 
     def is_text(line: int) -> bool:
-        return bool(at(line)) and not at(line).startswith((":::", "```", "~~~", "#"))
+        return bool(at(line)) and not at(line).startswith((":::", "```", "~~~"))
 
     # Each marker, with the direction that leads out of its block.
     sides = [(line, out) for ends in blocks for line, out in zip(ends, (-1, 1), strict=True)]
@@ -178,6 +178,8 @@ def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator
         cuts_a_sentence = at(marker - 1)[-1:].isalpha() and re.match(
             r"[a-zа-я]\w* \w", at(marker + 1)
         )
-        if marker in empty or (is_lone and (is_airy or cuts_a_sentence or not at(marker - out))):
+        is_heading = at(marker + out).startswith("#")
+        is_odd = not at(marker - out) or (not is_heading and (is_airy or cuts_a_sentence))
+        if marker in empty or (is_lone and is_odd):
             hint = "move it into the block if it is private; if not, leave an empty line between"
             yield marker + out, "this line touches a private block, but would be published", hint
