@@ -178,3 +178,19 @@ def test_a_comment_in_plain_text_is_refused(project):
     project.lesson('{{ plot("demo.line", run("demo.line"), alt="A line.") }}')
     messages = {problem.message for problem in project.problems()}
     assert messages == {f"the comment in '{key}' would be shown" for key in ("x", "notice")}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import pathlib\nprint([p.stat().st_size for p in pathlib.Path('data').glob('*')])",
+        "import subprocess, sys\nsubprocess.run([sys.executable, '-S', '-c', ''])",
+        "import sqlite3\nsqlite3.connect(':memory:').close()",
+    ],
+)
+def test_a_notebook_packs_no_file_that_its_code_only_might_have_read(project, code):
+    project.write("content/data/key.txt", "SECRETdata")
+    project.write("figures/demo/recipes/a.py", code)
+    project.lesson('{{ recipe("demo.a") }}')
+    project.build("notebook")
+    assert secrets(project, "site") == set()

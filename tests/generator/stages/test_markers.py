@@ -77,7 +77,8 @@ def test_accepted(project, body):
         "[//]: # (SECRET)\n[other]: https://example.org/SECRET\n\nKEPT",
         '<p title="KEPT <!-- SECRET -->" style="/* SECRET */ color: red">a</p>',
         '<style>/* SECRET */ a::after { content: "/* KEPT */" }</style>',
-        '<script>\n// SECRET\nlet a = "// KEPT" /* SECRET */, b = /\\/*/ // SECRET</script>',
+        '<script>\n// SECRET\nlet a = "// KEPT" /* SECRET */, b = /\\/*/ // SECRET</script>'
+        "<noscript></noscript>",
     ],
 )
 def test_comments_are_dropped_wherever_they_are(project, body):
