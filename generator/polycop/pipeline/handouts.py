@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from polycop.model.art import PrintRequest
 from polycop.model.page import Files, Page
@@ -38,7 +39,9 @@ def _quoted_place(problem: Problem, shown: Sequence[Page]) -> Place | None:
             if place := innermost(page, node.children):
                 return place
             name = posixpath.basename(node.attrs.get("file", ""))
-            if quoted[1] == name or words in "".join(page.art.text(node).split()):
+            if (name and name == unquote(posixpath.basename(quoted[1]))) or words in "".join(
+                page.art.text(node).split()
+            ):
                 return node.place
         return None
 

@@ -66,6 +66,15 @@ def test_a_broken_picture_is_refused(data, said):
         check((data, {}))
 
 
+def test_a_truncated_picture_is_refused_by_a_worker_that_has_printed(monkeypatch):
+    monkeypatch.setattr("PIL.ImageFile.LOAD_TRUNCATED_IMAGES", True)
+    animation = saved(NOISE, "GIF", save_all=True, append_images=[NOISE.rotate(90)])
+    assert check((animation, {})).suffix == ".gif"
+    for data in (saved(NOISE, "PNG"), animation):
+        with pytest.raises(Mistake, match="is damaged"):
+            check((data[:-300], {}))
+
+
 def test_what_a_browser_or_a_pdf_would_spoil_is_converted():
     assert converted(saved(NOISE, "TIFF")).tobytes() == NOISE.tobytes()
     assert converted(saved(Image.new("I;16", (4, 4), 0x8080), "PNG")).getpixel((0, 0)) == 128

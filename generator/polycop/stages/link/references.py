@@ -149,7 +149,10 @@ class Linker:
 
     def _link(self, node: Node, within: frozenset[str]) -> Node:
         href = node.attrs["href"]
-        address = urlsplit(href.replace("[", "%5B").replace("]", "%5D"))
+        try:
+            address = urlsplit(href.replace("[", "%5B").replace("]", "%5D"))
+        except ValueError:
+            raise mistake(f"{href[:80]} is not an address", hint="type it again") from None
         path, anchor = normalize("NFC", unquote(address.path)), unquote(address.fragment)
         if address.scheme == "term":
             return self._term(node, path)
@@ -244,6 +247,8 @@ class Linker:
     def _address(self, node: Node, within: frozenset[str]) -> Node:
         """One of raw HTML."""
         href, use = node.attrs["href"], node.attrs["use"]
+        if not href and use == "picture":
+            raise mistake("this picture names no file", hint='write src="photo.jpg"')
         if not href or href.startswith("data:"):
             return node
         if use == "picture" or (href.lower().endswith(PICTURE_SUFFIXES) and use == "media"):

@@ -37,6 +37,10 @@ def _as_image(svg: Element) -> None:
     alt = svg.get("aria-label") or " ".join((svg.findtext(SVG + "title") or "").split())
     words = (word for text in svg.iter(SVG + "text") for word in text.itertext())
     alt = alt or " ".join(words).strip()
+    # The HTML parser keeps declarations of namespaces as attributes, which XML forbids.
+    for element in svg.iter():
+        for name in [name for name in element.attrib if "xmlns" in name or re.match(r"\w+:", name)]:
+            del element.attrib[name]
     data = drawings.printable("drawing.svg", serialised(svg).encode())
     identifier = svg.get("id")
     svg.clear()

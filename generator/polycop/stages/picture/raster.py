@@ -3,7 +3,7 @@
 import io
 import warnings
 
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from polycop.model.pictures import Checked
 from polycop.model.problems import mistake
@@ -22,19 +22,29 @@ def check_raster(data: bytes) -> Checked:
         f"has more than {MAX_PIXELS // 1_000_000} million pixels",
         hint="scale it down: 2000 pixels fill the width of a page",
     )
+    # WeasyPrint turns this on for the whole process, and a worker may have printed before.
+    ImageFile.LOAD_TRUNCATED_IMAGES = False
     try:
         # Pillow warns of odd metadata, which no reader sees, and of sizes that are refused here.
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_READ)
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
+            # The last frame of an animation, which is the first one lost when a copy stops short.
+            if (
+                image.format in ("GIF", "PNG", "WEBP")
+                and (frames := getattr(image, "n_frames", 1)) > 1
+            ):
+                image.seek(frames - 1)
+                image.load()
+                image.seek(0)
             image.load()
             return _publishable(image)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
         raise mistake("is not a picture", hint="export it as PNG, JPEG or SVG") from None
-    except (OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, ImageCms.PyCMSError) as error:
         raise mistake(f"is damaged: {error}", hint="save or copy it again") from None
 
 

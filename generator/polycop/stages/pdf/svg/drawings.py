@@ -92,6 +92,9 @@ def _print_inner_drawings(root: Element) -> None:
     start = "data:image/svg+xml;base64,"
     for image in root.iter(SVG + "image"):
         attribute, address = address_of(image)
+        if re.match(r"data:image/(avif|bmp|tiff|x-)", address):
+            hint = "export it as PNG, or put a PNG or a JPEG in it"
+            raise mistake("holds a picture in a format that cannot be printed there", hint=hint)
         if address.startswith(start):
             inner = parse_svg(data := base64.b64decode(address.removeprefix(start) + "=="))
             # resvg draws shapes at any depth, but text and styles only at the top.
@@ -123,6 +126,10 @@ def _is_plain(root: Element) -> bool:
             continue
         name = local_name(element)
         if name not in _PLAIN_ELEMENTS or (name == "svg" and element is not root):
+            return False
+        if name == "clipPath" and [(local_name(one), one.get("transform")) for one in element] != [
+            ("rect", None)
+        ]:
             return False
         if name == "text" and re.search(r"[\s,]", element.get("x", "") + element.get("y", "")):
             return False
