@@ -115,7 +115,7 @@ def test_sources_are_published_by_no_route(project, path):
         ('<img src="https://example.org/a.png" alt="A">', "is not in the course"),
         ('<a href="#nowhere">a</a>', "nothing has the id 'nowhere'"),
         ('<img src="" alt="A">', "names no file"),
-        ("[a](http://a℀b/)", "is not an address"),
+        ('<a href="http://a℀b/">a</a>', "is not an address"),
         ("[a](www.example.org)", "write https://www.example.org"),
         ("[a](C:/Users/me/a.pdf)", "students do not have your disk"),
         ("[a](../glossary/)", "no such file"),

@@ -259,7 +259,7 @@ class Linker:
         try:
             return self.citer.narrative(node)
         except Mistake:
-            if not self._is_line:
+            if not self._is_line or node.text in self.citer.bibliography():
                 raise
         # A title or a definition may speak of @property.
         if re.search(r"\d{3}", node.text):
