@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def run_isolated(job: Callable[[], object], order: Order) -> Reply:
         preloading.preload([*_wanted, *preloading.imports_of(order.source)])
         # A collection in the fork would copy every page that holds one of these objects.
         gc.freeze()
-        if not (child := os.fork()):
+        if not (child := _fork()):
             try:
                 _run(job, order, journal)
             finally:
@@ -40,6 +41,13 @@ def run_isolated(job: Callable[[], object], order: Order) -> Reply:
     if not reply.payload and not reply.errors():
         return Reply(problems=(crash(order.label, status),))
     return structs.replace(reply, imported=())
+
+
+def _fork() -> int:
+    # Python 3.12 warns of any other thread. The worker's only reads a pipe that jobs never use.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+        return os.fork()
 
 
 def join_job() -> None:
