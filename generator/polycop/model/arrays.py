@@ -19,6 +19,11 @@ _EXTRAS = {
 }
 
 
+def _is_nearly_round(single: np.float32) -> bool:
+    rounded = float(f"{single:.4g}")
+    return float(str(single)) != rounded and abs(float(single) - rounded) < 1e-6 * abs(rounded)
+
+
 def as_python(value: Any) -> Any:
     """A scalar as Python's own, so that a lesson can read it without NumPy. Else `value` itself."""
     if isinstance(value, np.ndarray) and (value.ndim or type(value) is not np.ndarray):
@@ -28,6 +33,8 @@ def as_python(value: Any) -> Any:
     scalar = np.asarray(value)[()]
     if isinstance(scalar, np.datetime64 | np.timedelta64 | np.void):
         return value
+    if isinstance(scalar, np.float32) and _is_nearly_round(scalar):
+        return value  # Only its type tells a lesson that 3.3000002 stands for 3.3.
     if isinstance(scalar, np.floating):
         # Widened bit for bit, a single-precision 0.285 would be 0.284999996.
         return float(scalar) if isinstance(scalar, float) else float(str(scalar))

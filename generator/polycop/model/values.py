@@ -127,6 +127,11 @@ def fields(data: bytes) -> dict[Any, Any]:
     return decoded
 
 
+def property_keys(result: object) -> dict[str, str]:
+    """The names of this result's properties, each with its key among the packed fields."""
+    return {name: _HIDDEN + name for name in _properties(type(result))}  # type: ignore[arg-type]
+
+
 def describe(name: str, arguments: bytes) -> str:
     """A call, as a message shows it."""
     shown = (f"{key}={_described(value)!r}" for key, value in fields(arguments).items())

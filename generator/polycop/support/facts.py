@@ -5,7 +5,7 @@ still has the digest it had then. Digests come from contents, never from dates.
 """
 
 # Every build looks at hundreds of files before anything else, and pathlib would double that time.
-# ruff: noqa: PTH116, PTH118, PTH123, PTH208
+# ruff: noqa: PTH118, PTH123, PTH208
 
 import hashlib
 import os
@@ -169,7 +169,11 @@ def _tree_digest(folder: str, *skipped: str) -> str:
 def _status(path: str) -> str:
     """What a look at a file tells, short of its dates."""
     try:
-        status = os.stat(path)
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            # Code that resolves a link then opens the target by its own name.
+            target = os.path.realpath(path, strict=True)
+            return f"link to {target}, {_status(target)}"
     except OSError:
         return MISSING
     return f"{status.st_size} bytes" if stat.S_ISREG(status.st_mode) else "no plain file"

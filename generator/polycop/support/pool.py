@@ -85,6 +85,7 @@ class Pool:
                     if self._closed:
                         raise CannotStart("the build was interrupted")
                     worker.start()
+                    # A worker that had died has just been replaced, and has forgotten this.
                     worker.imported.add(worker.busy.partition(":")[0])
                 replies = worker.carry_out([one.order for one in tickets], tickets[0].seconds)
             except CannotStart as error:

@@ -78,6 +78,7 @@ if __name__ == "__main__":
     main()
 elif __name__ == "__mp_main__":
     # A process that `multiprocessing` spawns imports its parent's main module under this name.
-    from polycop.support.job.isolation import join_job
+    from polycop.support.job import isolation, script
 
-    join_job()
+    isolation.join_job()
+    globals().update(script.definitions())

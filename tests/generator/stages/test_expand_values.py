@@ -45,6 +45,8 @@ RESULT = values.encode(
         "truths": np.array([True, True]),
         "masked": np.ma.masked_greater([1, 3, 999], 100),
         "single": np.float32(0.285),
+        "product": np.float32(1.1) * 3,
+        "products": np.array([1.1], "float32") * 3,
         "big": 2**64 + 1,
         "price": Decimal("19.90"),
         "third": Fraction(-1, 3),
@@ -78,6 +80,8 @@ def shown(tmp_path_factory):
     ("body", "expected"),
     [
         ("r.series.std() | num(2)", "2.65"),
+        ("r.product", "3.3"),
+        ("1 if r.product == r.products[0] else 0", "1"),
         ("r.series.mean() ~ r.series.b ~ r.series[0] ~ r.series[-1] ~ r.series.idxmax()", "3216d"),
         ("r.series | last", "6"),
         ("r.years[2021]", "6"),

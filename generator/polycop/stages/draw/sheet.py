@@ -28,6 +28,7 @@ from polycop.stages.draw.recorder import Recorder
 from polycop.stages.draw.shortcuts import remembered_ticks
 from polycop.stages.draw.svg import write_svg
 from polycop.support import course_code
+from polycop.support.job import determinism
 
 #: The picture grows to show text that sticks out of the figure, by up to this share of its size.
 MAX_OVERHANG = 0.25
@@ -44,6 +45,7 @@ class Plot:
         self.inches: tuple[float, float] = getattr(self._function, "inches", (WIDTH, HEIGHT))
         self._settings = dict(dict.items(mpl.rcParams))
         self._colour_maps = set(mpl.colormaps)
+        self._rewind_generators = determinism.checkpoint()
 
     def __call__(self, fig: FigureBase, first: object = None) -> None:
         """Draw on `fig`, with `first` in place of the first result if it is given."""
@@ -68,6 +70,7 @@ class Plot:
     def _restore_settings(self) -> None:
         """Sliders run a plot many times, and each run must find what the first one found."""
         dict.update(mpl.rcParams, self._settings)
+        self._rewind_generators()
         for name in set(mpl.colormaps) - self._colour_maps:
             mpl.colormaps.unregister(name)
 

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-import sys
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from pathlib import Path
@@ -13,10 +13,12 @@ from polycop.model.problems import mistake, suggest
 from polycop.model.runs import RecipeRun, RunRequest
 from polycop.stages.execute.output import captured_output
 from polycop.support import course_code
-from polycop.support.job import determinism, native
+from polycop.support.job import determinism, native, script
 from polycop.support.reader import decode
 
 MAX_RESULT_BYTES = 200_000_000
+#: As in <map object at 0x7f927c38e410>, which differs at each run.
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{8,16}(?=[>;,])")
 
 
 def run_experiment(request: RunRequest) -> tuple[bytes, ...]:
@@ -47,12 +49,11 @@ def run_recipe(name: str) -> RecipeRun:
     if not path.resolve().is_relative_to(Path.cwd()):
         raise mistake(f"{path.as_posix()} is outside the course", hint="copy it into the course")
     code = decode(path.read_bytes(), path.as_posix())
-    compiled = compile(code, path.absolute(), "exec", dont_inherit=True)
+    path = path.absolute()
     os.chdir("content")
-    sys.argv = [path.name]
     with captured_output(name) as printed:
-        exec(compiled, {"__name__": "__main__"})
-    return RecipeRun(code.strip("\n"), printed.getvalue().rstrip())
+        script.run(code, path)
+    return RecipeRun(code.strip("\n"), _ADDRESS.sub(" at 0x...", printed.getvalue().rstrip()))
 
 
 def _check_arguments(name: str, experiment: Callable[..., Any], arguments: dict[str, Any]) -> None:

@@ -31,6 +31,14 @@ def checkpoint() -> Callable[[], None]:
     return rewind
 
 
+def _unseed() -> None:
+    """A fork would otherwise repeat the draws of its siblings, which it does not in plain Python.
+
+    No seed would do: which process gets which piece of work is a matter of timing.
+    """
+    _seed(_seeds)
+
+
 def make_deterministic(on_entropy: Callable[[], None], is_second_run: bool) -> None:
     """For the rest of this process. `on_entropy` is called for randomness that cannot be seeded."""
 
@@ -54,10 +62,11 @@ def make_deterministic(on_entropy: Callable[[], None], is_second_run: bool) -> N
     if is_second_run:
         time.time = lambda: system_time() + _CLOCK_SHIFT
         time.time_ns = lambda: system_time_ns() + _CLOCK_SHIFT * 10**9
-    _sort_listings()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=on_entropy, after_in_child=_unseed)
 
 
-def _sort_listings() -> None:
+def sort_listings() -> None:
     """Each file system lists a folder in its own order, and rows would be joined in that order."""
     listdir, scandir = os.listdir, os.scandir
 

@@ -61,6 +61,8 @@ def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
                 report(problem)
 
     warnings.simplefilter("default")
+    # matplotlib says this of plt.show() on a desktop, but not on a server.
+    warnings.filterwarnings("ignore", r"\w+ is non-interactive, and thus cannot be shown")
     warnings.showwarning = show
 
 

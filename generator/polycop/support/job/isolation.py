@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import msgpack, structs
 
 from polycop.model.problems import Problem
-from polycop.support.job import determinism, diagnostics, preloading
+from polycop.support.job import adapters, determinism, diagnostics, preloading
 from polycop.support.job.journal import VARIABLE, Journal, temporary_journal
 from polycop.support.job.tracking import Tracker
 from polycop.support.messages import Order, Reply, crash
@@ -52,15 +52,17 @@ def _fork() -> int:
 
 def join_job() -> None:
     """Watch a process that a job has spawned through `multiprocessing`."""
-    path, _, root = os.environ[VARIABLE].partition(os.pathsep)
-    _watch(Path(root), Journal(path), strict=False, is_second_run=False)
+    folder, _, root = os.environ[VARIABLE].partition(os.pathsep)
+    # It is not seeded, or all the processes of a pool would make the same draws.
+    _watch(Path(root), Journal(folder), strict=False).may_vary()
 
 
 def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
     root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
-    os.environ[VARIABLE] = f"{journal.path}{os.pathsep}{root}"
+    os.environ[VARIABLE] = f"{journal.folder}{os.pathsep}{root}"
     sys.path.insert(0, str(root))
-    tracker = _watch(root, journal, order.strict, order.is_second_run)
+    tracker = _watch(root, journal, order.strict)
+    determinism.make_deterministic(tracker.may_vary, order.is_second_run)
     try:
         outcome = Reply(msgpack.encode(job()))
     except BaseException as error:  # The course's code may even call sys.exit.
@@ -78,16 +80,14 @@ def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
             stream.flush()
 
 
-def _watch(root: Path, journal: Journal, strict: bool, is_second_run: bool) -> Tracker:
+def _watch(root: Path, journal: Journal, strict: bool) -> Tracker:
     def report(problem: Problem) -> None:
         journal.add(Reply(problems=(problem,)))
 
     sys.dont_write_bytecode = True
     tracker = Tracker(root, journal)
     tracker.install()
-    determinism.make_deterministic(tracker.may_vary, is_second_run)
+    determinism.sort_listings()
+    adapters.adapt_libraries(Path(journal.folder))
     diagnostics.report_warnings(report, strict)
-    # Python seeds `random` anew in each fork.
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(before=tracker.may_vary)
     return tracker

@@ -1,9 +1,9 @@
 """A file in which a job, and each process that it starts, notes what it read and how it ended."""
 
 import contextlib
-import os
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec import msgpack
 
@@ -16,8 +16,10 @@ VARIABLE = "POLYCOP_JOURNAL"
 class Journal:
     """Each note is a part of the job's reply. Appending lets several processes write at once."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, folder: str) -> None:
+        #: The job's own temporary folder, which goes when the job ends.
+        self.folder = folder
+        self.path = str(Path(folder, "journal"))
 
     def add(self, part: Reply) -> None:
         # Opened anew each time, as course code may close descriptors that it does not know.
@@ -44,9 +46,6 @@ class Journal:
 
 @contextlib.contextmanager
 def temporary_journal() -> Iterator[Journal]:
-    descriptor, path = tempfile.mkstemp(prefix="polycop-")
-    os.close(descriptor)
-    try:
-        yield Journal(path)
-    finally:
-        os.unlink(path)  # noqa: PTH108
+    with tempfile.TemporaryDirectory(prefix="polycop-", ignore_cleanup_errors=True) as folder:
+        Path((journal := Journal(folder)).path).touch()
+        yield journal

@@ -46,15 +46,25 @@ class Tracker:
         self._journal = journal
         self._noted: set[str] = set()
         self._written = {journal.path}
+        #: Temporary folders that the job made. What they hold came from its other inputs.
+        self._scratch: list[str] = []
+        #: Files that the author's code looked for in vain.
+        self._sought: set[str] = set()
         self._thread = threading.local()
         self._native = NativeReads(root, self._add, self.may_vary)
 
     def install(self) -> None:
+        self._add_scratch(self._journal.folder)
         sys.addaudithook(self._audit)
         sys.meta_path.insert(0, self)
         # No audit event tells of a look at a file, as by Path.exists, or of reading a variable.
         for name in ("stat", "lstat", "access"):
-            setattr(os, name, self._watching_look(getattr(os, name)))
+            look = getattr(os, name)
+            setattr(os, name, watched := self._watching_look(look))
+            # shutil asks these sets what each function can do.
+            for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+                if look in able:
+                    able.add(watched)
         environment = type(os.environ)
         environment.__getitem__ = self._watching_variable(environment.__getitem__)  # type: ignore[method-assign]
 
@@ -78,7 +88,7 @@ class Tracker:
         return None
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if getattr(self._thread, "is_paused", False):
+        if self._is_paused():
             return
         if event == "open":
             self._opened(*arguments)
@@ -86,6 +96,12 @@ class Tracker:
             # Imports and searches for plug-ins list every folder of sys.path.
             if calling_package("pathlib") not in ("importlib", "_frozen_importlib_external"):
                 self._note("entries", arguments[0] or ".")
+        elif event == "tempfile.mkdtemp":
+            self._add_scratch(_absolute(arguments[0]))
+        elif event.startswith("_thread.start_"):
+            # Threads draw from a shared generator in no fixed order.
+            if calling_package("threading", "concurrent", "multiprocessing") not in KNOWN:
+                self.may_vary()
         elif event == "exec" and isinstance(arguments[0], CodeType):
             self._executed(arguments[0])
         elif event == "import" and arguments[1]:
@@ -102,15 +118,21 @@ class Tracker:
         elif event == "socket.connect" and isinstance(arguments[1], tuple):
             self._depend_on_everything()
             message = "this code uses the network, so it runs again at every build"
-            hint = "save a copy of the data in content/data, and read that"
-            warning = Problem(message, current_place(), hint, severity="warning")
-            self._journal.add(Reply(problems=(warning,)))
+            self._warn(message, "save a copy of the data in content/data, and read that")
+
+    def _warn(self, message: str, hint: str) -> None:
+        warning = Problem(message, current_place(), hint, severity="warning")
+        self._journal.add(Reply(problems=(warning,)))
 
     def _opened(self, path: Any, _mode: object, flags: int) -> None:
         if isinstance(path, int) or (absolute := _absolute(path)) in self._written:
             return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._written.add(absolute)
+            if absolute in self._sought:
+                name = course_path(absolute, self._root)
+                message = f"this code saves {name} for its next runs, which may then be out of date"
+                self._warn(message, "delete that file and compute every time: results are cached")
         elif absolute.endswith(".pyc") and "__pycache__" in absolute and not is_versioned(absolute):
             if not is_installed(absolute):
                 # Bytecode can miss an edit. Python now falls back on the source, which is seen.
@@ -119,6 +141,24 @@ class Tracker:
             self._note("file", f"{folder}{name.partition('.')[0]}.py")
         elif not flags & os.O_WRONLY:
             self._note("file", absolute)
+            self._seek(absolute)
+
+    def _seek(self, path: Any) -> None:
+        """Code that looks for a file, and writes it if it is missing, keeps a cache of its own."""
+        if calling_package("os", "genericpath", "posixpath", "ntpath", "pathlib") not in KNOWN:
+            with self._paused():
+                absolute = _absolute(path)
+                if not (
+                    "\0" in absolute or os.path.lexists(absolute) or self._is_scratch(absolute)
+                ):
+                    self._sought.add(absolute)
+
+    def _add_scratch(self, folder: str) -> None:
+        with self._paused():
+            self._scratch += [folder + os.sep, os.path.realpath(folder) + os.sep]
+
+    def _is_scratch(self, absolute: str) -> bool:
+        return (absolute + os.sep).startswith(tuple(self._scratch))
 
     def _executed(self, code: CodeType) -> None:
         if not os.path.isabs(code.co_filename) or is_installed(code.co_filename):  # noqa: PTH117
@@ -143,8 +183,10 @@ class Tracker:
 
     def _watching_look(self, look: Callable[..., Any]) -> Callable[..., Any]:
         def watched(path: Any, *arguments: Any, **options: Any) -> Any:
-            if options.get("dir_fd") is None and isinstance(path, str | bytes | os.PathLike):
+            is_named = options.get("dir_fd") is None and isinstance(path, str | bytes | os.PathLike)
+            if is_named and not self._is_paused():
                 self._note("stat", path)
+                self._seek(path)
             return look(path, *arguments, **options)
 
         return watched
@@ -161,13 +203,15 @@ class Tracker:
         return watched
 
     def _note(self, kind: str, path: Any) -> None:
-        if isinstance(path, int) or getattr(self._thread, "is_paused", False):
+        if isinstance(path, int) or self._is_paused():
             return
         with self._paused():
             absolute = _absolute(path)
+            if self._is_scratch(absolute):
+                absolute = os.path.realpath(absolute)  # A link may lead out of the folder.
             if absolute in self._written or absolute.startswith(_DEVICES):
                 return
-            if not is_versioned(absolute) and "\0" not in absolute:
+            if not (is_versioned(absolute) or "\0" in absolute or self._is_scratch(absolute)):
                 self._add(f"{kind}:{course_path(absolute, self._root)}")
 
     def _add(self, fact: str, digest: str | None = None) -> None:
@@ -178,9 +222,12 @@ class Tracker:
                 state = Facts(self._root)[fact] if digest is None else digest
                 self._journal.add(Reply(facts={fact: state}))
 
+    def _is_paused(self) -> bool:
+        return getattr(self._thread, "is_paused", False)
+
     @contextlib.contextmanager
     def _paused(self) -> Iterator[None]:
-        was_paused = getattr(self._thread, "is_paused", False)
+        was_paused = self._is_paused()
         self._thread.is_paused = True
         try:
             yield

@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.cbook import _setattr_cm as patched
 from msgspec import to_builtins
 
-from polycop.model import values
 from polycop.model.art import Picture
 from polycop.model.problems import mistake
 from polycop.stages.draw.display import UNIT, Item, Shape, Stamps
@@ -19,15 +18,15 @@ from polycop.stages.draw.sheet import Plot, Sheet, picture
 from polycop.stages.draw.sliders.controls import Controls
 from polycop.stages.draw.sliders.symbols import Graph, Symbol, refuse
 from polycop.stages.draw.sliders.take import Part, Take
-from polycop.stages.draw.sliders.tracing import trace
+from polycop.stages.draw.sliders.tracing import Traced, trace
 from polycop.stages.draw.svg import SvgWriter
 
 
 def live(plot: Plot, controls: Controls) -> tuple[Sheet, Picture, dict[str, Any]]:
     """The figure at its first position, and the formulas for all of them."""
-    graph, fields = trace(controls)
+    graph, fields = trace(controls, plot.request.call.results[0])
     take = _LiveTake(plot, graph, fields)
-    if read := sorted(str(name) for name in take.read if isinstance(fields.get(name), Symbol)):
+    if read := fields._moving_among(take.read):
         message = f"the live plot '{plot.name}' reads {', '.join(read)} outside `moving`"
         raise mistake(message, hint="read what moves inside `moving`, from its own argument")
     box = take.sheet.box(take.chunks.values())
@@ -69,21 +68,18 @@ def live(plot: Plot, controls: Controls) -> tuple[Sheet, Picture, dict[str, Any]
 class _LiveTake(Take):
     """Gives the moving part symbols, and notes which artist draws which."""
 
-    def __init__(self, plot: Plot, graph: Graph, fields: dict[Any, Any]) -> None:
+    def __init__(self, plot: Plot, graph: Graph, traced: Traced) -> None:
         self.bound: dict[Artist, dict[str, Any]] = {}
         self._graph = graph
-        self._symbols = {name: v for name, v in fields.items() if isinstance(v, Symbol)}
+        self._traced = traced
         super().__init__(plot, plot.request.call.results[0])
 
     def run_part(self, part: Part, follows: bool, argument: Any) -> None:
-        if follows:
-            real = values.decode(self._encoded)
-            argument = values.Record({name: self._symbols.get(name, real[name]) for name in real})
         with ExitStack() as stack:
             for ax in self.sheet.axes:
                 methods = {name: partial(self._bind, getattr(ax, name)) for name in _COORDINATES}
                 stack.enter_context(patched(ax, **methods))
-            part(argument)
+            part(self._traced if follows else argument)
 
     def _bind(self, method: Any, *arguments: Any, **options: Any) -> Any:
         given = [value for value in (*arguments, *options.values()) if isinstance(value, Symbol)]

@@ -15,6 +15,7 @@ from polycop.stages.draw.chunks import leaves
 from polycop.stages.draw.display import Chunk
 from polycop.stages.draw.pyplot import current_figure
 from polycop.stages.draw.sheet import Plot, Sheet
+from polycop.support.job import determinism
 
 Part = Callable[[Any], None]
 
@@ -38,6 +39,7 @@ class _Call(NamedTuple):
     #: Each list of artists, with its contents before and after the call.
     lists: list[tuple[list[Any], list[Any], list[Any]]]
     cycles: list[tuple[Any, int]]
+    rewind_generators: Callable[[], None]
 
 
 class Take:
@@ -105,6 +107,7 @@ class Take:
                 done[id(held)] = len(after)
             for cycle, index in call.cycles:
                 cycle._idx = index
+            call.rewind_generators()
             with current_figure(self.sheet):
                 call.part(values.decode(encoded) if call.argument is self else call.argument)
         for key, (held, final) in self._lists.items():
@@ -137,10 +140,11 @@ class Take:
         cycles = [(maker._prop_cycle, maker._prop_cycle._idx) for maker in makers]
         before = set(leaves(self.sheet))
         follows = argument is self._result
+        rewind = determinism.checkpoint()
         self.run_part(part, follows, argument)
         self._moving |= set(leaves(self.sheet)) - before
         states = [(held, earlier, held.copy()) for held, earlier in lists]
-        self._calls.append(_Call(part, self if follows else argument, states, cycles))
+        self._calls.append(_Call(part, self if follows else argument, states, cycles, rewind))
 
     def _limits(self) -> list[tuple[float, ...]]:
         return [(*ax.get_xlim(), *ax.get_ylim()) for ax in self.sheet.axes]

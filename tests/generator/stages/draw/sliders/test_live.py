@@ -1,4 +1,5 @@
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -82,3 +83,44 @@ def test_only_what_is_drawn_or_read_out_is_shipped(project):
     assert b"4321" in data
     assert b"987654" not in data
     assert b"tanh" not in data
+
+
+@dataclass
+class Line:
+    a: float
+
+    @property
+    def y(self):
+        return self.a * GRID
+
+    @property
+    def double(self):
+        return 2 * self.a
+
+    @property
+    def steep(self):
+        return GRID if self.a > 1 else -GRID
+
+
+def test_a_property_is_a_formula_like_a_field(studio):
+    def as_fields(a):
+        return {"slope": 2 * a, "y": a * GRID}
+
+    class Sloped(Line):
+        slope = Line.double
+
+    options = {"sliders": SLIDERS, "readouts": {"slope": "0.0"}, "live": True}
+    drawn = studio.explore(curve, lambda a: Sloped(a), **options)
+    assert drawn.data == studio.explore(curve, as_fields, **options).data
+
+
+@pytest.mark.parametrize(
+    ("plot", "expected"),
+    [
+        (lambda fig, r: axes(fig).plot(GRID, r.y), "reads y outside `moving`"),
+        (lambda fig, r: axes(fig).plot(GRID, r.steep), "reads steep outside `moving`"),
+        (drawing(lambda ax, r: ax.plot(GRID, r.steep)), "the property 'steep'"),
+    ],
+)
+def test_a_property_that_the_browser_could_not_follow_is_refused(studio, plot, expected):
+    assert expected in studio.refusal(plot, lambda a: Line(a), sliders=SLIDERS, live=True)
