@@ -9,10 +9,10 @@ from textwrap import dedent
 import pytest
 from pypdf import PdfReader
 
-from polycop.model.problems import Mistake, in_order
+from polycop.diagnostics import Mistake, in_order
 from polycop.pipeline.build import Selection, build
 from polycop.pipeline.session import Session
-from polycop.support.pool import Pool
+from polycop.workers.pool import Pool
 
 EXPERIMENTS = """
 def line(slope=2.0):

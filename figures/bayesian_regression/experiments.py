@@ -193,17 +193,17 @@ def hits(n: int, sigma: float, repeats: int = 100) -> Hits:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ComputedItem:
     taus: Array
     log_evidence: Array
     best: float
 
 
-def evidence(n: int, sigma: float) -> Evidence:
+def evidence(n: int, sigma: float) -> ComputedItem:
     """The density of the readings under the cubic model, before any weight is fitted."""
     x, y = measure(n, sigma)
     gram = powers(x, 3) @ powers(x, 3).T
     taus = np.logspace(-1.5, 2, 71)
     covariances = (tau**2 * gram + sigma**2 * np.eye(n) for tau in taus)
     logs = np.array([stats.multivariate_normal.logpdf(y, cov=cov) for cov in covariances])
-    return Evidence(taus, logs, taus[logs.argmax()])
+    return ComputedItem(taus, logs, taus[logs.argmax()])

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
-    from figures.bayesian_regression.experiments import Band, Coverage, Evidence, Tuned, Update
+    from figures.bayesian_regression.experiments import Band, ComputedItem, Coverage, Tuned, Update
 
 
 def shade(
@@ -70,7 +70,7 @@ def band(fig: FigureBase, r: Band, t: Labels) -> None:
 
 
 @size(height=2.2)
-def evidence(fig: FigureBase, r: Evidence, t: Labels) -> None:
+def evidence(fig: FigureBase, r: ComputedItem, t: Labels) -> None:
     ax = fig.subplots()
     ax.plot(r.taus, r.log_evidence, **MODEL)
     ax.axvline(r.best, **GUIDE)

@@ -40,7 +40,7 @@ class _Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        from polycop.model.problems import Mistake, Problem
+        from polycop.diagnostics import Mistake, Problem
 
         try:
             return super().invoke(ctx)

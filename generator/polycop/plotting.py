@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import FigureBase
 
-from polycop.model import numbers
-from polycop.model.language import Typography
-from polycop.model.problems import mistake, suggest
+from polycop.diagnostics import mistake, suggest
+from polycop.document import numbers
+from polycop.document.language import Typography
 
 __all__ = [
     "BLUE",

@@ -3,7 +3,7 @@
 (() => {
   "use strict";
 
-  // Numbers, written as polycop.model.numbers writes them.
+  // Numbers, written as polycop.document.numbers writes them.
 
   /** |value| × 10^shift, rounded half away from zero from its shortest decimal form. */
   function scaled(value, shift) {

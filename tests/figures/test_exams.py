@@ -18,7 +18,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from polycop.commands.console import Progress
 from polycop.exams.making import make
 from polycop.pipeline.session import Session
-from polycop.support.pool import Pool
+from polycop.workers.pool import Pool
 
 COURSE = Path(__file__).parents[2]
 VARIANTS = 4

@@ -1,7 +1,7 @@
 """Expand and parse a lesson in this process, with no worker and no typesetting."""
 
-from polycop.model.problems import Mistake, in_order
-from polycop.model.tree import plain_text
+from polycop.diagnostics import Mistake, in_order
+from polycop.document.tree import plain_text
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
 

@@ -8,10 +8,10 @@ import os
 import random
 import time
 
-from polycop.model.problems import Mistake
+from polycop.diagnostics import Mistake
 from polycop.pipeline import documents, pages
 from polycop.pipeline.work import Work
-from polycop.stages.render import paper, site
+from polycop.write import paper, site
 from tests.generator.test_privacy import LESSON as PRIVATE
 from tests.generator.test_site import LESSON as PUBLIC
 

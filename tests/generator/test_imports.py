@@ -1,29 +1,37 @@
-"""Imports run one way: model, support, stages, pipeline, commands."""
+"""Imports run one way, from the commands down to the document."""
 
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
-from polycop.support.resources import PACKAGE
+from polycop.resources import PACKAGE
 
+#: A package may import those of the rows above its own.
 LAYERS = [
-    {"model"},
-    {"support", "plotting", "tables"},
-    {"stages", "analysis"},
+    {"diagnostics", "resources"},
+    {"document", "results", "cache", "tables"},
+    {"workers", "plotting", "versions"},
+    {"read", "write", "engines", "analysis"},
     {"pipeline"},
-    {"checks", "exams", "preview"},
+    {"translations", "preview", "report"},
+    {"exams"},
+    {"checks"},
     {"commands"},
     {"cli"},
     {"__main__"},
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+MODULES = {
+    path.relative_to(PACKAGE).with_suffix("").parts: path
+    for path in PACKAGE.rglob("*.py")
+    if path.relative_to(PACKAGE).parts[0] not in ("shipped", "vendor", "__init__.py")
+}
 
 
 def imports():
-    for path in PACKAGE.rglob("*.py"):
-        own = path.relative_to(PACKAGE).with_suffix("").parts
-        if own[0] in ("shipped", "vendor", "__init__"):
-            continue
+    """Each module with each one that it imports, wherever the statement stands."""
+    for own, path in MODULES.items():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom | ast.Import):
                 assert not getattr(node, "level", 0), f"{path} has a relative import"
@@ -32,15 +40,25 @@ def imports():
                     package, *used = (prefix + alias.name).split(".")
                     assert package != "figures", f"{path} knows a topic"
                     if package == "polycop" and used and used[0] != "__version__":
-                        yield own, used
+                        yield own, tuple(used if tuple(used) in MODULES else used[:-1])
 
 
-def test_no_layer_imports_a_higher_one():
-    assert [(own, used) for own, used in imports() if RANK[used[0]] > RANK[own[0]]] == []
+def test_a_package_imports_only_the_layers_below_it():
+    between = [(own, used) for own, used in imports() if used and own[0] != used[0]]
+    assert between
+    assert [(own, used) for own, used in between if RANK[used[0]] >= RANK[own[0]]] == []
 
 
-def test_stages_do_not_import_each_other():
-    between = [(own, used) for own, used in imports() if own[0] == used[0] == "stages"]
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {own: set() for own in MODULES}
+    for own, used in imports():
+        graph[own].add(used)
+    assert len(list(TopologicalSorter(graph).static_order())) >= len(MODULES)
+
+
+def test_the_steps_of_reading_and_the_engines_do_not_import_each_other():
+    inner = [(own, used) for own, used in imports() if len(own) > 2 and len(used) > 2]
+    between = [(own, used) for own, used in inner if own[0] == used[0] in ("read", "engines")]
     assert between
     assert [(own, used) for own, used in between if own[1] != used[1]] == []
 

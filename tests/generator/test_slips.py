@@ -11,10 +11,10 @@ import re
 import pytest
 
 from polycop.commands.options import FORMAT
-from polycop.model.problems import Mistake, Place
+from polycop.diagnostics import Mistake, Place
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
-from polycop.stages.load.front_matter import read_front_matter
+from polycop.read.load.front_matter import read_front_matter
 from tests.generator.test_privacy import course, secrets  # noqa: F401
 
 FRONT = "---\ntitle: One\n---\n"

@@ -3,7 +3,7 @@ import re
 import pytest
 from fontTools.ttLib import TTFont
 
-from polycop.support.resources import VENDOR
+from polycop.resources import VENDOR
 
 FONTS = VENDOR / "fonts"
 FACES = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from fontTools.ttLib import TTFont
 
-from polycop.support.resources import VENDOR
+from polycop.resources import VENDOR
 
 
 def legible(facts: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from polycop.analysis.settings import Settings
 from polycop.analysis.target import Target, choose_target
-from polycop.model.problems import Place, mistake
+from polycop.diagnostics import Place, mistake
 from polycop.tables.limits import MAX_CELLS
 from polycop.tables.reader import Table, find_column, read
 from polycop.tables.text import fold

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from polycop.analysis.settings import Settings
-from polycop.model.problems import Place, mistake, suggest
+from polycop.diagnostics import Place, mistake, suggest
 from polycop.tables.text import clean, fold, matching
 
 MAX_CLASSES = 20

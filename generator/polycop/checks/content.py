@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from polycop.model.page import Files, Page
-from polycop.model.problems import Place, Problem
-from polycop.support.facts import files_under
-from polycop.support.reader import Reader
+from polycop.cache.facts import files_under
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Place, Problem
+from polycop.document.page import Files, Page
 
 _ADDRESS = re.compile(r"""<(?!use\b)[a-zA-Z][^<>]*?\s(?:href|src)=["']?([^"'\s<>]+)""")
 _ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""")

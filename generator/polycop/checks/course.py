@@ -3,22 +3,22 @@
 import contextlib
 from collections.abc import Iterator
 
+from polycop.cache.reader import Reader
 from polycop.checks import content
-from polycop.checks.parity import parity_problems
 from polycop.checks.repeat import unreproducible
-from polycop.checks.status import status_problems
-from polycop.checks.untranslated import untranslated_words
+from polycop.diagnostics import Mistake, Place, Problem
+from polycop.document.course import EDITIONS
+from polycop.document.page import Files
 from polycop.exams.definition import FOLDER as EXAMS
 from polycop.exams.making import rehearse
-from polycop.model.course import EDITIONS
-from polycop.model.page import Files
-from polycop.model.problems import Mistake, Place, Problem
 from polycop.pipeline import documents, ledger, pages
 from polycop.pipeline.build import Selection, make
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
 from polycop.pipeline.work import Work, for_each
-from polycop.support.reader import Reader
+from polycop.translations.parity import parity_problems
+from polycop.translations.status import status_problems
+from polycop.translations.untranslated import untranslated_words
 
 
 class Check:

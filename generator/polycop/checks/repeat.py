@@ -4,12 +4,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from polycop.model.problems import Mistake, Place, Problem
+from polycop.cache.reader import Reader
+from polycop.cache.store import Cache
+from polycop.diagnostics import Mistake, Place, Problem
 from polycop.pipeline.session import Session
-from polycop.support.cache import Cache
-from polycop.support.jobs import Jobs, irreproducible
-from polycop.support.pool import Pool
-from polycop.support.reader import Reader
+from polycop.workers.jobs import Jobs, irreproducible
+from polycop.workers.pool import Pool
 
 
 def unreproducible(session: Session, places: dict[str, Place]) -> Iterator[Problem]:

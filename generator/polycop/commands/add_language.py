@@ -8,13 +8,13 @@ import click
 from babel import Locale, UnknownLocaleError, numbers
 from babel.core import get_global, parse_locale
 
+from polycop.cache.atomic import write_atomically
+from polycop.cache.reader import Reader
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
-from polycop.model.problems import Place, mistake
-from polycop.stages.load.course import SETTINGS
-from polycop.stages.load.languages import REFERENCE
-from polycop.support.reader import Reader
-from polycop.support.writing import write_atomically
+from polycop.diagnostics import Place, mistake
+from polycop.read.load.course import SETTINGS
+from polycop.read.load.languages import REFERENCE
 
 _SCRIPTS = ("Latn", "Cyrl", "Grek")
 

@@ -6,9 +6,9 @@ import click
 
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
-from polycop.model.problems import mistake
-from polycop.model.punctuation import slug
-from polycop.stages.load.course import RESERVED, next_folder
+from polycop.diagnostics import mistake
+from polycop.document.typography import slug
+from polycop.read.load.course import RESERVED, next_folder
 
 _SHARED = '{# Every language sees what is set here, such as:\n{% set r = run("topic.fit") %} #}\n'
 

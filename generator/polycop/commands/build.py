@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from polycop.cache import up_to_date
 from polycop.commands.options import COURSE, FORMAT, VERBOSE
-from polycop.support import standstill
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(
     """Build the course in DIR: build/site for students, build/instructor with solutions."""
     start, asked = time.monotonic(), (formats, languages, lessons)
     site = os.path.relpath(course / "build" / "site")
-    if standstill.stands_still(course, asked):
+    if up_to_date.is_up_to_date(course, asked):
         click.echo(f"{site} is up to date.")
         return
 
@@ -42,7 +42,7 @@ def command(
 
     with session_of(course, verbose, exclusive=True) as session:
         outcome = build(session, Selection(*asked))
-        standstill.remember(course, asked, outcome.facts)
+        up_to_date.remember(course, asked, outcome.facts)
     show_moves(outcome.moved, limit=None if verbose else 12)
     if outcome.dropped:
         kinds = " ".join(sorted({f"--format {target.format}" for target in outcome.dropped}))

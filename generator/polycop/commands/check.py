@@ -7,7 +7,7 @@ import click
 from polycop.checks.course import Check
 from polycop.commands.console import session_of, show_moves
 from polycop.commands.options import COURSE, FORMAT, VERBOSE
-from polycop.model.problems import Mistake
+from polycop.diagnostics import Mistake
 
 
 @click.command()

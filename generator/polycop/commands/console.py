@@ -10,13 +10,13 @@ from pathlib import Path
 
 import click
 
-from polycop.model.problems import Mistake, Problem, in_order
+from polycop.cache.reader import quoted_line
+from polycop.diagnostics import Mistake, Problem, in_order
 from polycop.pipeline.ledger import Move
+from polycop.pipeline.publish import locked
 from polycop.pipeline.session import Session
-from polycop.stages.load.course import SETTINGS
-from polycop.stages.publish import locked
-from polycop.support.pool import Pool
-from polycop.support.reader import quoted_line
+from polycop.read.load.course import SETTINGS
+from polycop.workers.pool import Pool
 
 MAX_PROBLEMS = 100
 

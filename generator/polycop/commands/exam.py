@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from polycop.commands.console import Progress
+from polycop.diagnostics import Mistake, mistake
 from polycop.exams import folders, making
 from polycop.exams.definition import FOLDER
-from polycop.model.problems import Mistake, mistake
 from polycop.pipeline.build import Selection, checked
 from polycop.pipeline.session import Session
-from polycop.stages.load.course import SETTINGS
-from polycop.support.pool import Pool
+from polycop.read.load.course import SETTINGS
+from polycop.workers.pool import Pool
 
 MAX_VARIANTS = 999
 

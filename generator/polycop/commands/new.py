@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from polycop.model.problems import Mistake, Place, Problem
-from polycop.support import libraries
-from polycop.support.facts import files_under
-from polycop.support.resources import SHIPPED
+from polycop import versions as libraries
+from polycop.cache.facts import files_under
+from polycop.diagnostics import Mistake, Place, Problem
+from polycop.resources import SHIPPED
 
 WORKFLOW = ".github/workflows/pages.yml"
 FRAME = (".gitignore", ".gitlab-ci.yml", "Makefile", "README.md")

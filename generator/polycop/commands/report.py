@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from polycop.commands.report_course import LESSON, OPTIONS, as_json, eject_into, temporary_course
-from polycop.model import values
-from polycop.model.problems import mistake
-from polycop.model.runs import RunRequest
+from polycop.diagnostics import mistake
+from polycop.results import values
+from polycop.results.runs import RunRequest
 from polycop.tables.limits import check_file
 
 if TYPE_CHECKING:
@@ -50,8 +50,8 @@ def command(
     file: Path, lang: Sequence[str], out: Path | None, eject: Path | None, **options: Any
 ) -> None:
     """Analyse the table in FILE (CSV, TSV, xlsx or ods), and write a report on it."""
+    from polycop.pipeline.publish import write_into
     from polycop.pipeline.standalone import make_alone
-    from polycop.stages.publish import write_into
 
     check_file(file)
     if eject and not (eject / "content" / "course.toml").is_file():
@@ -97,7 +97,7 @@ def _results(session: "Session") -> bytes:
 
 def _still_true(out: Path, results: bytes) -> dict[str, bytes]:
     """The files of an earlier report with the same results: adding a language keeps them."""
-    from polycop.stages.publish import written_in
+    from polycop.pipeline.publish import written_in
 
     ours = [name for name in written_in(out) if (out / name).is_file()]
     if "results.json" not in ours or (out / "results.json").read_bytes() != results:

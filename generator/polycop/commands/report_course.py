@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from polycop.model.problems import Mistake, Place, Problem, mistake
-from polycop.support.resources import SHIPPED
+from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.resources import SHIPPED
 
 if TYPE_CHECKING:
     from polycop.pipeline.session import Session
@@ -65,7 +65,7 @@ def _in_own_file(problem: Problem, file: Path) -> Problem:
 
 
 def eject_into(course: Path, file: Path, options: Mapping[str, Any]) -> Path:
-    from polycop.stages.load.course import lesson_name, next_folder
+    from polycop.read.load.course import lesson_name, next_folder
 
     lessons = [path.name for path in (course / "content").iterdir() if path.is_dir()]
     words = re.findall(r"[^\W_]+", f"report {file.stem[:30]} {options['target'][:30]}".lower())

@@ -11,11 +11,11 @@ import uvicorn
 
 from polycop.commands.console import Progress, report
 from polycop.commands.options import COURSE, VERBOSE
-from polycop.model.problems import Mistake, Problem, in_order, mistake
+from polycop.diagnostics import Mistake, Problem, in_order, mistake
+from polycop.preview.builder import PreviewBuilder
 from polycop.preview.server import INSTRUCTOR, Preview
-from polycop.preview.studio import Studio
-from polycop.stages.load.course import SETTINGS
-from polycop.support.pool import Pool
+from polycop.read.load.course import SETTINGS
+from polycop.workers.pool import Pool
 
 
 @click.command()
@@ -40,8 +40,8 @@ def command(course: Path, port: int, verbose: bool) -> None:
             report(ordered, course)
 
     with listener, Pool(course) as pool, Progress(course, verbose) as progress:
-        studio = Studio(course, pool, progress)
-        preview = Preview(studio, show_new)
+        builder = PreviewBuilder(course, pool, progress)
+        preview = Preview(builder, show_new)
 
         class Server(uvicorn.Server):
             def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -53,7 +53,7 @@ def command(course: Path, port: int, verbose: bool) -> None:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         click.echo(f"Students:   {address}/\nInstructor: {address}{INSTRUCTOR}\nCtrl-C stops.")
         with contextlib.suppress(Mistake):
-            studio.warm()
+            builder.warm()
         config = uvicorn.Config(preview.application, log_level="error", timeout_graceful_shutdown=2)
         with contextlib.suppress(KeyboardInterrupt):
             Server(config).run([listener])

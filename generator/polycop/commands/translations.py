@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
-from polycop.checks.status import changes, status
+from polycop.cache.atomic import write_atomically
+from polycop.cache.reader import Reader
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
-from polycop.model.course import Lesson
-from polycop.model.problems import Mistake, mistake
+from polycop.diagnostics import Mistake, mistake
+from polycop.document.course import Lesson
 from polycop.pipeline.build import Selection, checked
 from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
-from polycop.stages.load.translations import load_record, record_path, source_text
-from polycop.support.reader import Reader
-from polycop.support.writing import write_atomically
+from polycop.read.load.translations import load_record, record_path, source_text
+from polycop.translations.status import changes, status
 
 _COLOURS = {"current": "green", "outdated": "yellow", "unrecorded": "yellow", "missing": "red"}
 
@@ -67,7 +67,7 @@ def _show(session: Session, codes: tuple[str, ...]) -> None:
 
 def _record(session: Session, names: tuple[str, ...], codes: tuple[str, ...]) -> None:
     """A translation that computes something else than its source cannot be current."""
-    from polycop.checks.parity import parity_problems
+    from polycop.translations.parity import parity_problems
 
     lessons = [session.course.lessons[name] for name in names]
     pairs = [(one, c) for one in lessons for c in codes if c in one.versions and c != one.source]

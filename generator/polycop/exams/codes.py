@@ -12,13 +12,13 @@ from itertools import chain, count
 
 from msgspec import Struct, json, structs
 
+from polycop.document.page import Art
+from polycop.document.tree import Node, plain_text
 from polycop.exams import seeds
 from polycop.exams.records import Answer, Variant, answer_to, computed_numbers
 from polycop.exams.sampling import Draw
-from polycop.model import values
-from polycop.model.page import Art
-from polycop.model.tree import Node, plain_text
-from polycop.stages.render.exam import for_students, results_of
+from polycop.results import values
+from polycop.write.exam import for_students, results_of
 
 #: Jinja that can put other words on the paper without showing a value.
 _CONDITION = re.compile(r"\{[{%](?:[^{}]|\{[^{}]*\})*?\b(?:if|include|import)\b")

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from polycop.model.course import Course, Lesson, Translated
-from polycop.model.problems import Mistake, Place, Problem, mistake, suggest
-from polycop.stages.load.course import load_lesson
-from polycop.stages.load.schema import convert
-from polycop.support.reader import Reader, line_of, parse_toml
+from polycop.cache.reader import Reader, line_of, parse_toml
+from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.document.course import Course, Lesson, Translated
+from polycop.read.load.course import load_lesson
+from polycop.read.load.schema import convert
 
 FORMAT = 1
 FOLDER = "content/exams"

@@ -4,12 +4,12 @@ from collections import Counter
 
 from msgspec import structs
 
-from polycop.model.course import Lesson
-from polycop.model.problems import Problem
-from polycop.model.tree import Document, Node
+from polycop.diagnostics import Problem
+from polycop.document.course import Lesson
+from polycop.document.tree import Document, Node
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
-from polycop.stages.render.exam import FOR_MARKERS, for_students
+from polycop.write.exam import FOR_MARKERS, for_students
 
 #: What comes along when a question refers to it.
 _PORTABLE = ("equation", "figure", "table")

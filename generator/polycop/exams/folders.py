@@ -8,12 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+from polycop.cache.atomic import write_atomically
+from polycop.cache.facts import digest, file_digest
+from polycop.diagnostics import Mistake, Place, Problem
+from polycop.document.page import Files
 from polycop.exams.records import RECORD, Record, Variant, read_record
-from polycop.model.page import Files
-from polycop.model.problems import Mistake, Place, Problem
-from polycop.stages.publish import write_into, written_in
-from polycop.support.facts import digest, file_digest
-from polycop.support.writing import write_atomically
+from polycop.pipeline.publish import write_into, written_in
 
 EARLIER = "earlier"
 #: What each file held when it was written, to tell whether it has been edited since.

@@ -10,22 +10,22 @@ from itertools import pairwise, product
 
 from msgspec import Struct, structs
 
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Mistake, Place
+from polycop.document.page import Files, Page
+from polycop.document.tree import Document, Node
 from polycop.exams import marking, records, sampling, variety
 from polycop.exams.codes import Fingerprint, fingerprint, variant
 from polycop.exams.definition import Exam, Question, load_exam
 from polycop.exams.detaching import detached, renumbered
 from polycop.exams.rounding import rounding_problems
-from polycop.model.page import Files, Page
-from polycop.model.problems import Mistake, Place
-from polycop.model.tree import Document, Node
 from polycop.pipeline import documents, handouts, pages
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
-from polycop.stages.render import moodle
-from polycop.stages.render.exam import Asked, Paper, printable
-from polycop.support.jobs import Task
-from polycop.support.reader import Reader
+from polycop.workers.jobs import Task
+from polycop.write import moodle
+from polycop.write.exam import Paper, PaperQuestion, printable
 
 #: A session remembers every tree and formula, so each makes only this many variants.
 BATCH = 25
@@ -156,7 +156,9 @@ def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
     return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))
 
 
-def _asked(work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[str, str]]) -> Asked:
+def _asked(
+    work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[str, str]]
+) -> PaperQuestion:
     question, own = drawn.question, Work(work.session)
     try:
         document = detached(own, question.lesson, *sampling.translation(own, drawn, code))
@@ -166,7 +168,7 @@ def _asked(work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[st
         raise Mistake(*own.problems, *error.problems) from None
     usual = EXERCISE_LINES if drawn.block.kind == "exercise" else 0
     lines = usual if question.lines is None else question.lines
-    return Asked(question.name, page, question.points, lines, drawn.order, question.shuffle)
+    return PaperQuestion(question.name, page, question.points, lines, drawn.order, question.shuffle)
 
 
 def _heading(work: Work, exam: Exam, code: str) -> Page:

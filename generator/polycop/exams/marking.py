@@ -9,8 +9,8 @@ from functools import cache
 
 from babel.dates import get_month_names
 
-from polycop.model.language import Language
-from polycop.stages.render.exam import Paper, subject_of, verdict
+from polycop.document.language import Language
+from polycop.write.exam import Paper, subject_of, verdict
 
 _COLUMNS = ("exam_variant", "quiz", "exam_subject", "exam_scale", "answer", "exam_tolerance")
 #: A spreadsheet set to another language splits a row at the other delimiter.

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
+from polycop.document.tree import Node, choices_of
 from polycop.exams.sampling import Draw
-from polycop.model.tree import Node, choices_of
-from polycop.stages.render.exam import results_of
+from polycop.write.exam import results_of
 
 RECORD = "record.json"
 RECORD_FORMAT = 1

@@ -13,9 +13,9 @@ from itertools import permutations
 
 from msgspec import Struct
 
-from polycop.model.problems import Place, Problem
-from polycop.model.tree import Node, choices_of
-from polycop.stages.render.exam import for_students, results_of
+from polycop.diagnostics import Place, Problem
+from polycop.document.tree import Node, choices_of
+from polycop.write.exam import for_students, results_of
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
 _TYPED = re.compile(r"\d+(?:[.,]\d+)?(?:\s*\\?%)?")

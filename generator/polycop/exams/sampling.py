@@ -4,14 +4,14 @@ import re
 
 from msgspec import Struct, msgpack, structs
 
-from polycop.checks.parity import parity_problems
+from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.document.tree import Document, Node, choices_of
 from polycop.exams import seeds
 from polycop.exams.definition import Question
-from polycop.model.problems import Mistake, Place, Problem, mistake, suggest
-from polycop.model.tree import Document, Node, choices_of
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
-from polycop.stages.expand.functions import FalseClaim
+from polycop.read.expand.functions import FalseClaim
+from polycop.translations.parity import parity_problems
 
 MAX_TRIES = 100
 #: Moodle cannot share a mark equally between more.

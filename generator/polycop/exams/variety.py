@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from polycop.diagnostics import Place, Problem
 from polycop.exams.codes import Fingerprint
 from polycop.exams.definition import Exam, Question
-from polycop.model.problems import Place, Problem
 
 #: A question with this many versions is varied enough for any room.
 ENOUGH = 10

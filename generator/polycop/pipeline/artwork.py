@@ -5,16 +5,16 @@ from functools import partial
 
 from msgspec import msgpack, structs
 
-from polycop.model.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
-from polycop.model.language import Language
-from polycop.model.page import Art
-from polycop.model.problems import Mistake, Problem
-from polycop.model.tree import Node
+from polycop.diagnostics import Mistake, Problem
+from polycop.document.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
+from polycop.document.language import Language
+from polycop.document.page import Art
+from polycop.document.tree import Node
 from polycop.pipeline import tasks
 from polycop.pipeline.attachments import attach
 from polycop.pipeline.slider_runs import Results, start_sliders
 from polycop.pipeline.work import Work
-from polycop.stages.load.labels import load_labels
+from polycop.read.load.labels import load_labels
 
 
 def make_art(

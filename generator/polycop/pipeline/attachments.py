@@ -10,16 +10,16 @@ from urllib.parse import unquote
 
 from msgspec import structs
 
-from polycop.model.page import Art
-from polycop.model.pictures import Checked
-from polycop.model.problems import Mistake, Problem, mistake
-from polycop.model.tree import Node
+from polycop.diagnostics import Mistake, Problem, mistake
+from polycop.document.page import Art
+from polycop.document.pictures import Checked
+from polycop.document.tree import Node
 from polycop.pipeline.work import Work
-from polycop.stages.link.files import publishable
-from polycop.stages.link.markup import addresses_in
-from polycop.support.jobs import Task
+from polycop.read.link.files import publishable
+from polycop.read.link.markup import addresses_in
+from polycop.workers.jobs import Task
 
-CHECK = Task("polycop.stages.picture.task:check", Checked)
+CHECK = Task("polycop.engines.pictures.task:check", Checked)
 #: How many SVG files may lie one inside the other.
 MAX_NESTING = 4
 

@@ -7,17 +7,16 @@ from pathlib import Path
 
 from msgspec import Struct, msgpack
 
-from polycop.model.course import EDITIONS, Course
-from polycop.model.page import Files
-from polycop.model.problems import mistake, suggest
-from polycop.pipeline import ledger, tasks
+from polycop.cache.facts import GENERATOR, digest, file_digest
+from polycop.cache.store import Entry
+from polycop.diagnostics import mistake, suggest
+from polycop.document.course import EDITIONS, Course
+from polycop.document.page import Files
+from polycop.pipeline import ledger, publish, tasks
 from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import KINDS, Target, all_targets
 from polycop.pipeline.work import Work, for_each
-from polycop.stages import publish
-from polycop.support.cache import Entry
-from polycop.support.facts import GENERATOR, digest, file_digest
 
 #: A build that ran fewer jobs cannot have filled the cache.
 _TRIM_AFTER = 200

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 
-from polycop.model.citation import KEY, Citation
-from polycop.model.course import BIBLIOGRAPHY
-from polycop.model.language import Language
+from polycop.cache.reader import Reader
+from polycop.document.citation import KEY, Citation
+from polycop.document.course import BIBLIOGRAPHY
+from polycop.document.language import Language
 from polycop.pipeline import tasks
 from polycop.pipeline.work import Work
-from polycop.stages.link.citations import Citer
-from polycop.stages.link.labels import Labels
-from polycop.support.reader import Reader
+from polycop.read.link.citations import Citer
+from polycop.read.link.labels import Labels
 
 _MENTION = re.compile(f"@({KEY})")
 

@@ -8,24 +8,24 @@ from typing import Any
 
 from msgspec import structs
 
-from polycop.model.course import Course, Edition, Lesson, Version
-from polycop.model.language import Language
-from polycop.model.macros import Macros, may_define
-from polycop.model.page import Heading
-from polycop.model.problems import Place
-from polycop.model.punctuation import folded, polish, polish_text
-from polycop.model.tree import Document, Node, plain_text
+from polycop.diagnostics import Place
+from polycop.document.course import Course, Edition, Lesson, Version
+from polycop.document.language import Language
+from polycop.document.page import Heading
+from polycop.document.tree import Document, Node, plain_text
+from polycop.document.typography import folded, polish, polish_text
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.work import Work
-from polycop.stages import edition as editions
-from polycop.stages.expand.expander import expand
-from polycop.stages.link.markup import ids_in, unprinted_scripts
-from polycop.stages.link.numbering import number
-from polycop.stages.link.references import Linker
-from polycop.stages.load.course import GLOSSARY, MACROS
-from polycop.stages.parse.document import parse, parse_line
-from polycop.stages.parse.formulas import finish_formulas
-from polycop.stages.parse.macros import course_macros, take_definitions
+from polycop.read import edition as editions
+from polycop.read.expand.expander import expand
+from polycop.read.link.markup import ids_in, unprinted_scripts
+from polycop.read.link.numbering import number
+from polycop.read.link.references import Linker
+from polycop.read.load.course import GLOSSARY, MACROS
+from polycop.read.macros import Macros, may_define
+from polycop.read.parse.document import parse, parse_line
+from polycop.read.parse.formulas import finish_formulas
+from polycop.read.parse.macros import course_macros, take_definitions
 
 
 def read(work: Work, version: Version, variables: Mapping[str, Any] | None = None) -> Document:

@@ -5,16 +5,16 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from polycop.model.art import PrintRequest
-from polycop.model.page import Files, Page
-from polycop.model.problems import Mistake, Place, Problem
-from polycop.model.tree import Node
+from polycop.diagnostics import Mistake, Place, Problem
+from polycop.document.art import PrintRequest
+from polycop.document.page import Files, Page
+from polycop.document.tree import Node
 from polycop.pipeline import pages, tasks
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
-from polycop.stages.load.course import SETTINGS
-from polycop.stages.render import book as books
-from polycop.stages.render import paper
+from polycop.read.load.course import SETTINGS
+from polycop.write import book as books
+from polycop.write import paper
 
 
 def print_pdf(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from polycop.model.page import Files
-from polycop.model.problems import Place
-from polycop.model.tree import Document
+from polycop.diagnostics import Place
+from polycop.document.page import Files
+from polycop.document.tree import Document
 
 NAME = "numbers.json"
 #: Each number's place and text, by its expression and its rank among that expression's uses.

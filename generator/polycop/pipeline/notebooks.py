@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from polycop.model.page import Files
-from polycop.model.problems import mistake
-from polycop.model.tree import Node
+from polycop.cache.facts import MISSING
+from polycop.diagnostics import mistake
+from polycop.document.page import Files
+from polycop.document.tree import Node
 from polycop.pipeline import pages
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
-from polycop.stages.render.notebook.cells import starters, write_notebook
-from polycop.support.facts import MISSING
+from polycop.write.notebook.cells import starters, write_notebook
 
 #: Recipes run from here, and the notebook's own folder stands in for it.
 _HOME = "content/"

@@ -2,18 +2,18 @@
 
 from msgspec import structs
 
-from polycop.model.course import Edition, Lesson
-from polycop.model.page import Art, Files, Heading, Page
-from polycop.model.problems import Place
-from polycop.model.tree import Document, Node
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Place
+from polycop.document.course import Edition, Lesson
+from polycop.document.page import Art, Files, Heading, Page
+from polycop.document.tree import Document, Node
 from polycop.pipeline import documents, ledger
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
-from polycop.stages.load.course import SETTINGS
-from polycop.stages.render import site
-from polycop.stages.render.theme import Theme
-from polycop.support.reader import Reader
+from polycop.read.load.course import SETTINGS
+from polycop.write import site
+from polycop.write.theme import Theme
 
 
 def theme(work: Work) -> Theme:

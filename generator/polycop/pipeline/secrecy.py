@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import msgpack
 
-from polycop.model.problems import Mistake
+from polycop.cache.facts import GENERATOR, LIBRARIES, digest
+from polycop.cache.store import Entry
+from polycop.diagnostics import Mistake
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work, for_each
-from polycop.support.cache import Entry
-from polycop.support.facts import GENERATOR, LIBRARIES, digest
 
 
 def require_agreement(session: Session, targets: Iterable[Target]) -> None:
@@ -48,7 +48,7 @@ def _key(session: Session, name: str, code: str) -> str:
 def _compare(work: Work, pair: tuple[str, str]) -> dict[str, str]:
     # A build that finds every verdict in the cache has no need of the parser.
     from polycop.pipeline import documents
-    from polycop.stages.edition import disagreements
+    from polycop.read.edition import disagreements
 
     name, code = pair
     lesson, reading = work.course.lessons[name], Work(work.session)

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from msgspec import msgpack, structs
 
-from polycop.model.problems import Problem
-from polycop.stages.load.course import load_course
-from polycop.support.cache import Cache
-from polycop.support.facts import BUILT_IN_THEME, GENERATOR, LIBRARIES, Facts, digest
-from polycop.support.jobs import Jobs, Observer, Task
-from polycop.support.libraries import check_versions
-from polycop.support.pool import Pool
-from polycop.support.reader import Reader
+from polycop.cache.facts import BUILT_IN_THEME, GENERATOR, LIBRARIES, Facts, digest
+from polycop.cache.reader import Reader
+from polycop.cache.store import Cache
+from polycop.diagnostics import Problem
+from polycop.read.load.course import load_course
+from polycop.versions import check_versions
+from polycop.workers.jobs import Jobs, Observer, Task
+from polycop.workers.pool import Pool
 
 T = TypeVar("T")
 

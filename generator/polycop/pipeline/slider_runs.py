@@ -5,10 +5,10 @@ from itertools import product
 
 from msgspec import msgpack
 
-from polycop.model import values
-from polycop.model.art import Exploration, Scalar
-from polycop.model.runs import RunRequest
+from polycop.document.art import Exploration, Scalar
 from polycop.pipeline.work import Work
+from polycop.results import values
+from polycop.results.runs import RunRequest
 
 #: The encoded result at each position of the grid, and at each printed position.
 Results = tuple[tuple[bytes, ...], tuple[bytes, ...]]

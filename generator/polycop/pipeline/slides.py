@@ -2,14 +2,14 @@
 
 from msgspec import structs
 
-from polycop.model.page import Files
-from polycop.model.problems import Place
+from polycop.diagnostics import Place
+from polycop.document.page import Files
 from polycop.pipeline import pages
 from polycop.pipeline.handouts import print_pdf
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
-from polycop.stages.render.slides.deck import on_paper, on_screen, pdf_path
-from polycop.stages.render.slides.layout import lay_out
+from polycop.write.slides.deck import on_paper, on_screen, pdf_path
+from polycop.write.slides.layout import lay_out
 
 
 def deck(work: Work, target: Target, downloads: dict[str, str]) -> Files:

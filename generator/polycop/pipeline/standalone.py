@@ -2,12 +2,12 @@
 
 from msgspec import structs
 
-from polycop.model.page import Files
-from polycop.model.problems import Place
+from polycop.diagnostics import Place
+from polycop.document.page import Files
 from polycop.pipeline import documents, handouts, pages
 from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
-from polycop.stages.render import paper, site
+from polycop.write import paper, site
 
 
 def make_alone(session: Session, name: str, codes: list[str], pdf_name: str) -> Files:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from polycop.model.course import EDITIONS, Course, Edition
+from polycop.document.course import EDITIONS, Course, Edition
 
 
 class Kind(Struct, frozen=True):

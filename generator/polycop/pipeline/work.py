@@ -4,14 +4,14 @@ from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, cast
 
-from polycop.model import values
-from polycop.model.problems import Mistake, Place, Problem
-from polycop.model.runs import RecipeRun, RunRequest
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Mistake, Place, Problem
 from polycop.pipeline import tasks
 from polycop.pipeline.session import Session
-from polycop.support.jobs import Task
-from polycop.support.pool import core_count
-from polycop.support.reader import Reader
+from polycop.results import values
+from polycop.results.runs import RecipeRun, RunRequest
+from polycop.workers.jobs import Task
+from polycop.workers.pool import core_count
 
 T = TypeVar("T")
 Item = TypeVar("Item")

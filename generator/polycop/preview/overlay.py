@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jinja2
 
-from polycop.model.course import Edition
-from polycop.model.problems import Problem, in_order
-from polycop.support.reader import quoted_line
+from polycop.cache.reader import quoted_line
+from polycop.diagnostics import Problem, in_order
+from polycop.document.course import Edition
 
 _EMPTY = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polycop</title><body>'
 

@@ -1,4 +1,4 @@
-"""The preview's web server. It serves what the studio makes, and never reads a path from a URL."""
+"""The preview's web server. It serves what is built in memory, never a path from a URL."""
 
 import asyncio
 import contextlib
@@ -17,19 +17,21 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from polycop.model.course import Edition
-from polycop.model.problems import Mistake, Problem
+from polycop.diagnostics import Mistake, Problem
+from polycop.document.course import Edition
+from polycop.preview.builder import PreviewBuilder
 from polycop.preview.isolation import Isolation
 from polycop.preview.overlay import with_overlay
-from polycop.preview.studio import Studio
 
 INSTRUCTOR = "/instructor/"
 _NO_CACHE = {"Cache-Control": "no-store"}
 
 
 class Preview:
-    def __init__(self, studio: Studio, on_problems: Callable[[Iterable[Problem]], None]) -> None:
-        self._studio, self._on_problems = studio, on_problems
+    def __init__(
+        self, builder: PreviewBuilder, on_problems: Callable[[Iterable[Problem]], None]
+    ) -> None:
+        self._builder, self._on_problems = builder, on_problems
         #: Differs after each change, and between two runs of the server.
         self._version = str(time.time())
         self._changed = asyncio.Event()
@@ -56,7 +58,7 @@ class Preview:
         await watcher
 
     async def _watch(self) -> None:
-        root, usual = self._studio.root, watchfiles.DefaultFilter()
+        root, usual = self._builder.root, watchfiles.DefaultFilter()
 
         def is_source(change: watchfiles.Change, path: str) -> bool:
             inside = Path(path).relative_to(root)
@@ -65,7 +67,7 @@ class Preview:
         async for changes in watchfiles.awatch(
             root, watch_filter=is_source, step=15, debounce=200, stop_event=self._stopping
         ):
-            self._studio.changed(max(_saved_at(path) for _, path in changes))
+            self._builder.changed(max(_saved_at(path) for _, path in changes))
             self._version = str(time.time())
             self._changed.set()
             self._changed = asyncio.Event()
@@ -87,7 +89,7 @@ class Preview:
         version, status = self._version, 200
         problems: tuple[Problem, ...] = ()
         try:
-            body = await run_in_threadpool(self._studio.fetch, edition, path)
+            body = await run_in_threadpool(self._builder.fetch, edition, path)
         except Mistake as error:
             body, problems = None, error.problems
         except Exception as error:  # The server must outlive whatever a half-saved file causes.
@@ -97,7 +99,7 @@ class Preview:
             self._on_problems(problems)
             status = 500
             if not path.endswith((".pdf", ".ipynb")):
-                body = self._studio.last_good(edition, path)
+                body = self._builder.last_good(edition, path)
             if body is not None and not path.endswith(".html"):
                 problems, status = (), 200
         elif body is None:
@@ -107,7 +109,7 @@ class Preview:
             kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
             return Response(body, media_type=kind, headers=_NO_CACHE)
         other = "/" + path if edition == "instructor" else INSTRUCTOR + path
-        page = with_overlay(body, problems, self._studio.root, version, edition, other)
+        page = with_overlay(body, problems, self._builder.root, version, edition, other)
         return Response(page, status, _NO_CACHE, "text/html")
 
 

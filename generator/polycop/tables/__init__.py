@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from polycop.model.problems import mistake
+from polycop.diagnostics import mistake
 from polycop.tables.options import Reading
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from polycop.model.problems import Place, Problem, mistake
+from polycop.diagnostics import Place, Problem, mistake
 from polycop.tables.dates import ORDERS, read_date
 from polycop.tables.layout import Columns
 from polycop.tables.numbers import MARKS, read_numbers
@@ -35,7 +35,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Typist:
+class ColumnTyper:
     path: str
     cells: Columns
     lines: Sequence[int]

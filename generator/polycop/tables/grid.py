@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from polycop.model.problems import Place, mistake, suggest
+from polycop.diagnostics import Place, mistake, suggest
 from polycop.tables.hidden_rows import hidden_rows
 from polycop.tables.limits import check_file, check_shape, check_unzipped
 from polycop.tables.options import Reading

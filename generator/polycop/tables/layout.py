@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from polycop.model.problems import Place, mistake
+from polycop.diagnostics import Place, mistake
 from polycop.tables.grid import Row
 from polycop.tables.numbers import OUT_OF, UNIT, is_number
 from polycop.tables.options import Reading

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from polycop.model.problems import Mistake, Place, mistake
+from polycop.diagnostics import Mistake, Place, mistake
 
 MAX_MEGABYTES = 250
 MAX_UNZIPPED_MEGABYTES = 1000

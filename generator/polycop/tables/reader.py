@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polycop.model.problems import Mistake, Place, mistake, suggest
-from polycop.tables.columns import Column, Typist
+from polycop.diagnostics import Mistake, Place, mistake, suggest
+from polycop.tables.columns import Column, ColumnTyper
 from polycop.tables.grid import load
 from polycop.tables.layout import Columns, locate
 from polycop.tables.options import Reading
@@ -45,16 +45,16 @@ def read(path: Path, options: Reading) -> Table:
     )
     names = [name for name in cells.names if name not in dropped and (name in wanted or not wanted)]
 
-    typist = Typist(place.path, cells, lines, options)
-    typed = {name: typist.study(name) for name in names if name not in textual}
-    if summaries := _summary_rows(typist, typed):
+    typer = ColumnTyper(place.path, cells, lines, options)
+    typed = {name: typer.study(name) for name in names if name not in textual}
+    if summaries := _summary_rows(typer, typed):
         skipped = sorted([*skipped, *(lines[at] for at in summaries)])
         lines = [line for at, line in enumerate(lines) if at not in summaries]
         cells.remove(summaries)
-        typist = Typist(place.path, cells, lines, options)
-        typed = {name: typist.study(name) for name in typed}
+        typer = ColumnTyper(place.path, cells, lines, options)
+        typed = {name: typer.study(name) for name in typed}
     measured = [column for column in typed.values() if column]
-    if problems := [typist.stray_problem(column) for column in measured if column.strays]:
+    if problems := [typer.stray_problem(column) for column in measured if column.strays]:
         raise Mistake(*problems)
     usual = frozenset[str]().union(*(column.proven for column in measured))
     if separator == "," and "." not in usual:
@@ -65,9 +65,9 @@ def read(path: Path, options: Reading) -> Table:
     respelt = {}
     for name in names:
         if column := typed.get(name):
-            values[name] = typist.settle(column, usual)
+            values[name] = typer.settle(column, usual)
         else:
-            texts, respelt[name] = typist.text(name)
+            texts, respelt[name] = typer.text(name)
             values[name] = pd.array(texts, dtype="str")
     frame = pd.DataFrame(values, index=lines)
     unread = [name for name in cells.names if name not in values]
@@ -82,21 +82,21 @@ def find_column(name: str, known: Iterable[str], place: Place) -> str:
     return found
 
 
-def _summary_rows(typist: Typist, typed: dict[str, Column | None]) -> set[int]:
+def _summary_rows(typer: ColumnTyper, typed: dict[str, Column | None]) -> set[int]:
     """The rank of each row that sums up the others, or gives their scale."""
     numbers = {}
     for name, column in typed.items():
         if column and column.holds_numbers:
             point, comma = column.readings.values()
-            prefers_comma = (typist.options.decimal or "".join(column.proven)) == ","
+            prefers_comma = (typer.options.decimal or "".join(column.proven)) == ","
             first, second = (comma, point) if prefers_comma else (point, comma)
             numbers[name] = np.where(np.isnan(first), second, first)
-    found, doubtful = find_summaries(describe_rows(typist.cells, numbers, typist.lines))
-    kept = set(typist.options.keep_rows)
+    found, doubtful = find_summaries(describe_rows(typer.cells, numbers, typer.lines))
+    kept = set(typer.options.keep_rows)
     for at, likeness in doubtful.items():
-        if (line := typist.lines[at]) not in kept:
+        if (line := typer.lines[at]) not in kept:
             hint = (
                 f"use --skip-rows {line} if it is not an observation, --keep-rows {line} if it is"
             )
-            raise mistake(f"this row may be {likeness}", Place(typist.path, line), hint)
-    return {at for at in found if typist.lines[at] not in kept}
+            raise mistake(f"this row may be {likeness}", Place(typer.path, line), hint)
+    return {at for at in found if typer.lines[at] not in kept}

@@ -4,7 +4,7 @@ import pytest
 
 from polycop.analysis.describe import describe
 from polycop.analysis.legible import legible
-from polycop.model.problems import Mistake
+from polycop.diagnostics import Mistake
 
 X, NOISE = np.random.default_rng(0).normal(size=(2, 60))
 

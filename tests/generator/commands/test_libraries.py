@@ -6,9 +6,9 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
+from polycop import versions as libraries
 from polycop.commands.new import NAMING_PYTHON
-from polycop.model.problems import Mistake
-from polycop.support import libraries
+from polycop.diagnostics import Mistake
 
 
 def test_a_new_course_pins_what_it_ran_with(project):

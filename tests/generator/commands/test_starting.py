@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from polycop.commands.new import WORKFLOW
-from polycop.support.resources import SHIPPED
+from polycop.resources import SHIPPED
 from tests.project import Project
 
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from polycop.diagnostics import Mistake, in_order
 from polycop.exams.making import make
-from polycop.model.problems import Mistake, in_order
 
 PATH = "content/exams/test.toml"
 SUM = """

@@ -2,10 +2,10 @@
 
 import pytest
 
+from polycop.diagnostics import Mistake
 from polycop.exams import folders
 from polycop.exams.records import Record, Variant
-from polycop.model.problems import Mistake
-from polycop.stages.publish import write_into
+from polycop.pipeline.publish import write_into
 
 
 def run(*codes):

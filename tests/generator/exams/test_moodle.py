@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from polycop.model.art import FormulaRequest
-from polycop.stages.typeset.task import typeset
+from polycop.document.art import FormulaRequest
+from polycop.engines.mathjax.task import typeset
 
 #: The import stops at a grade that is 0.00001 or more from all of these and their opposites.
 GRADES = [p / q for q in (1, 2, 3, 4, 5, 6, 10) for p in range(q + 1)] + [1 / 7, 1 / 8, 1 / 9, 0.05]

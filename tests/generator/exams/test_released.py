@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
+from polycop.cache.reader import Reader
 from polycop.exams import making, records
 from polycop.exams.definition import load_exam
 from polycop.pipeline.work import for_each
-from polycop.support.reader import Reader
 from tests.project import Project
 
 HERE = Path(__file__).parent

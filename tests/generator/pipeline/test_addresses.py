@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from polycop.model.problems import Place, suggest
-from polycop.model.tree import Node
-from polycop.stages.link.markup import with_addresses
+from polycop.diagnostics import Place, suggest
+from polycop.document.tree import Node
+from polycop.read.link.markup import with_addresses
 from tests.generator.reading import fault, tree
 
 FOLDER = "content/01-one/"

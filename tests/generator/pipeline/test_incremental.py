@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from polycop.support.resources import THEME
+from polycop.resources import THEME
 
 EXPERIMENTS = """
 from pathlib import Path

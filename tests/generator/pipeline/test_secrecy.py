@@ -2,8 +2,8 @@
 
 import pytest
 
-from polycop.model.problems import Mistake
-from polycop.preview.studio import Studio
+from polycop.diagnostics import Mistake
+from polycop.preview.builder import PreviewBuilder
 
 
 def block(kind, *parts):
@@ -100,9 +100,9 @@ def test_a_change_in_what_the_source_includes_is_seen(project):
 
 def test_the_preview_refuses_too(project):
     write(project, NOTE, NOTE)
-    studio = Studio(project.root, project.pool, project)
-    assert studio.fetch("site", "fr/one/index.html")
+    builder = PreviewBuilder(project.root, project.pool, project)
+    assert builder.fetch("site", "fr/one/index.html")
     project.lesson(PRIVATE_NOTE)
     for path in ("fr/one/index.html", "fr/one.ipynb"):
         with pytest.raises(Mistake, match="private"):
-            studio.fetch("site", path)
+            builder.fetch("site", path)

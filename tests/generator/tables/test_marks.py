@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from polycop.model.problems import Mistake
+from polycop.diagnostics import Mistake
 from polycop.tables.options import Reading
 from polycop.tables.reader import read
 

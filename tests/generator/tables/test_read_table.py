@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polycop
-from polycop.model.problems import Mistake
+from polycop.diagnostics import Mistake
 from polycop.tables import limits
 from polycop.tables.numbers import read_numbers
 from polycop.tables.options import Reading

@@ -1,0 +1,1 @@
+"""What a course and a lesson are made of. Nothing here reads or writes a file."""

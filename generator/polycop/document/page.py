@@ -1,0 +1,81 @@
+"""Everything that a renderer needs to write a document."""
+
+from msgspec import Struct, msgpack, structs
+
+from polycop.document.art import Drawing, Formula
+from polycop.document.course import Course, Edition, Lesson
+from polycop.document.language import Language
+from polycop.document.tree import Document, Node, plain_text
+
+#: A finished file's contents, by its path in the output.
+Files = dict[str, bytes]
+
+
+class Art(Struct, frozen=True):
+    """The typeset formulas, drawn plots and attached files of some nodes."""
+
+    formulas: dict[tuple[str, str], Formula] = {}
+    drawings: dict[bytes, Drawing] = {}
+    #: Text alternatives from labels.toml, by plot name.
+    alts: dict[str, str] = {}
+    #: Images and linked files, by their path in the course.
+    files: dict[str, bytes] = {}
+    #: Where each image is in `files`: its path, with another suffix if its contents call for one.
+    pictures: dict[str, str] = {}
+
+    def __or__(self, other: "Art") -> "Art":
+        pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
+        return Art(*(first | second for first, second in pairs))
+
+    def formula(self, node: Node) -> Formula:
+        return self.formulas[node.kind, node.text]
+
+    def drawing(self, node: Node) -> Drawing:
+        return self.drawings[msgpack.encode(node.plot)]
+
+    def alt(self, node: Node) -> str:
+        return node.attrs.get("alt") or self.alts.get(node.plot.name if node.plot else "", "")
+
+    def text(self, node: Node) -> str:
+        """Plain words, with formulas as they read."""
+        return plain_text(node, lambda formula: self.formula(formula).text)
+
+
+class Heading(Struct, frozen=True):
+    """A lesson as lists and links show it."""
+
+    lesson: Lesson
+    title: Node
+    summary: Node
+    #: The language that the title is in.
+    language: str
+    #: The title of the part that this lesson opens, if any.
+    part: str = ""
+
+
+class Page(Struct, frozen=True):
+    course: Course
+    edition: Edition
+    #: The reader's language. The document is in another where a translation is missing.
+    language: Language
+    document: Document
+    art: Art
+    #: None for a page of the site itself, such as the glossary.
+    lesson: Lesson | None = None
+    #: The edition's lessons, in order. Empty for a document that stands alone.
+    contents: tuple[Heading, ...] = ()
+    #: Where the page goes, and its other formats, as paths in the output.
+    path: str = ""
+    downloads: dict[str, str] = {}
+
+    @property
+    def text_language(self) -> Language:
+        return self.course.languages[self.document.language]
+
+    @property
+    def notice(self) -> str:
+        """What the reader must know of this translation, in the reader's language."""
+        if self.document.language != self.language.code:
+            return self.language.words["translation_missing"]
+        outdated = self.lesson and (self.lesson.name, self.language.code) in self.course.outdated
+        return self.language.words["translation_outdated"] if outdated else ""

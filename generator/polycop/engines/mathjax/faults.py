@@ -1,0 +1,136 @@
+"""What to tell an author whose formula cannot be typeset."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from difflib import get_close_matches
+
+from polycop.diagnostics import Mistake, mistake
+from polycop.document.art import FormulaRequest
+from polycop.document.tex import MAX_EXPANDED
+from polycop.engines.mathjax.engine import Fault
+
+_NUMBERING = "number a displayed formula with {#eq-name} after it, and refer to it with @eq-name"
+_PLAIN = "a formula holds maths only: no link, style, script or package"
+#: Commands that MathJax knows, but that would escape the formula or outlive it.
+_REFUSED = {
+    **dict.fromkeys(("label", "ref", "eqref", "refeq", "tag"), _NUMBERING),
+    **dict.fromkeys(("newtagform", "renewtagform", "usetagform"), _NUMBERING),
+    **dict.fromkeys(("mmlToken", "mathtoolsset", "newcolumntype", "cancelto"), _PLAIN),
+}
+_ABSENT = {
+    **dict.fromkeys(("href", "url", "style", "class", "cssId", "data", "unicode"), _PLAIN),
+    **dict.fromkeys(("require", "usepackage", "input", "include"), _PLAIN),
+    **dict.fromkeys(
+        ("color", "textcolor", "colorbox"),
+        "a formula takes the colour of its text; stress a part with \\boxed or \\underbrace",
+    ),
+    **dict.fromkeys(
+        ("multicolumn", "multirow"),
+        "a cell of a formula cannot span others: put the heading in one cell, or above the array "
+        "with \\overbrace{…}^{…}",
+    ),
+    **dict.fromkeys(("cline", "cmidrule", "toprule", "midrule", "bottomrule"), "write \\hline"),
+    **dict.fromkeys(("SIrange", "qtyrange", "numrange"), "write each end with \\qty or \\num"),
+    **dict.fromkeys(("intertext", "shortintertext"), "end the formula, and start another after it"),
+    **dict.fromkeys(("qed", "qedhere"), "a ::: proof block draws its own square"),
+    **dict.fromkeys(("cite", "footnote", "item"), "write it in Markdown, outside the formula"),
+    **dict.fromkeys(("textsc", "textsl", "emph"), "write \\text, \\textit or \\textbf"),
+    **dict.fromkeys(("dv", "pdv"), "write \\frac{d y}{d x} or \\frac{\\partial y}{\\partial x}"),
+    "ce": "chemistry is written by hand, as in \\mathrm{H_2O}",
+    "vspace": "end the row with \\\\[1em]",
+    "infinity": "write \\infty",
+}
+#: Authors expect these names. The commands that are spelt like them mean something else.
+_OPERATORS = re.compile(
+    "(?i)sign|sinc|prob|card|diag|rank|rang|trace|tr|logit|expit|erf|var|cov|corr?|bias|supp|span|im"
+    "|argm(?:in|ax)|softmax|grad|rot|curl|lcm|proj|dist|conv|mode|mean|median|[a-z]*(?:sin|cos|tan)h"
+)
+_BRACES = "check that each { has its }"
+_RUNAWAY = ("the formula expands without end", "look for a macro that uses itself")
+_EXPLAINED = {
+    "TooLong": ("the formula is too long once its macros are expanded", "split it"),
+    "TooDeep": ("the formula is nested too deeply", "simplify it, or " + _RUNAWAY[1]),
+    "Undrawable": ("this construction cannot be drawn", "write the formula another way"),
+    **dict.fromkeys(("MaxMacroSub1", "MaxMacroSub2", "MaxBufferSize"), _RUNAWAY),
+}
+_HINTS = {
+    **dict.fromkeys(("ExtraOpenMissingClose", "ExtraCloseMissingOpen"), _BRACES),
+    "MissingCloseBrace": _BRACES,
+    **dict.fromkeys(
+        ("ExtraLeftMissingRight", "MissingLeftExtraRight"),
+        "each \\left needs a \\right on the same row; \\right. draws nothing",
+    ),
+    **dict.fromkeys(("DoubleExponent", "DoubleSubscripts"), "write {x^a}^b or x^{a^b}"),
+    "Misplaced": "& separates columns, as in \\begin{aligned}…\\end{aligned}; the sign is \\&",
+    "MathMacro": "put it between dollars, as in \\text{for all $\\alpha$}",
+    "MathModeOnly": "put it between dollars, or write \\_ for the sign",
+    "CantUseHash1": "the sign is \\#",
+}
+
+
+def check(request: FormulaRequest) -> None:
+    """Refuse what must not reach MathJax."""
+    if len(request.tex) > MAX_EXPANDED:
+        raise mistake(_EXPLAINED["TooLong"][0], hint="split it")
+    for name in re.findall(r"%.*|\\([a-zA-Z]+|.)", request.tex):
+        if name in _REFUSED:
+            raise mistake(f"\\{name} cannot be used here", hint=_REFUSED[name])
+    if control := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", request.tex):
+        raise mistake(
+            f"the TeX holds the control character U+{ord(control[0]):04X}",
+            hint="in Python or in double quotes, \\a, \\b, \\f and \\v need two backslashes",
+        )
+    # A comment makes sense only in a formula of several lines, and not straight after a number.
+    comment = r"(?<!\\)%" if "\n" not in request.tex.strip() else r"\d(?:[ }~]|\\[, ])*%"
+    if re.search(comment, request.tex):
+        raise mistake("% would hide the rest of the formula", hint="the percent sign is \\%")
+
+
+def explain(fault: Fault, request: FormulaRequest, known: Callable[[str], list[str]]) -> Mistake:
+    message, hint = _cause(fault, request.macros, known)
+    return mistake(message, hint=hint)
+
+
+def _cause(
+    fault: Fault, macros: tuple[str, ...], known: Callable[[str], list[str]]
+) -> tuple[str, str]:
+    if fault.id in _EXPLAINED:
+        return _EXPLAINED[fault.id]
+    if fault.id == "NoGlyph":
+        character = fault.message[0]
+        name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+        return f"the maths font has no '{character}' ({name})", "write it outside the formula"
+    if fault.id == "UndefinedControlSequence":
+        name = fault.message.partition("\\")[2]
+        own = [macro[1:] for macro in macros]
+        return f"unknown command \\{name}", _way_out(name, own, known("macro"))
+    if fault.id == "UnknownEnv":
+        name = fault.message.split("'")[1]
+        near = get_close_matches(name, known("environment"), n=1, cutoff=0.85)
+        hint = f"did you mean '{near[0]}'?" if near else "try aligned, cases or pmatrix"
+        return f"unknown environment '{name}'", hint
+    message = fault.message[:1].lower() + fault.message[1:]
+    return message, _HINTS.get(fault.id, "check the formula's braces and arguments")
+
+
+def _way_out(name: str, own: list[str], built_in: list[str]) -> str:
+    """Suggest a command only for a slip of typing: most unknown ones are someone's macro."""
+    if name in _ABSENT:
+        return _ABSENT[name]
+    define = "define it in content/macros.tex"
+    near = [one for one in own if one.lower() == name.lower() or _is_slip(name, one)]
+    if not near and _OPERATORS.fullmatch(name):
+        return f"write \\operatorname{{{name}}}, or {define} with \\DeclareMathOperator"
+    near += [one for one in sorted(built_in) if _is_slip(name, one) and one not in _REFUSED]
+    return f"did you mean \\{near[0]}? If not, {define}" if near else define
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Two letters swapped or, in a longer name, one letter added, dropped or changed."""
+    same = next((i for i, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), None)
+    same = min(len(typed), len(meant)) if same is None else same
+    ours, theirs = typed[same:], meant[same:]
+    if len(typed) >= 4 and ours == theirs[1::-1] + theirs[2:]:
+        return True
+    return len(typed) >= 5 and (ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:])

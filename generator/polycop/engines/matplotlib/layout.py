@@ -1,0 +1,48 @@
+"""Matplotlib's constrained layout, which stops the build when it finds no room."""
+
+import warnings
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from polycop.diagnostics import mistake
+
+#: How matplotlib's warning starts when it finds no room.
+COLLAPSED = "constrained_layout not applied"
+
+
+def lay_out(fig: Figure) -> None:
+    """Run the figure's layout engine, if it has one."""
+    if _fits(fig):
+        return
+    # A legend that is too large for its axes may still fit in the figure.
+    for ax in fig.axes:
+        legend: Any = ax.get_legend()
+        if legend and legend._bbox_to_anchor is None:
+            legend.set_in_layout(False)
+    if not _fits(fig):
+        hint = "shorten the labels, keep text within the axis limits, or raise @size(...)"
+        raise mistake("the figure's text leaves no room for its axes", hint=hint)
+
+
+def _fits(fig: Figure) -> bool:
+    if not (fig.axes and (engine := fig.get_layout_engine())):
+        return True
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", COLLAPSED)
+        try:
+            engine.execute(fig)
+        except UserWarning as warning:
+            if COLLAPSED not in str(warning):
+                raise
+            return False
+    return True
+
+
+class Layout(ConstrainedLayoutEngine):
+    """Quiet when all the axes were placed by hand."""
+
+    def execute(self, fig: Figure) -> None:
+        if any(ax.get_subplotspec() and ax.get_in_layout() for ax in fig.axes):
+            super().execute(fig)

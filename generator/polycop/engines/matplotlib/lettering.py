@@ -1,0 +1,144 @@
+"""Turn a line of text into glyph outlines. Results are kept for the life of the worker."""
+
+import dataclasses
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.mathtext import MathTextParser
+
+from polycop.diagnostics import mistake, suggest
+from polycop.engines.matplotlib.display import (
+    EM,
+    Glyph,
+    Line,
+    Outline,
+    outline,
+    rectangle,
+    unpacked,
+)
+from polycop.plotting import MATHS
+from polycop.resources import VENDOR
+
+#: They come with matplotlib, and supply the signs that the text's font lacks.
+FALLBACKS = ("DejaVu Sans", "STIXGeneral")
+#: Font files, best first.
+Fonts = tuple[str, ...]
+
+_OUTLINES: dict[tuple[str, int], Outline] = {}
+
+
+@cache
+def install_fonts() -> None:
+    """Know Polycop's fonts and matplotlib's own, and none of the system's."""
+    bundled = mpl.get_data_path()
+    fonts = [font for font in fontManager.ttflist if Path(font.fname).is_relative_to(bundled)]
+    fontManager.ttflist = sorted(fonts, key=lambda font: Path(font.fname).name)
+    for path in sorted((VENDOR / "fonts").glob("*.ttf")):
+        fontManager.addfont(path)
+    # Semibold is the only bold there is.
+    fontManager.ttflist += [
+        dataclasses.replace(font, weight=700) for font in fontManager.ttflist if font.weight == 600
+    ]
+
+
+def fonts_for(properties: FontProperties) -> Fonts:
+    found = []
+    for family in (*properties.get_family(), *FALLBACKS):
+        wanted = properties.copy()
+        wanted.set_family(family)
+        if family in FALLBACKS:
+            wanted.set_weight("normal")
+        try:
+            found.append(str(fontManager.findfont(wanted, fallback_to_default=False)))
+        except ValueError:
+            hint = suggest(family, ["sans-serif", "serif", "monospace"])
+            raise mistake(f"figures have no font '{family}'", hint=hint) from None
+    return tuple(found)
+
+
+@lru_cache(4096)
+def typeset(text: str, maths: bool, fonts: Fonts, language: str, settings: str) -> Line:
+    """`settings` stands for the mathtext settings in force, which change the result."""
+    # Mathtext neither kerns words nor gives them the language's letterforms: keep them from it.
+    glyphs: list[Glyph] = []
+    x = 0.0
+    for place, part in enumerate(MATHS.split(text) if maths else [text]):
+        if place % 2:
+            shaped, advance = _formula(part, fonts, language, settings)
+        else:
+            shaped, advance = _words(part.replace(r"\$", "$") if maths else part, fonts, language)
+        glyphs += [glyph._replace(x=glyph.x + round(x)) for glyph in shaped if glyph.outline.steps]
+        x += advance
+    heights = [glyph.y + glyph.scale * y for glyph in glyphs for y in _reach(glyph.outline)]
+    return Line(tuple(glyphs), x, max([0, *heights]), -min([0, *heights]))
+
+
+def _words(text: str, fonts: Fonts, language: str) -> tuple[list[Glyph], float]:
+    text = unicodedata.normalize("NFC", text)
+    faces = [get_font(path) for path in fonts]
+    for sign in text:
+        if unicodedata.category(sign) != "Cf" and not any(
+            face.get_char_index(ord(sign)) for face in faces
+        ):
+            raise _missing(sign, text)
+    font = get_font(fonts)
+    font.set_size(EM, 72)
+    # The bar's place is the width of what comes before it.
+    *items, bar = font._layout(text + "|", LoadFlags.NO_HINTING, language=language)
+    return [
+        Glyph(_outline(i.ft_object, i.glyph_index), round(i.x), round(i.y)) for i in items
+    ], bar.x
+
+
+@lru_cache(1024)
+def _formula(tex: str, fonts: Fonts, language: str, settings: str) -> tuple[list[Glyph], float]:
+    if control := re.search(r"[\x00-\x1f]", tex):
+        raise _missing(control[0], tex)
+    try:
+        properties = FontProperties(fname=fonts[0], size=EM)
+        parsed = MathTextParser("path").parse(tex, 72, properties)
+    except ValueError as error:
+        cause = re.sub(r"^\w+: |,? found .*|\s*\(at char.*", "", str(error).splitlines()[-1])
+        hint = "figures use matplotlib's mathtext, a subset of TeX without the course's macros"
+        raise mistake(f"cannot typeset {tex} in a figure: {cause}", hint=hint) from None
+    glyphs = []
+    for font, size, code, index, x, y in parsed.glyphs:
+        # Mathtext puts a currency sign in the place of what it lacks.
+        if code == ord("¤") and "¤" not in tex:
+            raise _missing(max(tex), tex)
+        if unicodedata.name(chr(code), "").startswith("CYRILLIC"):
+            index = font._layout(chr(code), LoadFlags.NO_HINTING, language=language)[0].glyph_index
+        glyphs.append(Glyph(_outline(font, index), round(x), round(y), round(size / EM, 3)))
+    glyphs += [Glyph(rectangle(0, 0, w, h), round(x), round(y)) for x, y, w, h in parsed.rects]
+    # An italic y reaches back, and would swallow the space before it.
+    lefts = [g.x + g.scale * unpacked(g.outline.points)[:, 0].min(initial=EM) for g in glyphs]
+    shift = round(-min([0, *lefts]))
+    return [glyph._replace(x=glyph.x + shift) for glyph in glyphs], float(parsed.width) + shift
+
+
+def _outline(font: FT2Font, index: int) -> Outline:
+    key = (str(font.fname), index)
+    if key not in _OUTLINES:
+        font.set_size(EM, 72)
+        font.load_glyph(index, LoadFlags.NO_HINTING)  # type: ignore[arg-type]
+        _OUTLINES[key] = outline(*font.get_path())
+    return _OUTLINES[key]
+
+
+@lru_cache(2048)
+def _reach(shape: Outline) -> tuple[int, int]:
+    heights = unpacked(shape.points)[:, 1]
+    return int(heights.min()), int(heights.max())
+
+
+def _missing(sign: str, text: str) -> Exception:
+    if unicodedata.category(sign) == "Cc":
+        hint = 'keep TeX\'s backslashes: use single quotes in labels.toml, and r"..." in Python'
+        return mistake(f"the text {text!r} in a figure holds a control character", hint=hint)
+    message = f"the figures' fonts have no '{sign}' (U+{ord(sign):04X}), used in '{text}'"
+    return mistake(message, hint="use Latin, Greek or Cyrillic letters and common signs")

@@ -1,0 +1,140 @@
+"""Decide which texts of a figure are numbers or dates, from the artists that hold them."""
+
+import re
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+from matplotlib import dates, ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryFormatter
+from matplotlib.collections import QuadMesh
+from matplotlib.container import BarContainer
+
+from polycop.document.art import DrawRequest
+from polycop.engines.matplotlib.dates import NAME, localised_date
+from polycop.engines.matplotlib.given import given_pieces
+from polycop.engines.matplotlib.numerals import BARE, grouped, localised
+from polycop.plotting import final
+from polycop.workers.job import course_code
+
+_DATE_FORMATTERS = (dates.DateFormatter, dates.AutoDateFormatter, dates.ConciseDateFormatter)
+#: These show labels that the author chose, which need not be the ticks' values.
+_LABEL_FORMATTERS = (StrCategoryFormatter, ticker.FixedFormatter, ticker.FuncFormatter)
+
+
+class Localiser:
+    """Puts the texts of one plot in its language.
+
+    Every text goes through `line` when it is drawn. Before that, a sheet calls `ticks` and
+    `annotations`, which know more about their texts, and mark as final what they have decided.
+    """
+
+    def __init__(self, request: DrawRequest) -> None:
+        self._call, self._style, self._language = request.call, request.typography, request.language
+        self._given: frozenset[str] | None = None
+        self._lines: dict[tuple[str, bool], str] = {}
+
+    def line(self, text: str, maths: bool) -> str:
+        if (text, maths) not in self._lines:
+            written = localised(text, self._style, maths=maths, is_given=self._is_given)
+            self._lines[text, maths] = written
+        return self._lines[text, maths]
+
+    def ticks(self, axis: Axis) -> None:
+        for formatter in (axis.get_major_formatter(), axis.get_minor_formatter()):
+            if not isinstance(formatter, ticker.NullFormatter):
+                self._override(formatter, axis)
+
+    def annotations(self, ax: Axes) -> None:
+        """Group bar labels and a heat map's cells like ticks. A point's label may be an id."""
+        if legend := ax.get_legend():
+            labels = self._series([text.get_text() for text in legend.texts])
+            for text, label in zip(legend.texts, labels, strict=True):
+                text.set_text(label)
+        bare = [text for text in ax.texts if BARE.fullmatch(text.get_text())]
+        bars = [one for one in ax.containers if isinstance(one, BarContainer)]
+        has_cells = ax.images or any(isinstance(one, QuadMesh) for one in ax.collections)
+        if not bare or not (bars or has_cells):
+            return
+        values: list[Any] = [one.datavalues for one in bars if one.datavalues is not None]
+        heights = {height for series in values for height in series}
+        numbers = [
+            text
+            for text in bare
+            if _value(text.get_text()) in heights or not self._is_name(text.get_text())
+        ]
+        written = grouped([text.get_text() for text in numbers], self._style)
+        for text, new in zip(numbers, written, strict=True):
+            text.set_text(new)
+
+    def _is_given(self, piece: str) -> bool:
+        if self._given is None:
+            plot = course_code.find("plots", self._call.name)
+            self._given = given_pieces(plot, (*self._call.results, self._call.options))
+        return piece in self._given
+
+    def _is_name(self, bare: str) -> bool:
+        return len(bare) > 2 and bare[0] not in "0-−" and self._is_given(bare)
+
+    def _override(self, formatter: ticker.Formatter, axis: Axis) -> None:
+        kind = type(formatter)
+        is_concise = isinstance(formatter, dates.ConciseDateFormatter)
+        is_date = isinstance(formatter, _DATE_FORMATTERS) or kind.__module__.startswith("pandas.")
+        if kind is ticker.FuncFormatter or kind.__module__.split(".")[0] != "matplotlib":
+            is_date |= isinstance(axis.get_converter(), _date_converters())
+
+        def as_date(text: str) -> str:
+            return final(localised_date(text, self._language, concise=is_concise))
+
+        def format_ticks(places: list[float]) -> list[str]:
+            labels: Sequence[Any] = kind.format_ticks(formatter, places)
+            texts = ["" if label is None else str(label) for label in labels]
+            if is_date:
+                return [as_date(text) for text in texts]
+            if kind is ticker.ScalarFormatter:
+                return grouped(texts, self._style)
+            if not isinstance(formatter, _LABEL_FORMATTERS) or all(
+                isinstance(label, Real) or not text or _value(text) == place
+                for label, text, place in zip(labels, texts, places, strict=False)
+            ):
+                return [self._number(text) for text in texts]
+            return self._series(texts)
+
+        def get_offset() -> str:
+            offset = kind.get_offset(formatter)
+            if is_date:
+                return as_date(offset)
+            return self._number("×\u00a0" + offset if offset.startswith("1e") else offset)
+
+        vars(formatter).update(format_ticks=format_ticks, get_offset=get_offset)
+
+    def _number(self, text: str) -> str:
+        return final(localised(text, self._style))
+
+    def _series(self, labels: list[str]) -> list[str]:
+        """Categories, or the entries of a legend: each one says something of the others."""
+        names = {name for label in labels for name in NAME.findall(label)}
+        are_dates = names and not any(re.search(r"[^\W\d]", NAME.sub("", one)) for one in labels)
+        if are_dates and not any(map(self._is_given, names)):
+            return [final(localised_date(label, self._language)) for label in labels]
+        decimals = [found for label in labels if (found := BARE.fullmatch(label)) and found[1]]
+        if not decimals:
+            return labels
+        # 3.9 beside 3.10, or beside 3.10.1, is a version.
+        lengths = {len(found[1]) for found in decimals}
+        are_versions = any(re.fullmatch(r"\d+(\.\d+){2,}", label) for label in labels) or (
+            len(lengths) > 1 and any(re.fullmatch(r"\.[1-9]0", found[1]) for found in decimals)
+        )
+        if are_versions or all(self._is_name(found[0]) for found in decimals):
+            return [final(label) if BARE.fullmatch(label) else label for label in labels]
+        return [self._number(label) if BARE.fullmatch(label) else label for label in labels]
+
+
+def _value(text: str) -> float | None:
+    return float(text.replace("−", "-")) if BARE.fullmatch(text) else None
+
+
+def _date_converters() -> tuple[type, ...]:
+    return (dates.DateConverter, dates._SwitchableDateConverter)

@@ -1,0 +1,53 @@
+"""Figures and formulas, already PDF operators, in the guise of WeasyPrint images."""
+
+from typing import Any
+
+import pydyf
+
+from polycop.document.art import PdfArt, Raster
+
+#: Art under this address is a formula, measured in thousandths of the text's em. Other art is
+#: measured in points.
+FORMULAS = "math/"
+_PIXELS_PER_POINT = 96 / 72
+#: Shapes do not state their extent, and a form must: this is more than any needs.
+_ANYWHERE = b"[-32000 -32000 32000 32000]"
+
+
+class ArtImage:
+    def __init__(self, art: PdfArt, address: str) -> None:
+        self.art = art
+        self.is_formula = address.startswith(FORMULAS)
+
+    def get_intrinsic_size(self, resolution: float, font_size: float) -> tuple[float, float, float]:
+        unit = font_size / 1000 if self.is_formula else _PIXELS_PER_POINT
+        return self.art.width * unit, self.art.height * unit, self.art.width / self.art.height
+
+    def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
+        art = self.art
+        objects, states = stream._resources["XObject"], stream._resources["ExtGState"]
+        for name, operators in art.shapes.items():
+            if name not in objects:
+                form = {"Type": "/XObject", "Subtype": "/Form", "BBox": _ANYWHERE}
+                objects[name] = pydyf.Stream([operators], form, compress=True)
+        for name, raster in art.rasters.items():
+            if name not in objects:
+                objects[name] = _image(raster)
+        for name, (fill, stroke) in art.opacities.items():
+            states[name] = pydyf.Dictionary({"ca": fill, "CA": stroke})
+        stream.set_color(style["color"])
+        stream.set_matrix(width / art.width, 0, 0, -height / art.height, 0, height)
+        stream.stream.append(art.content)
+
+
+def _image(raster: Raster) -> Any:
+    common = {
+        "Type": "/XObject",
+        "Subtype": "/Image",
+        "Width": raster.width,
+        "Height": raster.height,
+        "BitsPerComponent": 8,
+        "Filter": "/FlateDecode",
+    }
+    mask = pydyf.Stream([raster.alpha], common | {"ColorSpace": "/DeviceGray"})
+    return pydyf.Stream([raster.rgb], common | {"ColorSpace": "/DeviceRGB", "SMask": mask})

@@ -1,0 +1,95 @@
+"""Paper does not scroll: what is too wide shrinks, and what still sticks out is an error."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from weasyprint.formatting_structure import boxes
+
+from polycop.diagnostics import Mistake, Problem
+from polycop.engines.weasyprint.art import ArtImage
+
+#: Layouts of one document. Only a table that is too wide calls for more than one.
+ATTEMPTS = 3
+#: In pixels: type of 6 points.
+SMALLEST_TYPE = 8
+#: In em, on each side of a tightened cell.
+PADDING = 0.3
+#: In pixels, how far into the margin a word may reach.
+TOLERANCE = 6
+
+
+def shrink_tables(document: Any) -> bool:
+    """Tighten the tables that are too wide. True if the layout must be redone."""
+    sizes = {}
+    for page in document.pages:
+        for table, room in _tables(page._page_box):
+            size, width = table.style["font_size"], table.border_width()
+            if width > room + 1 and size > SMALLEST_TYPE:
+                cells = table.children[0].children[0].children
+                spared = sum(c.padding_left + c.padding_right - 2 * PADDING * size for c in cells)
+                scale = min(0.99 * room / (width - spared), 1)
+                sizes[table.element] = max(size * scale, SMALLEST_TYPE)
+    for element, size in sizes.items():
+        _restyle(element, f"font-size:{size:.2f}px")
+        for cell in (*element.iter("td"), *element.iter("th")):
+            _restyle(cell, f"padding-left:{PADDING}em;padding-right:{PADDING}em")
+    return bool(sizes)
+
+
+def _restyle(element: Any, declarations: str) -> None:
+    element.set("style", f"{element.get('style', '')};{declarations}")
+
+
+def _tables(box: Any) -> Iterator[tuple[Any, float]]:
+    for child in box.children:
+        if child.is_table_wrapper:
+            yield child.get_wrapped_table(), box.width
+        elif isinstance(child, boxes.BlockBox):
+            yield from _tables(child)
+
+
+def check(document: Any) -> None:
+    problems = []
+    for number, page in enumerate(document.pages, start=1):
+        sheet = page._page_box
+        right = sheet.content_box_x() + sheet.width + TOLERANCE
+        bottom = sheet.margin_height() - sheet.margin_bottom + TOLERANCE
+        for part in sheet.children:
+            if not isinstance(part, boxes.MarginBox) and (found := _fault(part, right, bottom)):
+                problems.append(Problem(f"on page {number} of the PDF, {found[0]}", hint=found[1]))
+    if problems:
+        raise Mistake(*problems)
+
+
+def _fault(box: Any, right: float, bottom: float) -> tuple[str, str] | None:
+    if isinstance(box, boxes.TableBox) and box.position_x + box.width > right:
+        return (
+            f"the table that starts '{_words(box)}' is too wide, even in small type",
+            "split it, shorten its headings, or swap its rows and columns",
+        )
+    if isinstance(box, boxes.TextBox | boxes.ReplacedBox):
+        if box.position_x + box.width > right:
+            return f"'{_words(box)}' runs off the page", "shorten it, or give it a place to break"
+        if box.position_y + box.height > bottom:
+            return f"'{_words(box)}' runs off the foot of the page", "make it less tall"
+        image = getattr(box, "replacement", None)
+        is_formula = isinstance(image, ArtImage) and image.is_formula
+        if is_formula and image and box.width / image.art.width * 1000 < SMALLEST_TYPE - 0.01:
+            return (
+                f"the formula '{_words(box)}' is too wide, even in small type",
+                "display it on several rows, with \\begin{aligned} … \\\\ … \\end{aligned}",
+            )
+        return None
+    for child in box.children:
+        if found := _fault(child, right, bottom):
+            return found
+    return None
+
+
+def _words(box: Any) -> str:
+    if isinstance(box, boxes.TextBox):
+        text = box.text
+    else:
+        text = box.element.get("alt") or " ".join(box.element.itertext())
+    text = " ".join(text.split())
+    return text if len(text) <= 50 else text[:50] + "…"

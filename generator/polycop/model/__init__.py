@@ -1,1 +1,0 @@
-"""The frozen values that stages pass to one another. Nothing here does I/O."""

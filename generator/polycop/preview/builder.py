@@ -1,0 +1,114 @@
+"""Make the one output that a browser asks for, from the files as they are at that moment."""
+
+import posixpath
+import threading
+import time
+from pathlib import Path
+
+from polycop.cache.facts import GENERATOR, LIBRARIES, THIS_BUILD, Facts
+from polycop.diagnostics import Mistake
+from polycop.document.course import Edition
+from polycop.document.page import Files
+from polycop.pipeline import tasks
+from polycop.pipeline.build import context_of, make
+from polycop.pipeline.secrecy import require_agreement
+from polycop.pipeline.session import Session
+from polycop.pipeline.targets import Target, all_targets
+from polycop.pipeline.work import Work
+from polycop.workers.jobs import Observer
+from polycop.workers.pool import Pool
+
+#: How long work on files that have since changed may go on. Stopping it costs a worker's imports.
+_GRACE_SECONDS = 1.5
+_REMEMBERED = 60
+
+
+class PreviewBuilder:
+    def __init__(self, root: Path, pool: Pool, observer: Observer) -> None:
+        self.root = root
+        self._pool, self._observer = pool, observer
+        # These cannot change under a running process, and are slow to look at.
+        self._known = {fact: Facts(root)[fact] for fact in (GENERATOR, LIBRARIES, THIS_BUILD)}
+        self._made: dict[Target, tuple[str, dict[str, str], Files]] = {}
+        self._under_way: list[float] = []
+        self._interruptions = 0
+        self._lock = threading.Lock()
+
+    def warm(self) -> None:
+        """Load what the first edit will need."""
+        self._session().jobs.warm(tasks.TYPESET)
+
+    def fetch(self, edition: Edition, path: str) -> bytes | None:
+        """The file at this path of the output, or None. Problems are raised."""
+        while True:
+            started, interruptions = time.time(), self._interruptions
+            self._under_way.append(started)
+            try:
+                return self._fetch(edition, path)
+            except Mistake:
+                if interruptions == self._interruptions:
+                    raise
+            finally:
+                self._under_way.remove(started)
+
+    def changed(self, when: float) -> None:
+        """Stop work that began before a change and is still not done, such as an endless loop."""
+
+        def interrupt() -> None:
+            if any(started < when for started in list(self._under_way)):
+                self._interruptions += 1
+                self._pool.abandon()
+
+        # Code whose inputs cannot be seen runs again after each save, not at each request.
+        self._known = self._known | {THIS_BUILD: Facts(self.root)[THIS_BUILD]}
+        timer = threading.Timer(_GRACE_SECONDS, interrupt)
+        timer.daemon = True
+        timer.start()
+
+    def _session(self) -> Session:
+        return Session(self.root, self._pool, self._observer, self._known)
+
+    def _fetch(self, edition: Edition, path: str) -> bytes | None:
+        session = self._session()
+        targets = {one.path: one for one in all_targets(session.course) if one.edition == edition}
+        available = set(targets.values())
+        if target := targets.get(path):
+            if session.problems and target.kind != "assets":
+                raise Mistake(*session.problems)
+            return self._files(session, target, available)[path]
+        # Any other file comes with a main one, in the same folder.
+        folder = "assets" if path.startswith("assets/") else posixpath.dirname(path)
+        for main, target in targets.items():
+            if posixpath.dirname(main) == folder and not main.endswith((".pdf", ".ipynb")):
+                try:
+                    files = self._files(session, target, available)
+                except Mistake:
+                    # The page shown under the error still needs its figures.
+                    files = self._made.get(target, ("", {}, {}))[2]
+                if path in files:
+                    return files[path]
+        return None
+
+    def _files(self, session: Session, target: Target, available: set[Target]) -> Files:
+        context = context_of(session, target, available)
+        known = self._made.get(target)
+        if known and known[0] == context and not session.facts.first_change(known[1]):
+            require_agreement(session, [target])
+            return known[2]
+        work = Work(session)
+        try:
+            files = make(work, target, available)
+        except Mistake as error:
+            raise Mistake(*work.problems, *error.problems) from None
+        require_agreement(session, [target])
+        with self._lock:
+            self._made.pop(target, None)
+            self._made[target] = (context, work.reader.seen, files)
+            if len(self._made) > _REMEMBERED:
+                del self._made[next(iter(self._made))]
+        return files
+
+    def last_good(self, edition: Edition, path: str) -> bytes | None:
+        with self._lock:
+            pages = (made[2] for one, made in self._made.items() if one.edition == edition)
+            return next((files[path] for files in pages if path in files), None)

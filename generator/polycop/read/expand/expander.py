@@ -1,0 +1,265 @@
+"""Expand one file, with its shared.jinja, its includes and its macros."""
+
+import posixpath
+import re
+import traceback
+from collections.abc import Callable, Mapping, MutableMapping
+from itertools import islice
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.utils import missing
+from markupsafe import Markup
+
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.document.language import Language
+from polycop.read.expand import filters, operators
+from polycop.read.expand.dialect import Dialect, compile_template
+from polycop.read.expand.functions import Functions, Reported, Runner
+from polycop.read.expand.origins import as_phrase, take_marks, without_marks
+from polycop.read.expand.shield import HIDDEN_BRACE, assigned_names, shield
+from polycop.read.expand.shown import Shown, defined, show
+from polycop.read.expansion import SLOT, Expansion
+from polycop.read.syntax import include_paths, split_front_matter
+
+MAX_DEPTH = 40
+MAX_STEPS = 300_000
+MAX_INCLUDES = 2_000
+MAX_LENGTH = 5_000_000
+_RECURSION = "look for a macro or an include that calls itself, or a loop that is too long"
+#: What stands for an expression that failed, by its use.
+_FALLBACKS: dict[str, object] = {"test": False, "loop": ()}
+
+
+class _Runaway(Exception):
+    """Going on to the next expression would only run away again."""
+
+
+class _Failed(jinja2.StrictUndefined):
+    """Stands for a value whose problem is already reported."""
+
+    def __init__(self) -> None:
+        super().__init__("", exc=Reported)  # type: ignore[arg-type]
+
+
+def expand(
+    path: str,
+    language: Language,
+    reader: Reader,
+    runner: Runner,
+    problems: list[Problem],
+    variables: Mapping[str, Any] | None = None,
+) -> Expansion:
+    """Add to `problems` and go on where that is possible. Raise where it is not."""
+    return _Expander(path, language, reader, runner, problems).expand(variables or {})
+
+
+class _Expander(jinja2.BaseLoader):
+    def __init__(
+        self,
+        path: str,
+        language: Language,
+        reader: Reader,
+        runner: Runner,
+        problems: list[Problem],
+    ) -> None:
+        self._path, self._reader, self._problems = path, reader, problems
+        self._language = language
+        self._files: list[str] = []
+        self._variables: frozenset[str] = frozenset()
+        self._stack: list[Place] = []
+        self._steps = self._includes = 0
+        # A claim in a macro belongs to the sentence that called the macro.
+        self._functions = Functions(
+            runner, language, lambda: (*self._stack, Place(path))[0], problems
+        )
+        self._jinja = Dialect(loader=self, undefined=jinja2.StrictUndefined)
+        self._jinja.attempt, self._jinja.concatenate = self._attempt, self._concatenate
+        self._jinja.getattr = self._field  # type: ignore[assignment,method-assign]
+        self._jinja.getitem = self._item  # type: ignore[assignment,method-assign]
+        self._jinja.filters |= filters.filters(language)
+        self._jinja.tests |= filters.tests()
+        self._jinja.globals = self._functions.names() | {
+            **filters.functions(),
+            "lang": language.code,
+            **{name: self._jinja.globals[name] for name in ("dict", "namespace")},
+        }
+
+    def expand(self, variables: Mapping[str, Any]) -> Expansion:
+        self._jinja.globals |= variables
+        try:
+            output = self._render()
+        except Reported:
+            raise Mistake() from None
+        except (_Runaway, RecursionError, MemoryError) as error:
+            message = str(error) if isinstance(error, _Runaway) else "this is nested too deeply"
+            raise mistake(message, self._place_of(error), _RECURSION) from None
+        except Exception as error:
+            raise Mistake(*self._explain(error, self._place_of(error))) from None
+        finally:
+            self._functions.finish()
+        output = output.replace(HIDDEN_BRACE, "{")
+        text, origins, after_tags = take_marks(output, self._files, Place(self._path))
+        functions = self._functions
+        return Expansion(text, origins, (*functions.slots,), (*functions.evidence,), after_tags)
+
+    def _render(self) -> str:
+        shared = posixpath.join(posixpath.dirname(self._path), "shared.jinja")
+        if self._reader.exists(shared):
+            module = self._template(shared).make_module()
+            self._jinja.globals |= {k: v for k, v in vars(module).items() if k[0] != "_"}
+            text, origins, _ = take_marks(SLOT.sub("", str(module)), self._files, Place(shared))
+            if words := re.search(r"\S", text):
+                place = origins[text.count("\n", 0, words.start())]
+                hint = "write a tag as {% set x = 1 %}, a comment as {# … #}, and text in a macro"
+                self._problems.append(Problem("this text would be shown nowhere", place, hint))
+        pieces, length = [], 0
+        for piece in self._template(self._path).generate():
+            pieces.append(piece)
+            if (length := length + len(piece)) > MAX_LENGTH:
+                raise _Runaway(f"the lesson expands to over {MAX_LENGTH:,} characters")
+        return "".join(pieces)
+
+    def load(
+        self,
+        environment: jinja2.Environment,
+        name: str,
+        globals: MutableMapping[str, Any] | None = None,
+    ) -> jinja2.Template:
+        for path in include_paths(name, posixpath.dirname(self._path)):
+            if self._reader.exists(path):
+                return self._template(path)
+        raise jinja2.TemplateNotFound(name)
+
+    def _template(self, path: str) -> jinja2.Template:
+        source = self._reader.text(path)
+        front, body = split_front_matter(source)
+        if path == self._path or re.match(r"\s*[a-z-]+:", front):
+            source = body
+        self._variables |= assigned_names(source)
+        source, problems = shield(source, path, self._variables)
+        self._problems += problems
+        self._files.append(path)
+        code = compile_template(source, path, len(self._files) - 1)
+        return jinja2.Template.from_code(self._jinja, code, self._jinja.make_globals(None))
+
+    def _attempt(
+        self, expression: Callable[[], Any], path: str, line: int, use: str, key: str
+    ) -> Any:
+        self._stack.append(place := Place(path, line))
+        try:
+            self._spend(1, use == "include")
+            value = expression()
+            self._functions.expression = key
+            return self._used(value, use)
+        except (_Runaway, RecursionError, MemoryError):
+            raise
+        except Exception as error:
+            callers = tuple((caller, "called from here") for caller in self._stack[-2::-1][:3])
+            for problem in self._explain(error, place):
+                problem = Problem(problem.message, problem.place, problem.hint, callers)
+                if problem not in self._problems[-20:]:
+                    self._problems.append(problem)
+            if use == "include":
+                raise Reported from None
+            return (
+                self._functions.hold("failed") if use == "show" else _FALLBACKS.get(use, _Failed())
+            )
+        finally:
+            self._stack.pop()
+
+    def _used(self, value: Any, use: str) -> Any:
+        if use == "test":
+            return bool(operators.known(value))
+        if use == "loop":
+            items = list(islice(operators.items_of(value), MAX_STEPS + 1))
+            self._spend(len(items))
+            return items
+        return self._shown(value) if use == "show" else defined(value)
+
+    def _shown(self, value: Any) -> Markup:
+        if isinstance(value, str) and len(value) > MAX_LENGTH:
+            raise _Runaway(f"this value is over {MAX_LENGTH:,} characters long")
+        if isinstance(value, Markup):
+            return Markup(as_phrase(value))
+        if not (shown := show(value, self._language)):
+            return Markup()
+        attrs = {"neutral": shown.neutral, "tex": shown.tex}
+        if shown.rounded:
+            attrs["rounded"] = "true"
+        return self._functions.hold("value", without_marks(shown), None, **attrs)
+
+    def _concatenate(self, *parts: Any) -> str:
+        if any(isinstance(part, Markup) for part in parts):
+            return Markup().join(map(self._shown, parts))
+        return Shown.joined(show(part, self._language) for part in parts)
+
+    def _spend(self, steps: int, includes: int = 0) -> None:
+        self._steps, self._includes = self._steps + steps, self._includes + includes
+        if len(self._stack) > MAX_DEPTH:
+            raise _Runaway(f"macros are nested over {MAX_DEPTH} deep")
+        if self._steps > MAX_STEPS or self._includes > MAX_INCLUDES:
+            raise _Runaway(f"over {MAX_STEPS:,} expressions or {MAX_INCLUDES:,} includes")
+
+    def _field(self, owner: Any, name: str) -> Any:
+        return self._looked_up(lambda: operators.attribute(defined(owner), name), owner, name)
+
+    def _item(self, owner: Any, key: Any) -> Any:
+        return self._looked_up(lambda: defined(owner)[defined(key)], owner, key)
+
+    def _looked_up(self, look: Callable[[], Any], owner: Any, key: Any) -> Any:
+        try:
+            return look()
+        except (AttributeError, LookupError, TypeError) as error:
+            if hint := getattr(error, "hint", None):
+                problem = Problem(str(error), hint=hint)
+            elif isinstance(owner, dict):
+                problem = Problem(f"there is no '{key}'", hint=suggest(str(key), map(str, owner)))
+            elif hasattr(type(owner), "iloc") and isinstance(key, str):
+                names = map(str, operators.items_of(owner) if owner.ndim == 2 else owner.index)
+                problem = Problem(f"there is no '{key}'", hint=suggest(key, names))
+            elif hasattr(type(owner), "iloc"):
+                hint = "write .iloc[0] for a position, which starts at 0, or .loc[…] for a label"
+                problem = Problem(f"there is no label {key}", hint=hint)
+            else:
+                message = f"this {type(owner).__name__} has no '{key}'"
+                problem = Problem(message, hint="check the name, or the index, which starts at 0")
+
+        def fail(_: str) -> NoReturn:
+            raise Mistake(problem)
+
+        return jinja2.StrictUndefined("", missing, exc=fail)  # type: ignore[arg-type]
+
+    def _explain(self, error: Exception, place: Place) -> list[Problem]:
+        if isinstance(error, Reported):
+            return []
+        if isinstance(error, Mistake):
+            return [Problem(p.message, p.place or place, p.hint) for p in error.problems]
+        if isinstance(error, jinja2.TemplateNotFound):
+            hint = "includes are looked for in the lesson's folder, then in content/"
+            return [Problem(f"there is no file '{error.name}'", place, hint)]
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            hint = "check that each {{ }}, {% %} and {# #} is closed; put literal ones in backticks"
+            if re.search("char '[“”‘’«»„]", str(error.message)):
+                hint = "retype the quotes in this tag as straight ones"
+            elif error.message == "unexpected '<'":
+                hint = 'there are no shortcodes: for a file, write {% include "part.md" %}'
+            at = Place(error.filename or self._path, error.lineno)
+            return [Problem(f"invalid Jinja: {error.message}".replace(HIDDEN_BRACE, "{"), at, hint)]
+        if isinstance(error, jinja2.UndefinedError):
+            name = str(error).partition("'")[2].partition("'")[0]
+            hint = suggest(name, {*self._variables, *self._jinja.globals})
+            if name in self._variables:
+                hint = "set it before this line, and outside any loop, macro or include"
+            return [Problem(str(error), place, hint)]
+        return [Problem(f"{type(error).__name__}: {error}", place, "check this expression")]
+
+    def _place_of(self, error: BaseException) -> Place:
+        """Jinja rewrites tracebacks to name templates and their lines."""
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if template := frame.f_globals.get("__jinja_template__"):
+                return Place(template.filename, template.get_corresponding_lineno(line))
+            if frame.f_code.co_filename in self._files:
+                return Place(frame.f_code.co_filename, line)
+        return Place(self._path)

@@ -1,0 +1,65 @@
+"""Keep the author's line numbers through Jinja.
+
+Each line of a template ends with a hidden mark naming its file and line. The marks travel through
+loops, macros and includes with their text, and come out once the template has run.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from jinja2.lexer import TOKEN_DATA, Token
+
+from polycop.diagnostics import Place
+from polycop.read.expansion import hidden_number, shown_number
+
+_MARK = re.compile("\ufdd3([\ufde0-\ufde9]+)\ufdd4([\ufde0-\ufde9]+)\ufdd3")
+_END = "[ \t]*\ufdd3[^\ufdd3]*\ufdd3\n[ \t]*"
+_PHRASE = re.compile(rf"{_END}(?![|>#:]|[-*+] |\d+[.)] |\$\$)([^\n\ufdd3]*[^\s\ufdd3]){_END}")
+
+
+def mark_lines(tokens: Iterable[Token], file_number: int) -> Iterator[Token]:
+    file = hidden_number(file_number)
+    for token in tokens:
+        if token.type != TOKEN_DATA:
+            yield token
+            continue
+        *lines, last = token.value.split("\n")
+        # The first piece follows a tag on its line. Any other blank one is a blank line.
+        marked = [
+            f"{line}\ufdd3{file}\ufdd4{hidden_number(token.lineno + offset)}\ufdd3"
+            if line.strip() or not offset
+            else line.replace("\u00a0", " ")
+            for offset, line in enumerate(lines)
+        ]
+        yield Token(token.lineno, TOKEN_DATA, "\n".join([*marked, last]))
+
+
+def take_marks(
+    output: str, files: list[str], start: Place
+) -> tuple[str, tuple[Place, ...], frozenset[int]]:
+    """The text and the origin of each line. A line that held only silent tags is dropped.
+
+    The third value gives the lines that follow a dropped one.
+    """
+    lines: list[str] = []
+    origins, after_tags, place = [], set(), start
+    for line in output.split("\n"):
+        if mark := _MARK.search(line):
+            place = Place(files[shown_number(mark[1])], shown_number(mark[2]))
+            line = _MARK.sub("", line)
+            if not line.strip():
+                after_tags.add(len(lines))
+                continue
+        lines.append(line)
+        origins.append(place)
+    return "\n".join(lines), tuple(origins), frozenset(after_tags)
+
+
+def as_phrase(output: str) -> str:
+    """A macro that holds one line of words brings no line ends into a sentence or a cell."""
+    phrase = _PHRASE.fullmatch(output)
+    return phrase[1] if phrase else output
+
+
+def without_marks(text: str) -> str:
+    return _MARK.sub("", text)

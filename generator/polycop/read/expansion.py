@@ -1,0 +1,44 @@
+"""Markdown after Jinja has run: what the expand stage hands to the parse stage.
+
+Computed things never enter the text. Each stands there as a slot, a numbered mark made of Unicode
+non-characters, so that no result can be read as Markdown, HTML or TeX.
+"""
+
+import re
+
+from msgspec import Struct
+
+from polycop.diagnostics import Place
+from polycop.document.tree import ComputedItem, Node
+
+_HIDE = str.maketrans("0123456789", "".join(map(chr, range(0xFDE0, 0xFDEA))))
+_SHOW = {hidden: digit for digit, hidden in _HIDE.items()}
+SLOT = re.compile("\ufdd0([\ufde0-\ufde9]+)\ufdd1")
+
+
+def hidden_number(number: int) -> str:
+    return str(number).translate(_HIDE)
+
+
+def shown_number(hidden: str) -> int:
+    return int(hidden.translate(_SHOW))
+
+
+def slot(index: int) -> str:
+    return f"\ufdd0{hidden_number(index)}\ufdd1"
+
+
+class Expansion(Struct, frozen=True):
+    text: str
+    #: Where each line of the text comes from.
+    origins: tuple[Place, ...]
+    #: What the slots hold: value (attrs: neutral, tex), plot, recipe, answer or failed.
+    slots: tuple[Node, ...] = ()
+    evidence: tuple[ComputedItem, ...] = ()
+    #: The indices of the lines that come right after a line of tags, such as a loop's first.
+    after_tags: frozenset[int] = frozenset()
+
+    @classmethod
+    def literal(cls, text: str, place: Place) -> "Expansion":
+        """Markdown that has no Jinja, such as a title."""
+        return cls(text, (place,) * (text.count("\n") + 1))

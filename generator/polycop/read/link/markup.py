@@ -1,0 +1,217 @@
+"""Find the addresses and ids in raw HTML, so that they are resolved like those of Markdown.
+
+A node of raw HTML keeps its text, and gains children that spell the same HTML:
+    markup-text (text), written as it is
+    attribute (text is its name), left out where a medium has no use for one of its addresses
+    raw-address (attrs: href, use), which the linker resolves; raw-anchor (text is an id)
+A span-html with attrs["embed"] holds a whole element that only a browser can show, such as a video.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+from html.parser import HTMLParser
+from itertools import accumulate
+
+from msgspec import structs
+
+from polycop.diagnostics import Place, Problem
+from polycop.document.pictures import PICTURE_SUFFIXES
+from polycop.document.tree import Node
+
+_EMBEDS = ("video", "audio", "iframe", "object", "embed", "canvas")
+_VOID = "area|br|col|embed|hr|img|input|link|source|track|wbr"
+_TAG = re.compile(rf"<(/?)(?!(?:{_VOID})\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
+_CSS_ADDRESS = re.compile(
+    r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^()"'\s]+))\s*\)|(?<=@import )["']([^"']*)["']""", re.I
+)
+_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(\s[^,]*)?")
+#: What an address is for, by attribute and tag.
+_USES = {
+    "href": {"a": "link", "area": "link", "link": "style", "image": "picture", "use": "media"},
+    "xlink:href": {"a": "link", "image": "picture", "use": "media"},
+    "src": {"img": "picture", "input": "picture"}
+    | dict.fromkeys(("video", "audio", "source", "track", "iframe", "embed", "script"), "media"),
+    "data": {"object": "media"},
+    "poster": {"video": "picture"},
+}
+
+
+class _Splitter(HTMLParser):
+    """Cuts raw HTML into tags and the text between them."""
+
+    def __init__(self, node: Node, problems: list[Problem]) -> None:
+        super().__init__(convert_charrefs=False)
+        self.pieces: list[Node] = []
+        self._node = node
+        self._problems = problems
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in node.text.split("\n"))]
+        self._done = 0
+        self._in_style = self._in_svg = False
+        self.feed(node.text)
+        self.close()
+        self._add_text(len(node.text))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        text, place = self.get_starttag_text() or "", self._place()
+        values = {name: value or "" for name, value in reversed(attrs)}
+        values = dict(reversed(values.items()))
+        if tag == "img" and "alt" not in values:
+            self._problems.append(
+                Problem("this image has no text alternative", place, 'add alt="…"')
+            )
+        if tag == "img" and "src" not in values and values.get("srcset", "").strip():
+            values["src"] = values["srcset"].split()[0].rstrip(",")
+        if tag == "a" and "name" in values:
+            values.setdefault("id", values.pop("name"))
+        # The ids of a drawing are its own affair.
+        parts = [
+            self._attribute(tag, name, value, place)
+            if name != "id" or not self._in_svg
+            else _markup(f' id="{escape(value)}"', place)
+            for name, value in values.items()
+        ]
+        end = "/>" if text.endswith("/>") else ">"
+        children = (_markup(f"<{tag}", place), *parts, _markup(end, place))
+        is_plain = all(part.kind == "markup-text" for part in parts)
+        label = values.get("title") or values.get("aria-label", "")
+        attributes = {"tag": tag, "label": label}
+        self._add(Node("span-html", place, () if is_plain else children, text, attrs=attributes))
+        self._in_style = tag == "style"
+        self._in_svg |= tag == "svg"
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
+        # A browser ignores the slash of <video/>, and would hide the rest of the page in it.
+        if tag in _EMBEDS and tag != "embed":
+            end = Node("span-html", self._place(), text=f"</{tag}>", attrs={"tag": f"/{tag}"})
+            self.pieces.append(end)
+
+    def handle_endtag(self, tag: str) -> None:
+        start = self._offset()
+        text = self._node.text[start : self._node.text.find(">", start) + 1]
+        self._add(Node("span-html", self._place(), text=text, attrs={"tag": f"/{tag}"}))
+        self._in_style = False
+        self._in_svg &= tag != "svg"
+
+    def _attribute(self, tag: str, name: str, value: str, place: Place) -> Node:
+        parts: list[Node] = []
+        use = _USES.get(name, {}).get(tag)
+        if use and (use == "link" or not value.startswith("#")):
+            parts = [_address(value, use, place)]
+        elif name == "id" and value:
+            parts = [Node("raw-anchor", place, text=value)]
+        elif name == "style":
+            parts = _css(value, place, in_attribute=True)
+        elif name == "srcset":
+            for address, size in _CANDIDATE.findall(value):
+                comma = _markup(", " if parts else "", place)
+                parts += [comma, _address(address, "picture", place), _markup(escape(size), place)]
+        if all(part.kind == "markup-text" for part in parts):
+            return _markup(f' {name}="{escape(value)}"', place)
+        return Node("attribute", place, (*parts,), name)
+
+    def _add(self, tag: Node) -> None:
+        self._add_text(self._offset())
+        self.pieces.append(tag)
+        self._done += len(tag.text)
+
+    def _add_text(self, end: int) -> None:
+        text, self._done = self._node.text[self._done : end], end
+        if text:
+            place = self.pieces[-1].place if self.pieces else self._node.place
+            self.pieces += _css(text, place) if self._in_style else [_markup(text, place)]
+
+    def _offset(self) -> int:
+        line, column = self.getpos()
+        return self._line_starts[line - 1] + column
+
+    def _place(self) -> Place:
+        return Place(self._node.place.path, self._node.place.line + self.getpos()[0] - 1)
+
+
+def with_addresses(nodes: Iterable[Node], problems: list[Problem]) -> list[Node]:
+    """Siblings, with their raw HTML taken apart."""
+    split: list[Node] = []
+    for node in nodes:
+        if node.kind == "html":
+            split.append(node.holding(_grouped(_Splitter(node, problems).pieces, problems)))
+        elif node.kind == "span-html":
+            split += _Splitter(node, problems).pieces
+        else:
+            split.append(node)
+    return _grouped(split, problems)
+
+
+def ids_in(node: Node) -> list[str]:
+    """What a link can lead to in a node of raw HTML."""
+    pieces = _Splitter(node, []).pieces
+    return [one.text for piece in pieces for one in piece.walk() if one.kind == "raw-anchor"]
+
+
+def addresses_in(text: str, is_css: bool) -> list[Node]:
+    """The addresses of a whole stylesheet or web page."""
+    place = Place("")
+    pieces = _css(text, place) if is_css else _Splitter(Node("html", place, text=text), []).pieces
+    return [one for piece in pieces for one in piece.walk() if one.kind == "raw-address"]
+
+
+def unclosed_tags(prose: Node) -> Iterator[Problem]:
+    """A browser would take <name>, or the middle of a<b and c>d, for a tag and show nothing."""
+    spans = (node for node in prose.walk() if node.kind == "span-html")
+    tags = [(node, tag) for node in spans if (tag := _TAG.fullmatch(node.text))]
+    closed = {tag[2].lower() for _, tag in tags if tag[1]}
+    for node, tag in tags:
+        if tag[2].lower() not in closed:
+            hint = rf"write \< for the sign, put it in backticks, or close it with </{tag[2]}>"
+            yield Problem(f"{tag[0][:40]} would be read as HTML", node.place, hint)
+
+
+def unprinted_scripts(body: Node) -> Iterator[Problem]:
+    raw = [node for node in body.walk() if node.kind in ("html", "span-html")]
+    if not any("<noscript" in node.text.lower() for node in raw):
+        for node in (node for node in raw if "<script" in node.text.lower()):
+            hint = "add <noscript>…</noscript> with what readers on paper should get, or empty"
+            yield Problem("a PDF cannot show what a script makes", node.place, hint, (), "warning")
+
+
+def _grouped(nodes: list[Node], problems: list[Problem]) -> list[Node]:
+    grouped: list[Node] = []
+    rest = iter(nodes)
+    for node in rest:
+        if node.kind != "span-html" or (tag := node.attrs.get("tag")) not in _EMBEDS:
+            grouped.append(node)
+            continue
+        held = [node]
+        while tag != "embed" and held[-1].attrs.get("tag") != f"/{tag}":
+            if not (following := next(rest, None)):
+                hint = f"close it with </{tag}>, with no empty line in between"
+                problems.append(Problem(f"this <{tag}> is not closed", node.place, hint))
+                break
+            held.append(following)
+        attrs = {"embed": tag, "label": node.attrs["label"]}
+        grouped.append(structs.replace(node, children=(*held,), attrs=attrs))
+    return grouped
+
+
+def _css(text: str, place: Place, in_attribute: bool = False) -> list[Node]:
+    def written(css: str) -> Node:
+        return _markup(escape(css) if in_attribute else css, place)
+
+    parts, done = [], 0
+    for found in _CSS_ADDRESS.finditer(text):
+        address = next(filter(None, found.groups()), "")
+        if address and not address.startswith(("#", "data:")):
+            use = "picture" if address.lower().endswith(PICTURE_SUFFIXES) else "style"
+            own = _address(address, use, place, {} if in_attribute else {"css": "true"})
+            parts += [written(text[done : found.start()] + 'url("'), own, written('")')]
+            done = found.end()
+    return [*parts, written(text[done:])]
+
+
+def _address(href: str, use: str, place: Place, attrs: dict[str, str] | None = None) -> Node:
+    return Node("raw-address", place, attrs={"href": href.strip(), "use": use} | (attrs or {}))
+
+
+def _markup(text: str, place: Place) -> Node:
+    return Node("markup-text", place, text=text)

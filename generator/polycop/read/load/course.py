@@ -1,0 +1,188 @@
+"""The course's settings, lessons and glossary."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import structs
+
+from polycop.cache.reader import Reader, line_of, parse_toml
+from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.document.course import (
+    SETTING_LINK,
+    Course,
+    FrontMatter,
+    Lesson,
+    Settings,
+    Term,
+    Version,
+)
+from polycop.read.load.front_matter import read_front_matter
+from polycop.read.load.languages import load_languages
+from polycop.read.load.schema import convert
+from polycop.read.load.translations import outdated_languages
+from polycop.read.resemblance import TOML_COMMENT_HINT, holds_comment
+
+SETTINGS = "content/course.toml"
+GLOSSARY = "content/glossary.toml"
+MACROS = "content/macros.tex"
+#: Addresses that the site itself uses.
+RESERVED = ("course", "glossary", "index")
+_NOT_LESSONS = ("data", "exams")
+
+
+def load_course(reader: Reader, problems: list[Problem]) -> Course:
+    """Faulty settings raise. Other problems are collected, so that one run shows them all."""
+    if not reader.exists(SETTINGS):
+        hint = "run this in a course's folder, or start one with: polycop new DIR"
+        raise mistake("this folder is not a course", Place(SETTINGS), hint)
+    text = reader.text(SETTINGS)
+
+    def place(key: str) -> Place:
+        return Place(SETTINGS, line_of(text, key))
+
+    data = parse_toml(text, SETTINGS)
+    for key in [key for key in data if key not in Settings.__struct_fields__]:
+        hint = suggest(key, Settings.__struct_fields__)
+        problems.append(Problem(f"unknown setting '{key}'", place(key), hint))
+        del data[key]
+    settings = convert(data, Settings, SETTINGS, text)
+    codes = tuple(dict.fromkeys(settings.languages))
+    source = settings.source_language or codes[0]
+    if source not in codes:
+        message = f"'{source}' is not one of the course's languages"
+        raise mistake(message, place("source_language"), suggest(source, codes))
+    settings = structs.replace(settings, languages=codes, source_language=source)
+    languages = load_languages(reader, codes, place("languages"))
+    lessons = _lessons(reader, settings, problems)
+    for key in ("released_solutions", "parts"):
+        problems += [
+            Problem(f"there is no lesson '{name}'", place(key), suggest(name, lessons))
+            for name in getattr(settings, key)
+            if name not in lessons
+        ]
+    for key in ("title", "subtitle", "author", "notice"):
+        # A setting typed below a table's header belongs to that table, and would be ignored.
+        problems += [
+            Problem(f"'{name}' is inside [{key}]", place(name), "move it above the first [table]")
+            for name in getattr(settings, key)
+            if name in Settings.__struct_fields__
+        ]
+    problems += [
+        Problem(f"the comment in '{key}' would be shown", place(key), TOML_COMMENT_HINT)
+        for key, value in data.items()
+        if holds_comment(str(value))
+    ]
+    for key in ("author", "notice"):
+        given = getattr(settings, key)
+        wordings = [given] if isinstance(given, str) else given.values()
+        if any(re.search(r"\]\(|<(?:a|img) ", SETTING_LINK.sub("", one)) for one in wordings):
+            hint = "it is plain text, in which only [words](https://…) makes a link"
+            problems.append(Problem(f"'{key}' cannot hold this link or image", place(key), hint))
+    if settings.url and not settings.url.startswith(("https://", "http://")):
+        problems.append(Problem("'url' is not an address", place("url"), "start it with https://"))
+    macros, glossary = "", {}
+    try:
+        macros = reader.text(MACROS) if reader.exists(MACROS) else ""
+        glossary = _glossary(reader.text(GLOSSARY)) if reader.exists(GLOSSARY) else {}
+    except Mistake as error:
+        problems += error.problems
+    outdated = []
+    for lesson in lessons.values():
+        try:
+            outdated += [(lesson.name, code) for code in outdated_languages(reader, lesson)]
+        except Mistake as error:
+            problems += error.problems
+    return Course(settings, languages, lessons, macros, glossary, (*outdated,))
+
+
+def _lessons(reader: Reader, settings: Settings, problems: list[Problem]) -> dict[str, Lesson]:
+    folders = [
+        name
+        for name in reader.names_in("content")
+        if name not in _NOT_LESSONS and name[0] != "_" and (reader.root / "content" / name).is_dir()
+    ]
+    for name in reader.names_in("content"):
+        if re.fullmatch(r"\d+[-_. ].*\.q?md", name):
+            hint = f"move it to content/{name.rpartition('.')[0]}/{settings.languages[0]}.md"
+            problems.append(Problem("a lesson is a folder", Place(f"content/{name}"), hint))
+    lessons: dict[str, Lesson] = {}
+    for folder in sorted(folders, key=_order):
+        name = lesson_name(folder)
+        lesson = load_lesson(reader, settings, f"content/{folder}", name, problems)
+        if not lesson:
+            continue
+        if name.casefold() in (*RESERVED, *map(str.casefold, lessons)):
+            place = Place(lesson.version(lesson.source).path)
+            problems.append(Problem(f"the address '{name}' is taken", place, "rename the folder"))
+            continue
+        lessons[name] = structs.replace(lesson, number=len(lessons) + 1)
+    return lessons
+
+
+def lesson_name(folder: str) -> str:
+    """The folder's name, without the number that orders it."""
+    return re.sub(r"^\d+[-_. ]+(?=.)", "", unicodedata.normalize("NFC", folder))
+
+
+def next_folder(name: str, folders: Iterable[str]) -> str:
+    """The folder of a new lesson, numbered to come after these."""
+    numbers = (int(found[0]) for folder in folders if (found := re.match(r"\d+", folder)))
+    return f"{max(numbers, default=0) + 1:02}-{name}"
+
+
+def _order(folder: str) -> tuple[float, str]:
+    prefix = re.match(r"\d+", folder)
+    return (int(prefix[0]) if prefix else float("inf"), folder)
+
+
+def load_lesson(
+    reader: Reader, settings: Settings, folder: str, name: str, problems: list[Problem]
+) -> Lesson | None:
+    """The lesson in a folder, unnumbered, or None if it has no file in any language."""
+    versions = {}
+    files = {name.lower(): name for name in reader.names_in(folder)}
+    for code in settings.languages:
+        if not (file := files.get(f"{code.lower()}.md")):
+            continue
+        path = f"{folder}/{file}"
+        try:
+            front = read_front_matter(reader.text(path), path)
+        except Mistake as error:
+            problems += [p if p.place else p.asked_from(Place(path)) for p in error.problems]
+            front = FrontMatter(name)
+        versions[code] = Version(code, path, front)
+    if not versions:
+        if folder.rpartition("/")[2][0].isdigit() and files:
+            hint = f"name each file after its language, such as {settings.languages[0]}.md"
+            place = Place(f"{folder}/{min(files.values())}")
+            problems.append(Problem("this folder has no lesson file", place, hint))
+        return None
+    source = settings.source_language if settings.source_language in versions else min(versions)
+    declared = [version for version in versions.values() if version.front.source]
+    for version in declared:
+        if version.front.source in versions and version.front.source == declared[0].front.source:
+            source = version.front.source
+        else:
+            place = Place(version.path, line_of(reader.text(version.path), "source"))
+            hint = "name one language that the lesson has, the same in every file"
+            problems.append(Problem(f"'{version.front.source}' cannot be the source", place, hint))
+    draft = any(version.front.draft for version in versions.values())
+    return Lesson(name, folder, 0, source, versions, draft)
+
+
+@lru_cache(maxsize=2)
+def _glossary(text: str) -> dict[str, dict[str, Term]]:
+    glossary: dict[str, dict[str, Term]] = {}
+    for key, entry in parse_toml(text, GLOSSARY).items():
+        wordings = entry.items() if isinstance(entry, dict) and entry else [("", None)]
+        for code, wording in wordings:
+            match wording:
+                case {"term": str(term), "definition": str(definition), **rest} if not rest:
+                    glossary.setdefault(key, {})[code] = Term(term, definition)
+                case _:
+                    hint = 'under [id], write en = { term = "…", definition = "…" }'
+                    place = Place(GLOSSARY, line_of(text, key))
+                    raise mistake(f"the entry '{key}' is not complete", place, hint)
+    return glossary

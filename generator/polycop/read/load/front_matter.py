@@ -1,0 +1,84 @@
+"""A lesson's front matter. Types come from the schema, never from YAML's guesses."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import yaml
+
+from polycop.diagnostics import Place, mistake
+from polycop.document.course import FrontMatter
+from polycop.read.load.schema import convert
+from polycop.read.resemblance import plainly_typed
+from polycop.read.syntax import split_front_matter
+
+_QUOTE_IT = "put the text in single quotes, as in title: 'Regression: the basics'"
+_FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
+_DRAFT = r"raft ?: *(?:true|yes)\s*(?:#.*)?$"
+_MAX_LENGTH = 20_000
+
+
+def read_front_matter(text: str, path: str) -> FrontMatter:
+    front, body = split_front_matter(text)
+    if not front.strip():
+        hint = "start the file with three lines: ---, then title: Your title, then ---"
+        raise mistake("the lesson has no front matter", Place(path), hint)
+    parsed = _parsed(front, path)
+    if not parsed.draft:
+        _refuse_stray_draft(front + body[front.count("\n") :], front.count("\n") + 3, path)
+    return parsed
+
+
+def _refuse_stray_draft(text: str, count: int, path: str) -> None:
+    """Look in the first lines for a `draft: true` that YAML did not see, as in a comment."""
+    for number, line in enumerate(text.split("\n", count)[:count], 1):
+        if re.search(_DRAFT, plainly_typed(line)):
+            hint = "give draft: true a line of its own between the two ---; to publish, delete it"
+            raise mistake("this does not make the lesson a draft", Place(path, number), hint)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(front: str, path: str) -> FrontMatter:
+    fields = _fields(front, path)
+    if isinstance(draft := fields.get("draft"), str):
+        fields["draft"] = _FLAGS.get(draft.lower(), draft.lower())
+    return convert(fields, FrontMatter, path, front)
+
+
+def _fields(front: str, path: str) -> dict[str, Any]:
+    """Flat YAML as strings, refusing whatever YAML would change silently."""
+    if len(front) > _MAX_LENGTH:
+        raise mistake("the front matter is too long", Place(path), "close it with a line of ---")
+    try:
+        mapping = yaml.compose(front, yaml.BaseLoader)
+    except RecursionError:
+        raise mistake("the front matter is nested too deeply", Place(path), _QUOTE_IT) from None
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = Place(path, mark.line + 1 if mark else 1)
+        cause = getattr(error, "problem", "it holds a character that YAML forbids")
+        raise mistake(f"invalid front matter: {cause}", place, _QUOTE_IT) from None
+    if not isinstance(mapping, yaml.MappingNode):
+        hint = "write one 'key: value' on each line, with a space after the colon"
+        raise mistake("invalid front matter", Place(path, 2), hint)
+    fields: dict[str, Any] = {}
+    for key_node, value in mapping.value:
+        key, place = str(key_node.value).strip(), Place(path, key_node.start_mark.line + 1)
+        if key in fields:
+            raise mistake(f"'{key}' is given twice", place, "keep one")
+        if not isinstance(value, yaml.ScalarNode):
+            if key not in FrontMatter.__struct_fields__:
+                fields[key] = ""  # The schema will say that it is unknown.
+                continue
+            raise mistake(f"'{key}' must be plain text", place, _QUOTE_IT)
+        end: Any = value.end_mark
+        typed = front[value.start_mark.index : end.index]
+        if value.style == '"' and re.search(r"\\[A-Za-z]", typed.replace("\\\\", "")):
+            raise mistake("a backslash in double quotes is an escape", place, _QUOTE_IT)
+        cut = not value.style and re.match(r"[ \t]+#", front[end.index :])
+        if cut and key in ("title", "summary"):
+            raise mistake(f"' #' would cut the {key} short", place, _QUOTE_IT)
+        if re.search(r"\{\{ .* \}\}", value.value):
+            raise mistake("front matter cannot be computed", place, "move the value to the text")
+        fields[key] = " ".join(value.value.split())
+    return fields

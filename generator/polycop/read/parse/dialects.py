@@ -1,0 +1,133 @@
+"""What GitHub and Pandoc add to Markdown, where its meaning is plain."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from msgspec import structs
+
+from polycop.diagnostics import mistake
+from polycop.document.tree import LIST_LABELS, Node
+
+#: The key of the parser's `env` that maps a line to the style and the rank of its item.
+LETTERED = "lettered"
+#: Each item costs a copy of the text.
+MAX_LETTERED = 2_000
+#: A term, then its definition on the next line. French may wrap a longer line before a colon.
+DEFINED_TERM = re.compile(r"([^\n]{1,40})\n[ \t]*:[ \t]+(?![ \t:])(.+)", re.DOTALL)
+
+#: "A. Smith" starts no list.
+_FIRST_ITEM = re.compile(r"(\(?)([aAiа])((?<!A)\.|\))[ \t]")
+_ADDRESS = re.compile(r"://(?:[^\s<>\[\]`$\\*&]|\*(?=\w)|&(?!#?\w+;))+")
+_SCRIPT = re.compile(
+    r"(?<=[^\W\d_]|\))~(?P<sub>\d{1,3}[+-]?|[ijknt])~"
+    r"|(?<=[\w)])\^(?P<sup>[+-]?\d{1,4}[+-]?|[+-]|[^\W\d_]{1,4})\^(?![\w({])"
+)
+_ALERT = re.compile(r"\[!(\w+)\][+-]?[ \t]*")
+_ALERTS = {
+    **dict.fromkeys(("note", "tip", "info"), "note"),
+    **dict.fromkeys(("important", "warning", "caution"), "warning"),
+}
+_BOX = re.compile(r"\[([ xX])\] +")
+
+
+def dialects_plugin(markdown: MarkdownIt) -> None:
+    markdown.enable("strikethrough")
+    markdown.block.ruler.before("list", "lettered", _lettered, {"alt": ["paragraph"]})
+    markdown.inline.ruler.before("escape", "address", _address)
+    markdown.inline.ruler.before("strikethrough", "script", _script)
+
+
+def _lettered(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Retype a), b) as numbers of the same width, for the rule of lists that comes next."""
+    first = _FIRST_ITEM.match(state.src, state.bMarks[start] + state.tShift[start])
+    if not first or state.is_code_block(start):
+        return False
+    style, names = next(series for series in LIST_LABELS.items() if series[1][0] == first[2])
+    items: list[tuple[int, int, str]] = []
+    for line in range(start, end):
+        at, depth = state.bMarks[line] + state.tShift[line], state.sCount[line]
+        if state.isEmpty(line) or depth > state.sCount[start]:
+            continue
+        if depth < state.sCount[start] or len(items) == len(names):
+            break
+        marker = first[1] + names[len(items)] + first[3]
+        if state.src.startswith((marker + " ", marker + "\t"), at):
+            items.append((line, at, marker))
+        elif state.isEmpty(line - 1) or state.src.startswith((":::", "#", first[0]), at):
+            break
+    for rank, (line, at, marker) in enumerate(items if len(items) > 1 else (), 1):
+        number = "1)".rjust(len(marker), "0")
+        state.src = state.src[:at] + number + state.src[at + len(marker) :]
+        state.env.setdefault(LETTERED, {})[line] = (style, rank)
+    if len(state.env.get(LETTERED, ())) > MAX_LETTERED:
+        raise mistake(f"lettered lists have over {MAX_LETTERED:,} items", hint="split the lesson")
+    return False
+
+
+def _address(state: StateInline, silent: bool) -> bool:
+    """The underscores and the stars of a bare address are not emphasis."""
+    found = _ADDRESS.match(state.src, state.pos, state.posMax)
+    if not found or not state.src.endswith(("http", "https", "ftp"), 0, state.pos):
+        return False
+    address = found[0].rstrip("_~.,;:!?)\"'^") or ":"
+    if not silent:
+        state.pending += address
+    state.pos += len(address)
+    return True
+
+
+def _script(state: StateInline, silent: bool) -> bool:
+    if not (found := _SCRIPT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        tag = "sub" if found["sub"] else "sup"
+        state.push("html_inline", "", 0).content = f"<{tag}>"
+        state.push("text", "", 0).content = found[tag].replace("-", "−")
+        state.push("html_inline", "", 0).content = f"</{tag}>"
+    state.pos = found.end()
+    return True
+
+
+def as_alert(quote: Node) -> Node:
+    """A quotation that starts with [!NOTE] is a note. The rest of that line is its title."""
+    if not (start := _start(quote, _ALERT)):
+        return quote
+    found, words = start
+    if not (kind := _ALERTS.get(found[1].lower())):
+        hint = "use a block, such as ::: note, or ::: solution for what is private"
+        raise mistake(f"{found[0].strip()} is not a kind of note", quote.place, hint)
+    cut = next((n for n, node in enumerate(words) if node.text == "\n"), len(words))
+    blocks = [
+        Node(part, quote.place, (*nodes,))
+        for part, nodes in (("title", words[:cut]), ("paragraph", words[cut + 1 :]))
+        if nodes
+    ]
+    return Node(kind, quote.place, (*blocks, *quote.children[1:]))
+
+
+def with_boxes(node: Node) -> Sequence[Node]:
+    """A task list, with its boxes drawn. Those of quizzes are choices by now."""
+    if node.kind != "listing":
+        return (node,)
+    items, boxed = [], 0
+    for item in node.children:
+        if start := _start(item, _BOX):
+            box = Node("text", item.place, text="☐\u00a0" if start[0][1] == " " else "☑\u00a0")
+            item = item.holding([item.children[0].holding([box, *start[1]]), *item.children[1:]])
+            boxed += 1
+        items.append(item)
+    marker = {"marker": "boxes"} if boxed == len(items) and "start" not in node.attrs else {}
+    return (structs.replace(node, children=(*items,), attrs=node.attrs | marker),)
+
+
+def _start(block: Node, pattern: re.Pattern[str]) -> tuple[re.Match[str], list[Node]] | None:
+    """The match at the start of a block's first paragraph, and the rest of that paragraph."""
+    match block.children:
+        case (Node(kind="paragraph", children=(Node(kind="text") as first, *others)), *_):
+            if found := pattern.match(first.text):
+                rest = first.text[found.end() :]
+                return found, [structs.replace(first, text=rest), *others] if rest else others
+    return None

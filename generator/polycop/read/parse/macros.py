@@ -1,0 +1,63 @@
+"""TeX definitions: the course's, and those of a lesson, which hold for all of it and no other."""
+
+import re
+from functools import lru_cache
+
+from msgspec import structs
+
+from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.document.tex import Tokens
+from polycop.document.tree import Node
+from polycop.read.macros import Macros
+
+
+@lru_cache(4)
+def course_macros(text: str, path: str) -> Macros:
+    """The definitions of the course's file of macros, which holds nothing else."""
+    macros = Macros()
+    tokens = Tokens(re.sub(r"(\\.)|%.*", lambda found: found[1] or "", text))
+    try:
+        strays = ((line, token) for line, token in macros.others(tokens) if not token.isspace())
+        stray = next(strays, None)
+    except Mistake as error:
+        place = Place(path, tokens.line)
+        raise Mistake(*(problem.asked_from(place) for problem in error.problems)) from None
+    if stray:
+        line = stray[0]
+        typed = text.split("\n")[line - 1].strip()
+        hint = r"write \newcommand, \DeclareMathOperator or the like; start a comment with %"
+        raise mistake(f"'{typed}' is not a definition", Place(path, line), hint)
+    return macros
+
+
+def take_definitions(body: Node, macros: Macros, problems: list[Problem]) -> Node:
+    """The body without its definitions, which `macros` learns."""
+    emptied = False
+
+    def stripped(node: Node) -> tuple[Node, ...]:
+        nonlocal emptied
+        if node.kind not in ("math", "equation"):
+            return (node,)
+        try:
+            tex = macros.read(node.text)
+        except Mistake as error:
+            problems.extend(problem.asked_from(node.place) for problem in error.problems)
+            tex = "?"
+        if tex == node.text:
+            return (node,)
+        emptied = emptied or not tex
+        return (structs.replace(node, text=tex),) if tex else ()
+
+    def tidied(node: Node) -> tuple[Node]:
+        # Writers count on the paragraph that opens a caption or a choice.
+        if node.kind in ("caption", "choice"):
+            return (node,)
+        return (node.holding(child for child in node.children if not _is_blank(child)),)
+
+    body = body.rewrite(stripped)
+    return tidied(body.rewrite(tidied))[0] if emptied else body
+
+
+def _is_blank(node: Node) -> bool:
+    is_spaces = (child.kind == "text" and not child.text.strip() for child in node.children)
+    return node.kind == "paragraph" and all(is_spaces)

@@ -1,0 +1,146 @@
+"""CommonMark with tables and footnotes, and our rules for blocks, formulas and references."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.footnote import footnote_plugin
+
+from polycop.document.citation import KEY
+from polycop.document.tex import MAX_FORMULA
+from polycop.document.tree import PREFIXES
+from polycop.read.parse.dialects import dialects_plugin
+from polycop.read.parse.leftovers import keep_words
+from polycop.read.syntax import formula_end
+
+MAX_NESTING = 40
+HIDDEN_BAR = "\ufdd5"
+_LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
+_REFERENCE = re.compile(rf"@({KEY})")
+# With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
+_ASIDE = rf"(?:[^][@;$`<\\*_]{{0,100}}\s)?-?@{KEY}[^][@;$`<\\]{{0,300}}+"
+_BRACKETED = re.compile(rf"\[(-?@{KEY}[^][]{{0,300}}|{_ASIDE}(?:;{_ASIDE})*)\](?![(\[])")
+_NUMBERED = re.compile(rf"(?i)(?:^|/)(?:lesson|{'|'.join(PREFIXES.values())})-")
+_ENDS_AT_EMPTY_LINE = re.compile(r"<(?!script|pre|style|textarea)/?[a-z]", re.IGNORECASE)
+_INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+
+
+@cache
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable("table")
+    footnote_plugin(markdown, move_to_end=False, always_match_refs=True)
+    dialects_plugin(markdown)
+    markdown.block.ruler.before("table", "colons", _colons, _INTERRUPTS)  # type: ignore[arg-type]
+    markdown.block.ruler.before("table", "display", _display, _INTERRUPTS)  # type: ignore[arg-type]
+    markdown.block.ruler.at("html_block", _html, {"alt": ["paragraph", "reference", "blockquote"]})
+    markdown.inline.ruler.before("escape", "formula", _formula)
+    markdown.inline.ruler.before("link", "cross_reference", _reference)
+    markdown.core.ruler.before("text_join", "words", keep_words)
+    # Addresses may hold slots: they are filled in first, and normalised after.
+    markdown.normalizeLink = lambda url: url  # type: ignore[method-assign]
+    markdown.parse("*Rules* are compiled at first use, which must not be shared by threads.")
+    return markdown
+
+
+def hide_bars(text: str) -> str:
+    """Tables are cut into cells before formulas are seen, so hide the bars of $P(y|x)$."""
+    return re.sub(r"^(?=.*\$).*\|.*$", lambda line: _hide_in_line(line[0]), text, flags=re.M)
+
+
+def _hide_in_line(line: str) -> str:
+    pieces, done = [], 0
+    for sign in re.finditer(r"\\.|\$", line):
+        if sign[0] == "$" and sign.start() >= done and (end := formula_end(line, sign.start())):
+            pieces += [line[done : sign.start()], line[sign.start() : end].replace("|", HIDDEN_BAR)]
+            done = end
+    return "".join([*pieces, line[done:]])
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+def _colons(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A line that opens or closes a block. The tree builder pairs them."""
+    if not (line := _line(state, start)).startswith(":::") or state.is_code_block(start):
+        return False
+    if not silent:
+        token = state.push("colons", "", 0)
+        token.info, token.map = line.strip(": \t\u00a0"), [start, start + 1]
+        state.line = start + 1
+    return True
+
+
+def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """HTML that would run to the next empty line also stops at the line that closes a block."""
+    if not silent and _ENDS_AT_EMPTY_LINE.match(_line(state, start)):
+        if not html_block(state, start, end, silent=False):
+            return False
+        held = range(start + 1, state.line)
+        closing = next((n for n in held if re.fullmatch(r":{3,}\s*", _line(state, n))), None)
+        # Inside a comment or a listing, it closes nothing.
+        if closing is None or re.search("<!--|<pre", state.tokens[-1].content):
+            return True
+        state.tokens.pop()
+        end = closing
+    return html_block(state, start, end, silent)
+
+
+def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A formula on lines of its own, which may start with + or - and not be a list."""
+    if not (text := _line(state, start)).startswith("$$") or state.is_code_block(start):
+        return False
+    last = start
+    while "$$" not in text[2:]:
+        last += 1
+        if last >= end or state.isEmpty(last) or len(text) > MAX_FORMULA:
+            return False
+        text += "\n" + _line(state, last)
+    if (close := formula_end(text, 0)) is None:
+        return False
+    label = _LABEL.match(text, close)
+    if text[label.end() if label else close :].strip():
+        return False
+    if not label and last + 1 < end and (label := _LABEL.fullmatch(_line(state, last + 1).strip())):
+        last += 1
+    if not silent:
+        token = state.push("display", "", 0)
+        token.content, token.info = text[2 : close - 2], label[1] if label else ""
+        token.map = [start, last + 1]
+        state.line = last + 1
+    return True
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    start = state.pos
+    if state.src[start] != "$" or not (end := formula_end(state.src, start)) or end > state.posMax:
+        return False
+    dollars = 2 if state.src.startswith("$$", start) else 1
+    label = _LABEL.match(state.src, end, state.posMax) if dollars == 2 else None
+    if not silent:
+        token = state.push("display" if dollars == 2 else "formula", "", 0)
+        token.content = state.src[start + dollars : end - dollars]
+        token.info = label[1] if label else ""
+    state.pos = label.end() if label else end
+    return True
+
+
+def _reference(state: StateInline, silent: bool) -> bool:
+    start = state.pos
+    if state.src[start] == "[":
+        found = _BRACKETED.match(state.src, start, state.posMax)
+    elif state.src[start] == "@" and not re.match(r"[\w/.]", state.src[start - 1 : start]):
+        found = _REFERENCE.match(state.src, start, state.posMax)
+        if found and state.linkLevel and not _NUMBERED.search(found[1]):
+            return False  # A link's words may be an account's name.
+    else:
+        return False
+    if not found or (silent and found[0][0] == "["):
+        return False
+    if not silent:
+        token = state.push("citations" if found[0][0] == "[" else "reference", "", 0)
+        token.content = found[1]
+    state.pos = found.end()
+    return True

@@ -1,0 +1,1 @@
+"""What experiments are given and return, and how it is stored."""

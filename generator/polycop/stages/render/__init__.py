@@ -1,1 +1,0 @@
-"""Write documents out as HTML, for screens and for paper."""

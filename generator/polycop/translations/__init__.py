@@ -1,0 +1,1 @@
+"""Whether a translation is current, and says what its source says."""

@@ -1,0 +1,93 @@
+"""Give each job of course code a process of its own, so that nothing it sets reaches another."""
+
+import gc
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import msgpack, structs
+
+from polycop.diagnostics import Problem
+from polycop.workers.job import adapters, determinism, diagnostics, preloading
+from polycop.workers.job.journal import VARIABLE, Journal, temporary_journal
+from polycop.workers.job.tracking import Tracker
+from polycop.workers.messages import Order, Reply, crash
+
+#: A fork starts with its libraries loaded. The system libraries of macOS are not safe in one.
+_CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
+#: The modules that the last job had to import itself.
+_wanted: list[str] = []
+
+
+def run_isolated(job: Callable[[], object], order: Order) -> Reply:
+    with temporary_journal() as journal:
+        if not _CAN_FORK:
+            _run(job, order, journal)
+            return structs.replace(journal.read(), is_last=True)
+        preloading.preload([*_wanted, *preloading.imports_of(order.source)])
+        # A collection in the fork would copy every page that holds one of these objects.
+        gc.freeze()
+        if not (child := _fork()):
+            try:
+                _run(job, order, journal)
+            finally:
+                os._exit(0)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        gc.unfreeze()
+        reply = journal.read()
+    _wanted[:] = reply.imported
+    if not reply.payload and not reply.errors():
+        return Reply(problems=(crash(order.label, status),))
+    return structs.replace(reply, imported=())
+
+
+def _fork() -> int:
+    # Python 3.12 warns of any other thread. The worker's only reads a pipe that jobs never use.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+        return os.fork()
+
+
+def join_job() -> None:
+    """Watch a process that a job has spawned through `multiprocessing`."""
+    folder, _, root = os.environ[VARIABLE].partition(os.pathsep)
+    # It is not seeded, or all the processes of a pool would make the same draws.
+    _watch(Path(root), Journal(folder), strict=False).may_vary()
+
+
+def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
+    root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
+    os.environ[VARIABLE] = f"{journal.folder}{os.pathsep}{root}"
+    sys.path.insert(0, str(root))
+    tracker = _watch(root, journal, order.strict)
+    determinism.make_deterministic(tracker.may_vary, order.is_second_run)
+    try:
+        outcome = Reply(msgpack.encode(job()))
+    except BaseException as error:  # The course's code may even call sys.exit.
+        outcome = Reply(problems=diagnostics.explain(error))
+    if os.getpid() != pid:
+        return
+    if processes := sys.modules.get("multiprocessing"):
+        for process in processes.active_children():
+            process.kill()
+    tracker.finish()
+    imported = tuple(filter(preloading.is_preloadable, sys.modules.keys() - loaded))
+    journal.add(structs.replace(outcome, imported=tuple(sorted(imported))))
+    for stream in (sys.stdout, sys.stderr):
+        if not stream.closed:
+            stream.flush()
+
+
+def _watch(root: Path, journal: Journal, strict: bool) -> Tracker:
+    def report(problem: Problem) -> None:
+        journal.add(Reply(problems=(problem,)))
+
+    sys.dont_write_bytecode = True
+    tracker = Tracker(root, journal)
+    tracker.install()
+    determinism.sort_listings()
+    adapters.adapt_libraries(Path(journal.folder))
+    diagnostics.report_warnings(report, strict)
+    return tracker

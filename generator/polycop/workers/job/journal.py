@@ -1,0 +1,51 @@
+"""A file in which a job, and each process that it starts, notes what it read and how it ended."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import msgpack
+
+from polycop.workers.messages import Reply, framed, receive
+
+#: The environment variable through which a spawned process finds its job's journal.
+VARIABLE = "POLYCOP_JOURNAL"
+
+
+class Journal:
+    """Each note is a part of the job's reply. Appending lets several processes write at once."""
+
+    def __init__(self, folder: str) -> None:
+        #: The job's own temporary folder, which goes when the job ends.
+        self.folder = folder
+        self.path = str(Path(folder, "journal"))
+
+    def add(self, part: Reply) -> None:
+        # Opened anew each time, as course code may close descriptors that it does not know.
+        with open(self.path, "ab", buffering=0) as file:  # noqa: PTH123
+            file.write(framed(part))
+
+    def read(self) -> Reply:
+        parts = []
+        with open(self.path, "rb") as file, contextlib.suppress(EOFError):  # noqa: PTH123
+            while True:
+                parts.append(msgpack.decode(receive(file), type=Reply))
+        problems = [*dict.fromkeys(problem for part in parts for problem in part.problems)]
+        errors = [problem for problem in problems if problem.severity == "error"]
+        return Reply(
+            payload=b"".join(part.payload for part in parts),
+            # A file counts in the state in which it was first read.
+            facts=dict(fact for part in reversed(parts) for fact in part.facts.items()),
+            problems=(*errors, *(problem for problem in problems if problem not in errors)),
+            may_vary=any(part.may_vary for part in parts),
+            is_timed=any(part.is_timed for part in parts),
+            imported=tuple(name for part in parts for name in part.imported),
+        )
+
+
+@contextlib.contextmanager
+def temporary_journal() -> Iterator[Journal]:
+    with tempfile.TemporaryDirectory(prefix="polycop-", ignore_cleanup_errors=True) as folder:
+        Path((journal := Journal(folder)).path).touch()
+        yield journal

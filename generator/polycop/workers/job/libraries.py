@@ -1,0 +1,75 @@
+"""Which files are the author's, and which libraries' behaviour we know."""
+
+import os
+import site
+import sys
+import sysconfig
+from pathlib import Path
+from types import FrameType
+
+from polycop.resources import PACKAGE, THEME
+
+#: Importing these changes no result, and they read files and draw random numbers through Python.
+SCIENTIFIC = frozenset(
+    ("matplotlib", "mpl_toolkits", "numpy", "pandas", "polycop", "scipy", "seaborn", "sklearn",
+     "statsmodels")
+)  # fmt: skip
+#: What those and Polycop import for themselves.
+SUPPORTING = frozenset(
+    ("PIL", "babel", "cloudpickle", "contourpy", "cycler", "dateutil", "fontTools", "formulaic",
+     "joblib", "kiwisolver", "markupsafe", "msgspec", "narwhals", "packaging", "patsy", "psutil",
+     "pyparsing", "python_calamine", "six", "threadpoolctl", "tzdata", "uharfbuzz")
+)  # fmt: skip
+KNOWN = SCIENTIFIC | SUPPORTING | sys.stdlib_module_names
+
+_SITE = tuple(
+    folder + os.sep
+    for folder in {
+        *(sysconfig.get_path(name) for name in ("purelib", "platlib")),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+    }
+    # On Windows the list also holds the environment's own folder.
+    if folder != sys.prefix
+)
+_BUILT_IN = tuple(
+    f"{folder}{os.sep}"
+    for folder in (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), PACKAGE, THEME)
+)
+
+
+def is_installed(path: str) -> bool:
+    """Whether this absolute path belongs to Python, to Polycop or to an installed package."""
+    return (path + os.sep).startswith(_SITE + _BUILT_IN)
+
+
+def is_versioned(path: str) -> bool:
+    """Whether version numbers vouch for this file. A teacher's own package changes without one."""
+    for folder in _SITE:
+        if (path + os.sep).startswith(folder):
+            top = path[len(folder) :].partition(os.sep)[0]
+            is_metadata = not top or top.endswith((".dist-info", ".egg-info"))
+            return is_metadata or top.partition(".")[0] in KNOWN
+    return (path + os.sep).startswith(_BUILT_IN)
+
+
+def course_path(path: str, root: Path) -> str:
+    """How facts and problems name an absolute path: relative to the course if it lies there."""
+    file = Path(path)
+    return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
+
+
+def package_of(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def calling_package(*through: str) -> str:
+    """The package that caused the event being handled, looking past the packages in `through`."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        module = str(frame.f_globals.get("__name__"))
+        if not module.startswith(__package__) and package_of(module) not in through:
+            # A recipe and a worker both run under this name.
+            return "" if module == "__main__" else package_of(module)
+        frame = frame.f_back
+    return ""

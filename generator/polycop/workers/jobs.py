@@ -1,0 +1,155 @@
+"""Work that runs in a worker once, and afterwards comes from the cache."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec import msgpack, structs
+
+from polycop.cache.facts import GENERATOR, LIBRARIES, Facts, digest
+from polycop.cache.reader import Reader
+from polycop.cache.store import Cache, Entry
+from polycop.diagnostics import Mistake, Place, Problem
+from polycop.workers.messages import Order, Reply
+from polycop.workers.pool import Pool, QueuedJob
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Task(Generic[T]):
+    #: "module:function", imported in the worker alone.
+    function: str
+    result: type[T]
+    #: Facts that the worker cannot see it depend on.
+    depends: tuple[str, ...] = ()
+    #: How many requests may travel together.
+    batch: int = 1
+    #: For a task that runs the course's own code: the file that a request starts from.
+    source: Callable[[Any], str] | None = None
+    #: Whether any warning but a deprecation is an error.
+    strict: bool = False
+    #: Whether lessons quote what it returns. An output then depends on that very run, so that
+    #: two outputs never show two runs of code that cannot be repeated, such as a timing.
+    gives_results: bool = False
+
+
+class Observer(Protocol):
+    def started(self, label: str, reason: str) -> None: ...
+    def finished(self, label: str) -> None: ...
+    def warned(self, warning: Problem) -> None: ...
+
+
+class Jobs:
+    """One build's jobs. Equal requests share one run."""
+
+    #: For Polycop's own tasks, such as laying out a book.
+    OWN_TIME_LIMIT = 1800.0
+
+    def __init__(
+        self, facts: Facts, cache: Cache, pool: Pool, observer: Observer, time_limit: float
+    ) -> None:
+        self.cache = cache
+        self.time_limit = time_limit
+        #: How many jobs the cache could not answer.
+        self.ran = 0
+        self._facts = facts
+        self._pool = pool
+        self._observer = observer
+        self._replies: dict[str, Future[Entry]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, task: Task[T], request: object, label: str, reader: Reader) -> Callable[[], T]:
+        """Start the work. The returned function waits for it, and raises its problems."""
+        source = task.source(request) if task.source else ""
+        order = Order(task.function, msgpack.encode(request), label, source, task.strict)
+        key = digest(order.task.encode() + order.request)
+        with self._lock:
+            is_new = key not in self._replies
+            future = self._replies.setdefault(key, Future())
+        if is_new:
+            try:
+                self._answer(key, task, order, future)
+            except BaseException as error:
+                future.set_exception(error)
+
+        def wait() -> T:
+            entry = future.result()
+            reader.adopt(entry.facts)
+            return msgpack.decode(entry.payload, type=task.result)
+
+        return wait
+
+    def warm(self, task: Task[T], workers: int = 1) -> None:
+        """Have workers call the `warm_up` of a task's module, while requests are prepared."""
+        module = task.function.partition(":")[0]
+        for _ in range(workers):
+            self._pool.submit(QueuedJob(Order(module, b"", module), self.OWN_TIME_LIMIT))
+
+    def _answer(self, key: str, task: Task[T], order: Order, future: Future[Entry]) -> None:
+        entry = self.cache.get(key)
+        reason = self._facts.first_change(entry.facts) if entry else "not in the cache"
+        if entry and not reason:
+            future.set_result(self._with_own_fact(key, task, entry))
+            return
+        shared = {fact: self._facts[fact] for fact in (GENERATOR, LIBRARIES, *task.depends)}
+
+        def submit(order: Order, then: Callable[[Reply], None]) -> None:
+            def receive(done: Future[Reply]) -> None:
+                # An exception here would otherwise leave the waiting threads waiting for ever.
+                try:
+                    then(done.result())
+                except BaseException as error:
+                    self._observer.finished(order.label)
+                    future.set_exception(error)
+
+            seconds = self.time_limit if task.source else self.OWN_TIME_LIMIT
+            ticket = QueuedJob(order, seconds, task.batch)
+            ticket.reply.add_done_callback(receive)
+            self._pool.submit(ticket)
+
+        def check(first: Reply) -> None:
+            for problem in first.problems:
+                if problem.severity == "warning":
+                    self._observer.warned(problem)
+            if first.errors():
+                raise Mistake(*first.errors())
+            is_repeated = entry is not None and entry.payload == first.payload
+            if first.may_vary and not first.is_timed and not is_repeated:
+                submit(structs.replace(order, is_second_run=True), partial(compare, first))
+            else:
+                store(first)
+
+        def compare(first: Reply, second: Reply) -> None:
+            if second.errors():
+                raise Mistake(*second.errors())
+            if second.payload != first.payload:
+                raise Mistake(irreproducible(order.label))
+            store(first)
+
+        def store(reply: Reply) -> None:
+            # Files come first, so that the reason for a rerun is as exact as can be.
+            facts = {fact: state or self._facts[fact] for fact, state in reply.facts.items()}
+            self.cache.put(key, stored := Entry(facts | shared, reply.payload))
+            self._observer.finished(order.label)
+            future.set_result(self._with_own_fact(key, task, stored))
+
+        self.ran += 1
+        self._observer.started(order.label, reason or "")
+        submit(order, check)
+
+    def _with_own_fact(self, key: str, task: Task[T], entry: Entry) -> Entry:
+        if not task.gives_results:
+            return entry
+        return Entry(entry.facts | self.cache.fact(key, entry), entry.payload)
+
+
+def irreproducible(label: str, place: Place | None = None) -> Problem:
+    hint = (
+        "seed every random generator with a fixed number, and do not return the time of day;"
+        " to measure a duration, use time.perf_counter()"
+    )
+    return Problem(f"{label} gave another result on a second run", place, hint)

@@ -1,0 +1,65 @@
+"""What the main process and its workers say to each other."""
+
+from typing import IO
+
+from msgspec import Struct, msgpack
+
+from polycop.diagnostics import Problem
+
+#: A worker's first line. Whatever comes before it was printed while Python started.
+READY = b"\0polycop worker ready\n"
+
+
+class Order(Struct, frozen=True):
+    #: "module:function". The function takes one annotated request. No function: call `warm_up`.
+    task: str
+    request: bytes
+    #: What to call this work in a message.
+    label: str
+    #: The file of the course that it runs, if any. Such a job is isolated and tracked.
+    source: str = ""
+    #: Whether any warning but a deprecation is an error.
+    strict: bool = False
+    #: Whether it repeats a job, to see if the result is the same.
+    is_second_run: bool = False
+
+
+class Reply(Struct, frozen=True):
+    payload: bytes = b""
+    #: What the job read, each with its digest. The main process fills in the empty digests.
+    facts: dict[str, str] = {}
+    problems: tuple[Problem, ...] = ()
+    #: Whether the job may have used randomness that could not be seeded.
+    may_vary: bool = False
+    #: Whether it measures durations, which cannot be expected to come out the same twice.
+    is_timed: bool = False
+    #: The library modules that the job imported, for its worker to load before the next one.
+    imported: tuple[str, ...] = ()
+    #: Whether the job ran in the worker's own process, which must now be replaced.
+    is_last: bool = False
+
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+
+def crash(label: str, status: int | None) -> Problem:
+    hint = "it may have run out of memory, or crashed in a compiled library"
+    return Problem(f"{label} ended its process (status {status})", hint=hint)
+
+
+def framed(message: object) -> bytes:
+    data = msgpack.encode(message)
+    return len(data).to_bytes(8, "big") + data
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    stream.write(framed(message))
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> bytes:
+    size = int.from_bytes(stream.read(8), "big")
+    data = stream.read(size)
+    if not size or len(data) < size:
+        raise EOFError
+    return data

@@ -1,0 +1,127 @@
+"""The main process's handle on one worker. Whatever happens to it, every order gets a reply."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import DecodeError, msgpack
+
+from polycop.diagnostics import Problem
+from polycop.workers.messages import READY, Order, Reply, crash, receive, send
+
+START_SECONDS = 60
+_ENVIRONMENT = {
+    # The pool fills the cores; one thread each also makes sums come out the same everywhere.
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    # In a process of its own, joblib would hide warnings and the files that it reads.
+    "JOBLIB_MULTIPROCESSING": "0",
+    # pandas would fit what a recipe prints to the author's terminal.
+    "COLUMNS": "80",
+    "LINES": "24",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "SOURCE_DATE_EPOCH": "0",
+}
+
+
+class CannotStart(Exception):
+    """No order can be carried out, so the pool fails them all with this problem."""
+
+    def __init__(self, cause: str) -> None:
+        hint = "check that this Python starts, and any sitecustomize.py or PYTHONPATH that it has"
+        self.problem = Problem(f"a worker process could not start: {cause}", hint=hint)
+
+
+class WorkerProcess:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._process: subprocess.Popen[bytes] | None = None
+        self._is_ready = self._was_killed = False
+        #: The task in hand, if any.
+        self.busy = ""
+        #: The modules of the tasks that it has run.
+        self.imported: set[str] = set()
+
+    def start(self) -> None:
+        if self._process and self._process.poll() is not None:
+            self.discard()
+        try:
+            self._process = self._process or subprocess.Popen(
+                [sys.executable, "-P", "-m", "polycop.workers.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=self._root,
+                env=os.environ | _ENVIRONMENT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise CannotStart(str(error)) from error
+
+    def carry_out(self, orders: list[Order], seconds: float) -> list[Reply]:
+        process, label = self._process, orders[0].label
+        assert process and process.stdin and process.stdout
+        if not self._is_ready:
+            self._wait_until_ready(process)
+        with self._limit(seconds) as overdue:
+            try:
+                send(process.stdin, orders)
+                replies = msgpack.decode(receive(process.stdout), type=list[Reply])
+            except (EOFError, OSError, ValueError, DecodeError, MemoryError, OverflowError):
+                replies = []
+        if not replies or replies[-1].is_last:
+            self.discard()
+        problem = crash(label, process.returncode)
+        if overdue.is_set():
+            hint = "look for an endless loop, or raise time_limit in content/course.toml"
+            problem = Problem(f"{label} was stopped after {seconds:g} s", hint=hint)
+        return replies or [Reply(problems=(problem,))] * len(orders)
+
+    def kill(self) -> None:
+        if (process := self._process) and process.returncode is None:
+            self._was_killed = True
+            with contextlib.suppress(OSError):
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    def discard(self) -> None:
+        self.kill()
+        if self._process:
+            with contextlib.suppress(OSError), self._process:
+                pass
+        self._process, self.imported = None, set()
+        self._is_ready = self._was_killed = False
+
+    def _wait_until_ready(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdout
+        with self._limit(START_SECONDS) as overdue:
+            self._is_ready = any(line.endswith(READY) for line in process.stdout)
+        # A worker that the pool itself has stopped did not fail to start.
+        if not self._is_ready and (overdue.is_set() or not self._was_killed):
+            self.discard()
+            cause = f"it ended with status {process.returncode}"
+            raise CannotStart(f"no answer in {START_SECONDS} s" if overdue.is_set() else cause)
+
+    @contextlib.contextmanager
+    def _limit(self, seconds: float) -> Iterator[threading.Event]:
+        overdue = threading.Event()
+
+        def stop() -> None:
+            overdue.set()
+            self.kill()
+
+        watchdog = threading.Timer(seconds, stop)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            yield overdue
+        finally:
+            watchdog.cancel()

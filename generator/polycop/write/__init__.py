@@ -1,0 +1,1 @@
+"""From a linked document to each format."""

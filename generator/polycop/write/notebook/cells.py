@@ -1,0 +1,156 @@
+"""Cut a lesson into cells, and write the notebook's JSON."""
+
+import base64
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from polycop.cache.facts import digest
+from polycop.document.page import Files, Page
+from polycop.document.tree import BLOCKS, Node
+from polycop.write.bibliography import alphabetical
+from polycop.write.notebook.markdown import MarkdownWriter
+
+Cell = dict[str, Any]
+_FIRST_CELL = Path(__file__).with_name("first_cell.py").read_text("utf-8")
+#: Each of these has a cell to itself. Paragraphs, lists and formulas run together.
+_APART = ("heading", "plot", *BLOCKS)
+_WHOLE = ("figure", "table", "quiz")
+_PYTHON = ("python", "python3", "py")
+
+
+def starters(exercise: Node) -> list[Node]:
+    """The code that students complete."""
+    if exercise.kind != "exercise" or "code" not in exercise.classes:
+        return []
+    fences = (child for child in exercise.children if child.kind == "code")
+    return [fence for fence in fences if fence.attrs.get("language", "").lower() in _PYTHON]
+
+
+def write_notebook(page: Page, data: Files) -> bytes:
+    """`data` holds the files that the code reads, by their path from the notebook."""
+    cells = _Notebook(page, data).cells
+    repeats: Counter[str] = Counter()
+    for cell in cells:
+        # By content, so that a new paragraph leaves the other cells' ids alone.
+        name = digest(cell["source"].encode())[:12]
+        repeats[name] += 1
+        cell["id"] = name if repeats[name] == 1 else f"{name}-{repeats[name]}"
+        cell["source"] = cell["source"].splitlines(keepends=True)
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "title": page.art.text(page.document.title),
+    }
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return (json.dumps(notebook, ensure_ascii=False, indent=1, sort_keys=True) + "\n").encode()
+
+
+class _Notebook:
+    def __init__(self, page: Page, data: Files) -> None:
+        self.cells: list[Cell] = []
+        self._page, self._writer = page, MarkdownWriter(page)
+        self._text: list[str] = []
+        self._opening(data)
+        self._add(page.document.body)
+        self._end_text()
+        if cited := alphabetical(page.document.cited, page.language):
+            works = "\n".join(
+                f'- <a id="{escape(w.id)}"></a>{self._writer.inner(w)}' for w in cited
+            )
+            self._text.append(f"## {self._writer.words['references']}\n\n{works}\n\n")
+        for name in ("author", "notice"):
+            if line := self._writer.literal(self._writer.setting(name)):
+                self._text.append(f"<small>{line}</small>\n\n")
+        self._end_text()
+
+    def _opening(self, data: Files) -> None:
+        page, writer, words = self._page, self._writer, self._page.language.words
+        has_gaps = any(starters(node) for node in page.document.body.walk())
+        advice = [words["notebook_run_first"]] if data or has_gaps else []
+        if advice:
+            folded = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["setup"]}
+            self._code("\n".join(_setup(data, has_gaps, words)), folded)
+        advice += [words["notebook_data"], ", ".join(sorted(data)) + "."] * bool(data)
+        advice += [words["notebook_gaps"]] * has_gaps
+        is_private = page.edition == "instructor"
+        lines = [
+            f"# {writer.inner(page.document.title)}",
+            f"**{writer.literal(words['instructor_edition'])}**" * is_private,
+            writer.paragraph(page.document.summary).strip(),
+            writer.literal(page.notice),
+            f"> {writer.literal(' '.join(advice))}" * bool(advice),
+        ]
+        self._text += [line + "\n\n" for line in lines if line]
+        self._end_text()
+
+    def _add(self, parent: Node) -> None:
+        to_complete = starters(parent)
+        # A programming exercise with no code to complete still needs a cell to work in.
+        is_owed = parent.kind == "exercise" and "code" in parent.classes and not to_complete
+        for node in parent.without("title"):
+            if is_owed and node.kind in ("solution", "instructor"):
+                self._starter(parent, "")
+                is_owed = False
+            if node in to_complete:
+                self._starter(parent, node.text)
+            elif node.kind == "recipe":
+                self._recipe(node)
+            elif node.kind == "exercise" or _holds_recipe(node):
+                self._end_text()
+                self._text.append(self._writer.header(node))
+                self._add(node)
+                self._end_text()
+            else:
+                is_apart = node.kind in _APART and parent.kind == "body"
+                if is_apart:
+                    self._end_text()
+                self._text.append(self._writer.write(node))
+                if is_apart and node.kind != "heading":
+                    self._end_text()
+        if is_owed:
+            self._starter(parent, "")
+
+    def _recipe(self, node: Node) -> None:
+        printed = (node.attrs["output"] + "\n").splitlines(keepends=True)
+        stream = {"name": "stdout", "output_type": "stream", "text": printed}
+        self._code(node.text, {"tags": ["recipe"]}, [stream] if node.attrs["output"] else [])
+
+    def _starter(self, exercise: Node, code: str) -> None:
+        source = f"# TODO {exercise.number}".rstrip() + "\n" + code.rstrip()
+        self._code(source, {"tags": ["exercise", "raises-exception"]})
+
+    def _code(
+        self, source: str, metadata: dict[str, Any], outputs: list[Cell] | None = None
+    ) -> None:
+        self._end_text()
+        cell = {"cell_type": "code", "execution_count": None, "outputs": outputs or []}
+        self.cells.append(cell | {"metadata": metadata, "source": source})
+
+    def _end_text(self) -> None:
+        if source := "".join([*self._text, *self._writer.notes]).strip():
+            self.cells.append({"cell_type": "markdown", "metadata": {}, "source": source})
+        self._text.clear()
+        self._writer.notes.clear()
+
+
+def _holds_recipe(node: Node) -> bool:
+    """Such a block is laid open, as a cell cannot be inside another."""
+    return (node.kind in BLOCKS and node.kind not in _WHOLE) and any(
+        child.kind in ("recipe", "exercise") or _holds_recipe(child) for child in node.children
+    )
+
+
+def _setup(data: Files, has_gaps: bool, words: dict[str, str]) -> Iterator[str]:
+    # Colab shows this title in place of the folded cell.
+    yield f"# @title {' '.join(words['notebook_setup'].split())}"
+    yield _FIRST_CELL + "\n"
+    yield f"_kept, _to_do = {words['notebook_kept']!r}, {words['notebook_to_do']!r}"
+    if has_gaps:
+        yield "_wait_at_gaps(get_ipython().input_transformers_post, _to_do)"
+    for name, content in sorted(data.items()):
+        yield f"_unpack({{{name!r}: {base64.b64encode(zlib.compress(content)).decode()!r}}}, _kept)"

@@ -1,0 +1,132 @@
+"""The pages and assets of the site."""
+
+import posixpath
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import urlsplit
+
+from markupsafe import Markup
+from msgspec import json, structs
+
+from polycop.document.course import Course
+from polycop.document.page import Files, Heading, Page
+from polycop.document.tree import Node
+from polycop.resources import VENDOR
+from polycop.write.bibliography import bibliography
+from polycop.write.theme import Theme
+from polycop.write.web import WebWriter
+from polycop.write.writer import course_setting, linked_setting, public_address, unlinked
+
+#: Each bundle is these theme files, one after the other.
+_BUNDLES = {
+    "site.css": "styles/site.css styles/text.css styles/sliders.css styles/custom.css",
+    "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
+    "slides.css": "styles/slides.css styles/sliders.css styles/slides-screen.css",
+    "slides.js": "scripts/slides.js scripts/sliders.js",
+}
+
+
+def render_page(page: Page, theme: Theme, template: str) -> Files:
+    writer, course, code = WebWriter(page, theme), page.course, page.language.code
+    body = page.document.body
+    previous, following = _neighbours(page)
+    html = theme.render(
+        template,
+        page=page,
+        words=page.language.words,
+        setting=writer.setting,
+        url=writer.url,
+        path_in=lambda other: other + page.path.removeprefix(code),
+        public=partial(public_address, course),
+        label=partial(_label, writer),
+        markup=lambda title: Markup(writer.inner(title)),
+        with_links=partial(linked_setting, course, code=code),
+        navigation=partial(_navigation, writer),
+        previous=previous,
+        next=following,
+        body=Markup(writer.write(body)),
+        sections=[n for n in body.children if n.kind == "heading" and n.attrs["level"] in "23"],
+        notes=[(node, Markup(text)) for node, text in writer.notes],
+        references=Markup(bibliography(writer)),
+        glyphs=lambda: Markup(writer.glyphs()),
+    )
+    files = writer.files | {page.path: html.encode()}
+    if page.contents and (page.lesson or body.children):
+        entries = json.encode([page.art.text(page.document.title), [*_search_entries(page)]])
+        path = posixpath.join(posixpath.dirname(page.path), "search.js")
+        files[path] = b"polycopSearch(" + entries + b");"
+    return files
+
+
+def _label(writer: WebWriter, title: Node) -> Markup:
+    return Markup(writer.inner(unlinked(title)))
+
+
+def _neighbours(page: Page) -> tuple[Heading | None, Heading | None]:
+    if not page.lesson or not page.contents:
+        return None, None
+    contents = page.contents
+    rank = bisect_left(contents, page.lesson.number, key=lambda heading: heading.lesson.number)
+    return contents[rank - 1] if rank else None, next(iter(contents[rank + 1 : rank + 2]), None)
+
+
+def _navigation(writer: WebWriter) -> Markup:
+    """Every page lists every lesson, so rendering the list for each would take quadratic time."""
+    page, theme, code = writer.page, writer.theme, writer.page.language.code
+
+    def render() -> tuple[str, WebWriter]:
+        # Seen from a folder that is no lesson's, all links take the same form.
+        path = f"{code}/index.html" if page.path.count("/") < 2 else f"{code}/index/index.html"
+        own = WebWriter(structs.replace(page, path=path), theme)
+        variables = {"url": own.url, "label": partial(_label, own), "code": code}
+        return theme.render("navigation.html", contents=page.contents, **variables), own
+
+    html, shared = theme.once((code, page.edition, page.path.count("/")), render)
+    writer.adopt(shared)
+    if page.lesson:
+        link = f'href="{shared.url(page.path)}"'
+        html = html.replace(link, f"{link} aria-current=page", 1)
+    return Markup(html)
+
+
+def render_entry(course: Course, theme: Theme) -> Files:
+    variables = {
+        "course": course,
+        "setting": partial(course_setting, course),
+        "root": urlsplit(public_address(course, "")).path,
+    }
+    pages = {"index.html": "entry.html", "404.html": "404.html"}
+    files = {path: theme.render(name, **variables).encode() for path, name in pages.items()}
+    return files | {".nojekyll": b""}
+
+
+def render_assets(theme: Theme) -> Files:
+    files = {
+        f"assets/{bundle}": "\n".join(map(theme.reader.theme_text, names.split())).encode()
+        for bundle, names in _BUNDLES.items()
+    }
+    for path in (*VENDOR.glob("minisearch*"), *VENDOR.glob("fonts/*")):
+        if path.suffix != ".ttf":
+            files[f"assets/{path.relative_to(VENDOR).as_posix()}"] = path.read_bytes()
+    return files | {
+        name: theme.reader.theme_bytes(name) for name in theme.reader.theme_files("assets")
+    }
+
+
+def _search_entries(page: Page) -> Iterator[tuple[str, str, str]]:
+    """The anchor, the title and the words of each section or glossary entry."""
+    anchor, title, words = "", "", [page.art.text(page.document.summary)]
+    # A result must not give away the answer to a quiz, however deep the quiz is.
+    answers = ("choice", "answer", "explanation")
+    body = page.document.body.rewrite(lambda node: () if node.kind in answers else (node,))
+    for node in body.children:
+        if node.kind in ("heading", "entry"):
+            yield anchor, title, " ".join(words)
+            head = node.child("title") or node
+            anchor, title, words = node.id, f"{node.number} {page.art.text(head)}".strip(), []
+        if node.kind == "entry":
+            words += map(page.art.text, node.without("title"))
+        elif node.kind != "heading":
+            words.append(page.art.text(node))
+    yield anchor, title, " ".join(words)

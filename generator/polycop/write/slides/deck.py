@@ -1,0 +1,42 @@
+"""The two files of a deck."""
+
+import posixpath
+
+from markupsafe import Markup
+
+from polycop.document.art import PrintRequest
+from polycop.document.page import Files, Page
+from polycop.write.print_assets import PrintAssets
+from polycop.write.slides.layout import Slide
+from polycop.write.slides.writers import ScreenWriter, SheetWriter
+from polycop.write.theme import Theme
+
+_PRINT_STYLES = ("styles/slides.css", "styles/slides-print.css")
+
+
+def pdf_path(page: Page) -> str:
+    return posixpath.splitext(page.path)[0] + ".pdf"
+
+
+def on_screen(page: Page, slides: list[Slide], theme: Theme) -> Files:
+    writer = ScreenWriter(page, theme)
+    html = theme.render(
+        "slides.html",
+        page=page,
+        slides=slides,
+        writer=writer,
+        setting=writer.setting,
+        words=page.language.words,
+        pdf=pdf_path(page),
+        glyphs=lambda: Markup(writer.glyphs()),
+    )
+    return writer.files | {page.path: html.encode()}
+
+
+def on_paper(page: Page, slides: list[Slide], theme: Theme) -> PrintRequest:
+    writer = SheetWriter(page, PrintAssets())
+    html = theme.render(
+        "slides-print.html", page=page, slides=slides, writer=writer, setting=writer.setting
+    )
+    css = "\n".join(map(theme.reader.theme_text, _PRINT_STYLES))
+    return PrintRequest(html, css, writer.assets.art, writer.assets.files)

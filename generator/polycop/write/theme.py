@@ -1,0 +1,68 @@
+"""The templates: the course's own where it has them, else the built-in ones."""
+
+import threading
+import traceback
+from collections.abc import Callable, Hashable, MutableMapping
+from functools import lru_cache
+from types import CodeType
+from typing import Any, TypeVar, cast
+
+import jinja2
+
+from polycop.cache.reader import Reader
+from polycop.diagnostics import Mistake, Place, mistake
+
+T = TypeVar("T")
+
+
+def _environment(loader: jinja2.BaseLoader | None = None) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+@lru_cache(maxsize=64)
+def _compiled(source: str, name: str) -> CodeType:
+    return _environment().compile(source, name, f"templates/{name}")
+
+
+class Theme(jinja2.BaseLoader):
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self._jinja = _environment(self)
+        self._shared: dict[Hashable, Any] = {}
+        self._lock = threading.Lock()
+
+    def once(self, key: Hashable, render: Callable[[], T]) -> T:
+        """A fragment that many pages of one build have in common."""
+        with self._lock:
+            if key not in self._shared:
+                self._shared[key] = render()
+            return cast(T, self._shared[key])
+
+    def load(
+        self,
+        environment: jinja2.Environment,
+        name: str,
+        globals: MutableMapping[str, Any] | None = None,
+    ) -> jinja2.Template:
+        code = _compiled(self.reader.theme_text(name), name)
+        return jinja2.Template.from_code(environment, code, globals or {})
+
+    def render(self, template: str, /, **variables: Any) -> str:
+        try:
+            return self._jinja.get_template(template).render(variables)
+        except Mistake:
+            raise
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [frame for frame in frames if frame.filename.startswith("templates/")]
+            if not own:
+                raise
+            place = Place(own[-1].filename, own[-1].lineno or 1)
+            hint = "compare it with the built-in template of the same name"
+            raise mistake(f"the template failed: {error}", place, hint) from error

@@ -1,0 +1,238 @@
+"""What slides show, and that all of it fits, in Chromium and in the PDF."""
+
+import random
+import re
+import subprocess
+
+import pytest
+from pypdf import PdfReader
+
+from polycop.diagnostics import Place
+from polycop.document.tree import Node, plain_text
+from polycop.pipeline import pages
+from polycop.pipeline.work import Work
+from polycop.write.slides.layout import lay_out
+from polycop.write.slides.sentences import sentences, words
+
+#: What sticks out of each slide's room, in pixels of the slide, with scripts off: none shrinks it.
+OVERFLOWS = """() => [...document.querySelectorAll(".slide:not(.cover)")].flatMap((slide) => {
+  const frame = slide.getBoundingClientRect(), scale = frame.width / 1280;
+  const limits = [["h2", 112], [".content", 668]].map(([name, bottom]) => {
+    const walker = document.createTreeWalker(slide.querySelector(name), NodeFilter.SHOW_TEXT);
+    const boxes = [...slide.querySelectorAll(`${name} :is(.math > svg, img, table, .block)`)]
+      .map((element) => element.getBoundingClientRect());
+    for (const range = document.createRange(); walker.nextNode(); ) {
+      range.selectNode(walker.currentNode);
+      if (!walker.currentNode.parentElement.closest("math")) boxes.push(...range.getClientRects());
+    }
+    return Math.max(...boxes.map((box) =>
+      Math.max((box.bottom - frame.top) / scale - bottom,
+        (box.right - frame.left) / scale - 1212)));
+  });
+  return limits.filter((excess) => excess > 0).map((excess) => [slide.id, excess]);
+})"""
+
+
+def shown(project, body, edition="site"):
+    """The words of each slide after the cover."""
+    project.lesson(body)
+    page = pages.lesson_page(Work(project.session()), "one", "en", edition)
+    return [
+        f"{plain_text(slide.heading)}: " + " ".join(map(plain_text, slide.nodes))
+        for slide in lay_out(page)[1:]
+    ]
+
+
+def test_a_lesson_is_reduced_to_what_a_lecturer_shows(project):
+    project.write("figures/demo/recipes/two.py", "import math\n\nprint(math.floor(2.5))")
+    assert shown(
+        project,
+        r"""
+        A puzzle. Can it be solved? We shall see.
+
+        ::: objectives
+        - Learn.
+        :::
+
+        ## First
+
+        This sentence is far too remote to be of use in the lecture room, where there is little
+        time to read, and it goes on for so long that its paragraph cannot be shown in full.
+        Well, well, well, well.
+        Dr. Who and J. Doe, e.g. Smith, think that the sum^[Aside.] of 1.5 such terms is
+
+        $$ s = a + b, $$ {#eq-sum}
+
+        where $a$ is small. More follows.
+
+        $$ u $$
+
+        ::: figure
+        {{ plot("demo.line", run("demo.line")) }}
+
+        It rises. And then some.
+        :::
+
+        ::: note
+        Skipped.
+        :::
+
+        Run it.
+
+        {{ recipe("demo.two") }}
+
+        ::: exercise
+        Skipped.
+        :::
+
+        ## All prose
+
+        Its gist.
+
+        Skipped.
+
+        ::: summary
+        Done.
+        :::
+
+        ## Reading
+
+        Skipped.
+        """,
+    ) == [
+        "Introduction: A puzzle. Can it be solved?",
+        "Objectives: Learn.",
+        "First: Dr. Who and J. Doe, e.g. Smith, think that the sum of 1.5 such terms is "
+        "s = a + b, where a is small.",
+        "First: Figure\xa01.1. It rises.",
+        "First: Run it. print(math.floor(2.5))",
+        "All prose: Its gist.",
+        "Summary: Done.",
+    ]
+
+
+def test_marks_steer_the_choice_and_no_solution_is_projected(project):
+    assert shown(
+        project,
+        """
+        ## Whole {.slide}
+
+        Every word. Of it.
+
+        ::: key {.no-slide}
+        Skipped.
+        :::
+
+        ## Left out {.no-slide}
+
+        ### Deeper
+
+        ::: key
+        Skipped.
+        :::
+
+        ::: exercise {.slide}
+        PaperQuestion.
+
+        ::: solution
+        Skipped.
+        :::
+        :::
+        """,
+        "instructor",
+    ) == ["Whole: Every word. Of it.", "Deeper: PaperQuestion."]
+
+
+def test_cutting_prose_loses_nothing():
+    chance, place = random.Random(1), Place("x")
+    bits = ["a", "Word", ". ", "? ", ".” ", "\n", " ", "e.g. ", "1.5", "\xa0", "Я", "x" * 70]
+    for _ in range(300):
+        texts = ["".join(chance.choices(bits, k=chance.randint(1, 9))) for _ in range(4)]
+        nodes = [Node(chance.choice(["text", "text", "math"]), place, text=t) for t in texts]
+        runs = sentences(nodes, {"e.g."})
+        assert "".join(node.text for run in runs for node in run) == "".join(texts)
+        assert "".join(node.text for node in words(nodes)) == "".join(texts)
+
+
+def bulky_lesson():
+    """Too much of everything. Each w-number must come out, on some slide."""
+    chance, count = random.Random(2), iter(range(10_000))
+    fillers = ["the", "Широчина", "WWMM", "**bold**", "`code()`", r"$\frac{a}{b}$", "$x_i^2$,"]
+
+    def prose(length, stops=True):
+        ends = ["", "", "", ". So" * stops]
+        parts = (
+            f"w{next(count)}x {chance.choice(fillers)}{chance.choice(ends)}" for _ in range(length)
+        )
+        return " ".join(parts)
+
+    def table(rows, columns, length):
+        lines = ["|".join(prose(length) for _ in range(columns)) for _ in range(rows + 1)]
+        lines.insert(1, "|".join("-" * columns))
+        grid = "\n".join(f"|{line}|" for line in lines)
+        return f"::: table {{.slide}}\n{grid}\n\n{prose(3, False)}\n:::"
+
+    plot = '{{ plot("demo.line", run("demo.line", slope=2), sliders={"slope": [1, 2]}) }}'
+    matrix = r"\begin{pmatrix}" + r" 1 & 2 \\" * 22 + r"\end{pmatrix}"
+    choices = "\n".join(f"- [{' x'[n == 1]}] {prose(12)}\n  > {prose(14)}" for n in range(7))
+    items = "\n".join(f"{n}. {prose(chance.randint(1, 18))}\n   - {prose(2)}" for n in range(1, 9))
+    code = "\n".join(f"w{next(count)}x = {'long + ' * chance.randint(0, 25)}1" for _ in range(40))
+    return "\n\n".join(
+        [
+            f"## {prose(14, False)}",
+            f'::: theorem {{title="{prose(9, False)}"}}\n{prose(260)}\n\n$$ {matrix} $$\n:::',
+            f"::: definition\n{prose(200, False)} {'long' * 50}\n\n{items}\n:::",
+            "$$ " + " + ".join("x" * 30) + " $$ {#eq-wide}",
+            "## Short",
+            *(f"::: key\n{prose(length)}\n:::" for length in range(10, 110, 9)),
+            table(30, 3, 1),
+            table(6, 3, 14),
+            table(2, 18, 1),
+            f"::: figure\n{plot}\n\n![A square](square.svg)\n\n{prose(40, False)}\n:::",
+            f"::: quiz\n{prose(20)}\n\n{choices}\n:::",
+            f"::: note {{.slide}}\n```python\n{code}\n```\n\n> {prose(30)}\n:::",
+        ]
+    )
+
+
+def test_nothing_overflows_and_nothing_is_lost(project, browser, need):
+    lesson = bulky_lesson()
+    square = '<svg xmlns="http://www.w3.org/2000/svg" width="3000" height="3000"/>'
+    project.write("content/01-one/square.svg", square)
+    project.lesson(lesson)
+    project.build("slides")
+    folder, planted = project.root / "build/site/en/one", set(re.findall(r"w\d+x", lesson))
+
+    viewport = {"width": 1334, "height": 762}
+    with browser.new_context(java_script_enabled=False, viewport=viewport) as context:
+        page = context.new_page()
+        page.goto((folder / "slides.html").as_uri(), wait_until="networkidle")
+        assert page.evaluate(OVERFLOWS) == []
+        assert set(re.findall(r"w\d+x", page.inner_text("main"))) == planted
+        assert page.locator("table").count() == page.locator("thead").count() > 6
+        expected = page.locator(".slide").count() + page.locator(".asks").count()
+
+    sheets = PdfReader(folder / "slides.pdf").pages
+    assert [(s.mediabox.width, s.mediabox.height) for s in sheets] == [(960, 540)] * expected
+    command = [need("pdftotext"), "-bbox", folder / "slides.pdf", "-"]
+    found = subprocess.check_output(command, encoding="utf-8").split("<page ")[2:]
+    boxes = re.findall(r'xMax="([\d.]+)" yMax="([\d.]+)">([^<]*)', "".join(found))
+    placed = [(float(x) / 0.75, float(y) / 0.75, word) for x, y, word in boxes]
+    assert {w for *_, word in placed for w in re.findall(r"w\d+x", word)} == planted
+    low = [word for x, y, word in placed if x > 1212 or y > 668]
+    assert [word for word in low if word != "One" and not word.isdigit()] == []
+    assert len(low) == 2 * (expected - 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[^a]\n\n[^a]: A note.",
+        '::: figure\n{{ plot("demo.line", run("demo.line")) }}\n\n::: key {.no-slide}\nA\n:::\n:::',
+    ],
+    ids=["paragraph", "caption"],
+)
+def test_a_part_may_have_nothing_left_to_show(project, text):
+    project.lesson(f"{text}\n\n## Next\n\nSHOWN.")
+    project.build("slides")
+    assert "SHOWN" in project.pdf_text("en/one/slides.pdf")
