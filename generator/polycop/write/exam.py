@@ -164,5 +164,4 @@ def printable(paper: Paper, theme: Theme, is_key: bool) -> PrintRequest:
         total=worth(sum(asked.points for asked in paper.questions), page.language),
         verdicts=[verdict(asked) for asked in paper.questions] if is_key else [],
     )
-    request = assets.request(html, page, theme)
-    return structs.replace(request, css=request.css + theme.reader.theme_text("styles/exam.css"))
+    return assets.request(html, page, theme, theme.reader.theme_text("styles/exam.css"))

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from polycop.document.art import PdfArt, PrintRequest
 from polycop.document.page import Page
+from polycop.write.colours import with_colours
 from polycop.write.theme import Theme
 
 
@@ -29,7 +30,7 @@ class PrintAssets(Struct):
         self.files[address] = data
         return address
 
-    def request(self, html: str, page: Page, theme: Theme) -> PrintRequest:
+    def request(self, html: str, page: Page, theme: Theme, extra_css: str = "") -> PrintRequest:
         size = f"\n@page {{ size: {page.course.settings.paper} }}"
-        css = theme.reader.theme_text("styles/print.css") + size
-        return PrintRequest(html, css, self.art, self.files)
+        css = theme.reader.theme_text("styles/print.css") + size + extra_css
+        return PrintRequest(html, with_colours(theme.reader, css), self.art, self.files)

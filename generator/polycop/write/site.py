@@ -18,11 +18,16 @@ from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
 from polycop.write.writer import course_setting, linked_setting, public_address, unlinked
 
-#: Each bundle is these theme files, one after the other.
+#: Each bundle is these theme files, one after the other. The colours come second because a
+#: course's copy of the first stylesheet may start with `@import`, which no rule can precede.
 _BUNDLES = {
-    "site.css": "styles/site.css styles/text.css styles/sliders.css styles/custom.css",
+    "site.css": (
+        "styles/site.css styles/colours.css styles/text.css styles/sliders.css styles/custom.css"
+    ),
     "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
-    "slides.css": "styles/slides.css styles/sliders.css styles/slides-screen.css",
+    "slides.css": (
+        "styles/slides.css styles/colours.css styles/sliders.css styles/slides-screen.css"
+    ),
     "slides.js": "scripts/slides.js scripts/sliders.js",
 }
 

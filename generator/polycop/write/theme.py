@@ -3,7 +3,7 @@
 import threading
 import traceback
 from collections.abc import Callable, Hashable, MutableMapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, TypeVar, cast
 
@@ -11,6 +11,7 @@ import jinja2
 
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Mistake, Place, mistake
+from polycop.write.colours import colour
 
 T = TypeVar("T")
 
@@ -34,6 +35,7 @@ class Theme(jinja2.BaseLoader):
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self._jinja = _environment(self)
+        self._jinja.globals["colour"] = partial(colour, reader)
         self._shared: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
 

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from polycop.document.art import PrintRequest
 from polycop.document.page import Files, Page
+from polycop.write.colours import with_colours
 from polycop.write.print_assets import PrintAssets
 from polycop.write.slides.layout import Slide
 from polycop.write.slides.writers import ScreenWriter, SheetWriter
@@ -38,5 +39,5 @@ def on_paper(page: Page, slides: list[Slide], theme: Theme) -> PrintRequest:
     html = theme.render(
         "slides-print.html", page=page, slides=slides, writer=writer, setting=writer.setting
     )
-    css = "\n".join(map(theme.reader.theme_text, _PRINT_STYLES))
+    css = with_colours(theme.reader, "\n".join(map(theme.reader.theme_text, _PRINT_STYLES)))
     return PrintRequest(html, css, writer.assets.art, writer.assets.files)
