@@ -3,10 +3,13 @@
 import re
 import sys
 import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from polycop.cache.facts import names_in
-from polycop.diagnostics import Mistake, Problem
+from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.resources import SHIPPED
 
 _CAPPED = re.compile(r"([\w-]+)>=([\d.]+),<([\d.]+)")
@@ -39,6 +42,37 @@ def check_versions() -> None:
             problems.append(Problem(message, hint=hint))
     if problems:
         raise Mistake(*problems)
+
+
+@contextmanager
+def internals_of(library: str) -> Iterator[None]:
+    """In a `compat` module: blame the installed library if a name that is used here is gone.
+
+    `library` is its name in pyproject.toml.
+    """
+    try:
+        yield
+    except (ImportError, AttributeError, LookupError) as error:
+        check_versions()
+        needed = next(line for line in requirements() if re.match(rf"{library}[<>=]", line))
+        raise mistake(
+            f"Polycop does not work with the {library} that is installed: {error}",
+            hint="your course is not at fault; upgrade Polycop, or run: "
+            f'python -m pip install --force-reinstall "{needed}"',
+        ) from error
+
+
+def require(owner: object, *names: str) -> None:
+    """Inside `internals_of`: fail now, and not in the middle of an author's lesson."""
+    for name in names:
+        getattr(owner, name)
+
+
+def require_parameters(function: Callable[..., Any], names: str) -> None:
+    """Inside `internals_of`: the function's first parameters must be these, in this order."""
+    expected, code = tuple(names.split()), function.__code__
+    if code.co_varnames[: code.co_argcount][: len(expected)] != expected:
+        raise AttributeError(f"{function.__name__} has other parameters")
 
 
 def pins() -> list[str]:

@@ -12,11 +12,12 @@ from typing import Any
 from polycop.cache.facts import BUILT_IN_THEME, Facts, digest, files_under, names_in
 from polycop.diagnostics import Place, mistake
 from polycop.resources import THEME
+from polycop.sentinels import RESERVED
 
 MAX_TEXT_BYTES = 2_000_000
 MAX_FILE_BYTES = 50_000_000
 #: Control characters, and the non-characters that the pipeline uses as its own marks.
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0e-\x1f\ufdd0-\ufdef]")
+_FORBIDDEN = re.compile(f"[\x00-\x08\x0b\x0e-\x1f{RESERVED}]")
 
 
 class Reader:

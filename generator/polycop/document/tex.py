@@ -3,13 +3,12 @@
 import re
 
 from polycop.diagnostics import mistake
+from polycop.sentinels import VALUE_END, VALUE_START
 
 #: No formula is longer. The limit keeps a stray dollar from costing a scan of the whole file.
 MAX_FORMULA = 10_000
 #: No formula is longer once its macros are written out.
 MAX_EXPANDED = 5 * MAX_FORMULA
-#: Two non-characters enclose the TeX of a computed value, which is one token and already localised.
-VALUE_START, VALUE_END = "\ufddd", "\ufdde"
 #: The commands whose argument is words.
 TEXT_COMMANDS = frozenset(
     re.findall(

@@ -17,6 +17,7 @@ MANIFEST = ".polycop-files"
 
 
 def written_in(folder: Path) -> set[str]:
+    """The names in a folder's manifest, except any that would lead out of it."""
     try:
         names = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace").splitlines()
     except OSError:
@@ -68,23 +69,18 @@ def write_into(folder: Path, files: Mapping[str, bytes]) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """One build at a time. The system lets go of the lock however the process ends."""
+    """One build at a time. The system releases the lock however the process ends."""
+    from filelock import FileLock  # Slow to import, and most commands take no lock.
+
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".lock").open("ab") as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
+    with FileLock(folder / ".lock"):
         yield
 
 
 def _differences(
     folder: Path, files: Mapping[str, bytes], kept: Collection[str]
 ) -> tuple[dict[str, bytes], set[str]]:
+    """The files to write, and those of ours to remove."""
     ours = written_in(folder)
     changed = {
         name: data for name, data in files.items() if file_digest(folder / name) != digest(data)
@@ -133,7 +129,8 @@ def _exchange(staging: Path, folder: Path) -> None:
 
 
 def _exchange_in_one_step(first: bytes, second: bytes) -> bool:
-    current_folder, exchange = -100, 2
+    """Swap two folders atomically. False where the system or the file system cannot."""
+    current_folder, exchange = -100, 2  # AT_FDCWD, and RENAME_EXCHANGE or RENAME_SWAP.
     with contextlib.suppress(AttributeError):
         if sys.platform == "linux":
             rename = ctypes.CDLL(None).renameat2

@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from polycop.diagnostics import Place
 from polycop.document.tree import ComputedItem, Node
+from polycop.sentinels import DIGITS, SLOT_END, SLOT_START
 
-_HIDE = str.maketrans("0123456789", "".join(map(chr, range(0xFDE0, 0xFDEA))))
+_HIDE = str.maketrans("0123456789", DIGITS)
 _SHOW = {hidden: digit for digit, hidden in _HIDE.items()}
-SLOT = re.compile("\ufdd0([\ufde0-\ufde9]+)\ufdd1")
+SLOT = re.compile(f"{SLOT_START}([{DIGITS}]+){SLOT_END}")
 
 
 def hidden_number(number: int) -> str:
@@ -25,7 +26,7 @@ def shown_number(hidden: str) -> int:
 
 
 def slot(index: int) -> str:
-    return f"\ufdd0{hidden_number(index)}\ufdd1"
+    return SLOT_START + hidden_number(index) + SLOT_END
 
 
 class Expansion(Struct, frozen=True):

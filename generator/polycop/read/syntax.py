@@ -5,6 +5,7 @@ import re
 from itertools import pairwise
 
 from polycop.document.tex import MAX_FORMULA
+from polycop.sentinels import SLOT_END
 
 _MAX_INNER_DOLLARS = 20
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -19,7 +20,7 @@ def formula_end(text: str, start: int) -> int | None:
         display = _DISPLAY.match(text, start, start + MAX_FORMULA)
         return display.end() if display else None
     first = text[start + 1 : start + 2]
-    after_amount = start > 0 and (text[start - 1].isdigit() or text[start - 1] == "\ufdd1")
+    after_amount = start > 0 and (text[start - 1].isdigit() or text[start - 1] == SLOT_END)
     if not first or first.isspace() or (after_amount and first in ",.;:!?)/|*"):
         return None
     close = _closing_dollar(text, start + 1)

@@ -4,12 +4,13 @@ import re
 import unicodedata
 
 from polycop.engines.mathjax.tree import SILENT, TOKENS, Node
+from polycop.sentinels import CLOSING_BRACKET, OPENING_BRACKET
 
 _ORDINARY, _OPERATOR, _BINARY, _RELATION, _OPENING, _CLOSING, _PUNCTUATION, _INNER = range(8)
 _FACTORS = (_ORDINARY, _OPERATOR, _OPENING, _INNER)
 _APPLY = "\u2061"
 #: Stand for the brackets of ]0, 1[, which keep the spaces outside them.
-_REVERSED = {("]", _OPENING): "\ufdd0", ("[", _CLOSING): "\ufdd1"}
+_REVERSED = {("]", _OPENING): OPENING_BRACKET, ("[", _CLOSING): CLOSING_BRACKET}
 _RAISED = dict(zip("0123456789+−=()ni⊤T′″‴∗*∘†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵀ′″‴**°†", strict=True))
 _LOWERED = dict(
     zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
@@ -87,8 +88,9 @@ def _row(children: list[Node]) -> str:
         ):
             text = f" {text} "
         elif child.atom == _PUNCTUATION or (child.atom == _OPERATOR and child.kind != "mrow"):
-            before = " " * bool(child.atom == _OPERATOR and parts and parts[-1][-1:].isalnum())
-            text = f"{before}{text} "
+            if child.atom == _OPERATOR and parts and parts[-1][-1:].isalnum():
+                text = " " + text
+            text += " "
         elif child.kind == "mfrac" and (
             (following and following.atom in _FACTORS) or (parts and parts[-1][-1:].isdigit())
         ):

@@ -12,7 +12,8 @@ from typing import Literal
 from polycop.diagnostics import mistake
 from polycop.document.language import Typography
 from polycop.document.numbers import Number, tex_separator
-from polycop.document.tex import TEXT_COMMANDS, VALUE_END, VALUE_START
+from polycop.document.tex import TEXT_COMMANDS
+from polycop.sentinels import VALUE_END, VALUE_START
 
 #: What the commas of 1,500 are. "unknown" leaves them as typed.
 Reading = Literal["decimal", "thousands", "list", "unknown"]

@@ -7,12 +7,12 @@ from msgspec import structs
 
 from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.document.language import Typography
-from polycop.document.tex import VALUE_END, VALUE_START
 from polycop.document.tree import Node
 from polycop.read.expansion import SLOT
 from polycop.read.macros import Macros
 from polycop.read.parse.decimals import localise_numbers
 from polycop.read.parse.packages import package_macros
+from polycop.sentinels import VALUE_END, VALUE_START
 
 _VALUE = re.compile(rf"\{{({VALUE_START}[^{VALUE_END}]*+.)\}}(?=\s*\^)")
 

@@ -7,17 +7,17 @@ from markdown_it.token import Token
 
 from polycop.document.tex import MAX_FORMULA
 from polycop.read.syntax import overlong_formula
+from polycop.sentinels import DIGITS, IMAGE, OBJECT, SLOT_END, SLOT_START
 
-#: Stand for an image, and for whatever else is not plain words.
-_IMAGE, _OTHER = "\ufdd6", "\ufffc"
-_VALUE = "\ufdd0[\ufde0-\ufde9]+\ufdd1"
+_VALUE = f"{SLOT_START}[{DIGITS}]+{SLOT_END}"
 _FIGURE = "put it in ::: figure {#fig-name}, then an empty line, the caption and :::"
 #: Patterns in the words, each with its message and hint. The first to match speaks for its group.
 _FORMULAS = (
     (
         r"\$\$|\$[^$]{0,80}?(?:\\[A-Za-z]{2}|[_^]\{|\w\^\w)"
         r"|(?<![\w:])\\[A-Za-z]{2}[^$]{0,80}\$"
-        rf"|(?<![\w\ufdd1])(?<![\d\ufdd1]\s)\$ ?(?:[A-Za-z](?:_\w)?(?: ?\$| [=<>] )|{_VALUE} \$)",
+        rf"|(?<![\w{SLOT_END}])(?<![\d{SLOT_END}]\s)"
+        rf"\$ ?(?:[A-Za-z](?:_\w)?(?: ?\$| [=<>] )|{_VALUE} \$)",
         "this formula is not closed",
         r"close it, with no space inside the dollars and no empty line; \$ is a dollar",
     ),
@@ -34,7 +34,7 @@ _FORMULAS = (
     ),
 )
 _MARKS = (
-    (_IMAGE + r"\{[#.\w ][^{}]{0,200}\}", "an image takes no settings", _FIGURE),
+    (IMAGE + r"\{[#.\w ][^{}]{0,200}\}", "an image takes no settings", _FIGURE),
     (
         r"\A(?:Table)?: \S[\s\S]*",
         "this is not a caption or a definition",
@@ -82,7 +82,7 @@ def _words(token: Token) -> str:
         return token.markup
     if token.type.endswith("break"):
         return "\n"
-    return (_IMAGE if token.type == "image" else _OTHER) + "\n" * token.content.count("\n")
+    return (IMAGE if token.type == "image" else OBJECT) + "\n" * token.content.count("\n")
 
 
 def leftovers(inline: Token) -> list[tuple[int, str, str]]:

@@ -11,12 +11,13 @@ from mdit_py_plugins.footnote import footnote_plugin
 from polycop.document.citation import KEY
 from polycop.document.tex import MAX_FORMULA
 from polycop.document.tree import PREFIXES
+from polycop.read.parse import compat
 from polycop.read.parse.dialects import dialects_plugin
 from polycop.read.parse.leftovers import keep_words
 from polycop.read.syntax import formula_end
+from polycop.sentinels import MASKED_BAR
 
 MAX_NESTING = 40
-HIDDEN_BAR = "\ufdd5"
 _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
 _REFERENCE = re.compile(rf"@({KEY})")
 # With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
@@ -29,6 +30,7 @@ _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
 @cache
 def parser() -> MarkdownIt:
+    """The one parser, which threads share."""
     markdown = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable("table")
     footnote_plugin(markdown, move_to_end=False, always_match_refs=True)
     dialects_plugin(markdown)
@@ -38,9 +40,8 @@ def parser() -> MarkdownIt:
     markdown.inline.ruler.before("escape", "formula", _formula)
     markdown.inline.ruler.before("link", "cross_reference", _reference)
     markdown.core.ruler.before("text_join", "words", keep_words)
-    # Addresses may hold slots: they are filled in first, and normalised after.
-    markdown.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    markdown.parse("*Rules* are compiled at first use, which must not be shared by threads.")
+    compat.keep_links_as_typed(markdown)
+    compat.compile_rules(markdown)
     return markdown
 
 
@@ -53,7 +54,7 @@ def _hide_in_line(line: str) -> str:
     pieces, done = [], 0
     for sign in re.finditer(r"\\.|\$", line):
         if sign[0] == "$" and sign.start() >= done and (end := formula_end(line, sign.start())):
-            pieces += [line[done : sign.start()], line[sign.start() : end].replace("|", HIDDEN_BAR)]
+            pieces += [line[done : sign.start()], line[sign.start() : end].replace("|", MASKED_BAR)]
             done = end
     return "".join([*pieces, line[done:]])
 

@@ -6,8 +6,9 @@ from functools import partial
 from polycop.diagnostics import mistake
 from polycop.document.language import Typography
 from polycop.document.numbers import Number
-from polycop.document.tex import VALUE_END, VALUE_START, Tokens, tokenise
+from polycop.document.tex import Tokens, tokenise
 from polycop.read.macros import Macro, template
+from polycop.sentinels import VALUE_END, VALUE_START
 
 #: The names of French and Bulgarian usage.
 _OPERATORS = """

@@ -8,7 +8,7 @@ from polycop.document.tree import Node
 from polycop.read.expansion import SLOT, Expansion, shown_number
 from polycop.read.parse.formulas import fill_values
 from polycop.read.parse.hidden import hidden_part, without_comments
-from polycop.read.parse.markdown import HIDDEN_BAR
+from polycop.sentinels import MASKED_BAR
 
 _ID = re.compile(r"#[^\s{}\"']+")
 
@@ -27,7 +27,7 @@ class Source:
 
     def pieces(self, text: str, place: Place) -> list[Node]:
         """Text nodes, and the nodes that the slots in the text hold."""
-        parts = SLOT.split(text.replace(HIDDEN_BAR, "|"))
+        parts = SLOT.split(text.replace(MASKED_BAR, "|"))
         return [
             self._slot(part) if index % 2 else Node("text", place, text=part)
             for index, part in enumerate(parts)
@@ -35,7 +35,7 @@ class Source:
         ]
 
     def plain(self, text: str) -> str:
-        return SLOT.sub(lambda found: self._value(found[1]).text, text).replace(HIDDEN_BAR, "|")
+        return SLOT.sub(lambda found: self._value(found[1]).text, text).replace(MASKED_BAR, "|")
 
     def with_ids(self, text: str) -> str:
         """The same attributes, with the values that a loop put in an id filled in."""
@@ -43,7 +43,7 @@ class Source:
 
     def html(self, text: str, place: Place) -> str:
         """Raw HTML without its comments, which may be private."""
-        text = without_comments(text).replace(HIDDEN_BAR, "|")
+        text = without_comments(text).replace(MASKED_BAR, "|")
         if tag := hidden_part(text):
             hint = "use a ::: instructor block; if students may read it, give the tag data-public"
             self.report(f"{self.plain(tag)} hides nothing from the page's source", place, hint)
@@ -52,7 +52,7 @@ class Source:
     def formula(self, kind: str, typed: str, place: Place, label: str = "") -> Node:
         # A comment is as private here as anywhere, and data-tex would publish it.
         typed = re.sub(r"(\\.)|(?<!\d)%.*(?=\n)", lambda found: found[1] or "", typed)
-        typed = typed.replace(HIDDEN_BAR, "|").strip("\n\t ")
+        typed = typed.replace(MASKED_BAR, "|").strip("\n\t ")
         typed += " " * ((len(typed) - len(typed.rstrip("\\"))) % 2)
         if re.search(r"(?<!\\)%", typed):
             self.report("% would hide the rest of this formula", place, r"write \% for per cent")
