@@ -1,5 +1,6 @@
 """The report's figures."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,51 @@ DRAWN_EFFECTS = 20
 def target(fig: FigureBase, data: Any, t: Labels) -> None:
     ax, about = fig.subplots(), data.target
     ax.stairs(about.counts, about.edges, fill=True, color=BLUE, alpha=0.8)
-    ax.set(xlabel=_short(about.name, t, 60), ylabel=t("rows"))
+    ax.set(xlabel=_wrapped(about.name, t, 70), ylabel=t("rows"))
     ax.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    if about.name in data.logged:
+        _log_axis(ax, "x", about.edges, t)
+
+
+def features(fig: FigureBase, found: Any, data: Any, t: Labels) -> None:
+    """Means of several rows only, so that no panel shows one person."""
+    profiles, name = found.profiles, data.target.name
+    columns = 2 if len(profiles) == 4 else min(len(profiles), 3)
+    rows = -(-len(profiles) // columns)
+    _set_height(fig, 0.3 + 2.1 * rows)
+    axes = fig.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for ax, profile in zip(axes, profiles, strict=False):
+        x = range(len(profile.levels)) if "levels" in profile else profile.x
+        if data.task == "regression":
+            ax.vlines(x, profile.below, profile.above, color=SKY, linewidth=1.5)
+        line = "" if "levels" in profile else "-"
+        ax.plot(x, profile.mean, color=BLUE, marker="o", markersize=4, linestyle=line)
+        ax.set_xlabel(_wrapped(profile.column, t, 72 // columns))
+        if "levels" in profile:
+            names = _distinct(profile.levels, t, 16)
+            crowded = len(names) * max(map(len, names)) > 84 // columns
+            ax.set_xticks(x, names, rotation=90 if crowded else 0)
+            ax.set_xlim(-0.5, len(names) - 0.5)
+        elif profile.log:
+            _log_axis(ax, "x", x, t)
+        else:
+            ax.xaxis.set_major_locator(MaxNLocator(3))
+        if data.task == "multiclass":
+            ax.set_title(_short(profile.outcome, t))
+    for ax in axes[len(profiles) :]:
+        ax.remove()
+    label = _wrapped(name, t, 26)
+    if data.task != "regression":
+        label = (
+            t("share")
+            if data.task == "multiclass"
+            else t("share_of", name=_short(profiles[0].outcome, t))
+        )
+        axes[0].set_ylim(bottom=-0.01)
+    elif name in data.logged:
+        _log_axis(axes[0], "y", [v for p in profiles for v in (*p.below, *p.above)], t)
+    for ax in axes[::columns]:
+        ax.set_ylabel(label)
 
 
 def effects(fig: FigureBase, fit: Any, t: Labels, odds: bool) -> None:
@@ -42,7 +86,8 @@ def effects(fig: FigureBase, fit: Any, t: Labels, odds: bool) -> None:
     terms = equations[0].terms[1:]
     values = np.array([[term.effect for term in equation.terms[1:]] for equation in equations])
     order = np.argsort(-np.abs(values[:, :, 0]).max(axis=0), kind="stable")[:DRAWN_EFFECTS]
-    _set_height(fig, 0.8 + len(order) * (0.13 + 0.07 * len(equations)))
+    two_lines = any(len(terms[j].name) > 44 for j in order)
+    _set_height(fig, 0.8 + len(order) * max(0.13 + 0.07 * len(equations), 0.32 * two_lines))
     # Past a factor of a million, the table gives the value.
     values = np.exp(values.clip(-14, 14)) if odds else values
     for k, equation in enumerate(equations):
@@ -52,7 +97,7 @@ def effects(fig: FigureBase, fit: Any, t: Labels, odds: bool) -> None:
         label = _short(equation.outcome, t)
         ax.scatter(centre, rows, color=COLOURS[k], marker=MARKERS[k], s=20, label=label)
     ax.axvline(1 if odds else 0, **GUIDE)
-    ax.set_yticks(range(len(order)), _distinct([terms[j].name for j in order], t, 32))
+    ax.set_yticks(range(len(order)), [_wrapped(terms[j].name, t, 44) for j in order])
     ax.set(ylim=(len(order) - 0.4, -0.6), xlabel=t("odds_ratio" if odds else "effect"))
     if odds:
         _ratio_axis(ax, values[:, order], t)
@@ -92,21 +137,22 @@ def deviances(fig: FigureBase, fit: Any, t: Labels) -> None:
     right.set(ylabel=t("deviance_residual"))
 
 
-@size(height=2.3)
+@size(height=2.6)
 def scores(fig: FigureBase, comparison: Any, t: Labels, loss: str) -> None:
     ax, models = fig.subplots(), comparison.models
     losses, rows = np.array([model.losses for model in models]), np.arange(len(models))
     ax.plot(losses, rows, color=LIGHT, linestyle="-", linewidth=0.8, zorder=1)
     folds = np.repeat(rows, losses.shape[1])
     ax.scatter(losses.ravel(), folds, color=GREY, s=12, linewidths=0, label=t("one_fold"))
-    ax.scatter(losses.mean(axis=1), rows, color=BLUE, marker="D", s=30, label=t("mean"), zorder=3)
+    pooled = [model.loss.pooled for model in models]
+    ax.scatter(pooled, rows, color=BLUE, marker="D", s=30, label=t("all_folds"), zorder=3)
     ax.set_yticks(rows, [t(model.name) for model in models])
     ax.set(xlabel=t(loss), ylim=(len(models) - 0.5, -0.5))
     ax.set_xlim(left=0)
     fig.legend(loc="outside upper right", ncols=2)
 
 
-@size(height=3)
+@size(height=3.3)
 def paths(fig: FigureBase, r: Any, t: Labels, task: str) -> None:
     titles = ("ridge", "lasso") if task == "regression" else ("logistic_l2", "logistic_l1")
     axes = fig.subplots(1, 2, sharey=True)
@@ -114,7 +160,7 @@ def paths(fig: FigureBase, r: Any, t: Labels, task: str) -> None:
         for j, weights in enumerate(path.weights):
             if j < len(COLOURS):
                 style = {"color": COLOURS[j], "linestyle": DASHES[j], "zorder": 3}
-                ax.plot(path.penalties, weights, label=_short(r.names[j], t), **style)
+                ax.plot(path.penalties, weights, label=_wrapped(r.names[j], t, 44), **style)
             else:
                 ax.plot(path.penalties, weights, **GUIDE, alpha=0.5)
         ax.axvline(path.chosen, color=INK, linestyle=":", linewidth=1)
@@ -142,7 +188,7 @@ def learning(fig: FigureBase, r: Any, t: Labels, loss: str) -> None:
 def confusion(fig: FigureBase, model: Any, t: Labels, classes: list[str]) -> None:
     counts, many = np.array(model.confusion), len(classes) > 4
     _set_height(fig, min(1.1 + 0.4 * len(classes), 5.5) + 0.5 * many)
-    ax, shares = fig.subplots(), counts / counts.sum(axis=1, keepdims=True)
+    ax, shares = fig.subplots(), counts / counts.sum(axis=1, keepdims=True).clip(1)
     edges = np.arange(len(classes) + 1) - 0.5
     ax.pcolormesh(edges, edges, shares, cmap=SEQUENTIAL, vmin=0, vmax=1.3)
     for (row, column), count in np.ndenumerate(counts):
@@ -183,6 +229,29 @@ def _short(name: str, t: Labels, length: int = 22) -> str:
     return t.text(name if len(name) <= length else f"{name[:half]}…{name[1 - half :]}")
 
 
+def _wrapped(name: str, t: Labels, width: int) -> str:
+    """On two lines at most. A longer name keeps its start and its end."""
+    lines = textwrap.wrap(name, width) or [name]
+    if len(lines) > 2:
+        lines = [lines[0] + "…", "…" + name[2 - width :]]
+    return t.text("\n".join(lines))
+
+
+def _log_axis(ax: Axes, axis: str, values: Any, t: Labels) -> None:
+    """A logarithmic axis with a few ticks, written as plain numbers."""
+    low, high = min(values), max(values)
+    powers = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(high))) + 1)
+    for steps in ((1,), (1, 3), (1, 2, 5), (1, 1.5, 2, 3, 5, 7)):
+        ticks = [s * 10.0**p for p in powers for s in steps if low <= s * 10.0**p <= high]
+        if len(ticks) >= 3:
+            break
+    ticks = ticks[:: len(ticks) // 5 + 1]
+    ax.set(**{f"{axis}scale": "log"})
+    scale = ax.xaxis if axis == "x" else ax.yaxis
+    scale.set_ticks(ticks, [t.num(tick) for tick in ticks])
+    scale.set_minor_locator(NullLocator())
+
+
 def _distinct(names: list[str], t: Labels, length: int) -> list[str]:
     """Short names. If cutting makes two alike, what they all start with goes first."""
     if len({_short(name, t, length) for name in names}) < len(names):
@@ -200,7 +269,9 @@ def _set_height(fig: Any, inches: float) -> None:
 def _legend(fig: FigureBase, marks: Any) -> None:
     # Given by hand, as matplotlib would skip a name that starts with an underscore.
     names = [mark.get_label() for mark in marks]
-    fig.legend(marks, names, loc="outside lower center", ncols=3)
+    fig.legend(
+        marks, names, loc="outside lower center", ncols=3 if max(map(len, names)) <= 24 else 2
+    )
 
 
 def _cloud(ax: Axes, x: list[float], y: list[float]) -> None:
@@ -214,10 +285,6 @@ def _leverage(ax: Axes, about: Any, t: Labels) -> None:
     ax.axhline(0, **GUIDE)
     if about.high_leverage:
         ax.axvline(about.leverage_limit, color=INK, linestyle=":", linewidth=1)
-    if "cook" in about:
-        at = points.line.index(about.cook.line)
-        spot = (points.leverage[at], points.residual[at])
-        ax.scatter(*spot, s=45, facecolors="none", edgecolors=ORANGE, linewidths=1.2)
     ax.set(xlabel=t("leverage"))
     ax.margins(0.06)
     ax.xaxis.set_major_locator(MaxNLocator(4))

@@ -16,7 +16,7 @@ from tests.benchmarks.measure import timed_with_memory
 
 AMES = Path(__file__).parents[2] / "content" / "data" / "ames.csv"
 #: Seconds and megabytes allowed on two cores.
-BUDGETS = {"ames": (20, 2000), "large": (120, 2000), "large-classes": (120, 2000)}
+BUDGETS = {"ames": (10, 2000), "large": (60, 2000), "large-classes": (60, 2000)}
 
 
 def simulate(path, classes):

@@ -47,42 +47,53 @@ def lda(train: Sample) -> Predictor:
 
 def svm(train: Sample) -> Predictor:
     """A Gaussian kernel. Held-out margins are turned into probabilities by a logistic fit."""
-    splits = inner_splits(train, 3)
-    y = np.concatenate([held.y for _, held in splits])
-
-    def margins(sample: Sample, cost: float, width: float) -> Predictor:
-        # Balanced costs keep a rare class from being given up, which leaves margins meaningless.
-        machine = SVC(C=cost, gamma=width / sample.x.shape[1], class_weight="balanced")
-        machine.fit(sample.z, sample.y)
-        return lambda x: machine.decision_function(sample.scale(x)).reshape(len(x), -1)
-
-    def trial(cost: float, width: float) -> tuple[float, float, float, Any]:
-        held_out = np.vstack([margins(inner, cost, width)(held.x) for inner, held in splits])
-        link = LogisticRegression(solver="newton-cg", max_iter=1000).fit(held_out, y)
-        return loss(y, link.predict_proba(held_out)), cost, width, link
-
-    _, cost, width, link = min(trial(cost, width) for cost in (1, 10) for width in (0.1, 1))
+    cost, width, link = tune_svm(train)
     if np.trace(link.coef_) <= 0:
         # Margins that point the wrong way come from splitting noise, and must not be reversed.
         return baseline(train)
-    final = margins(train, cost, width)
+    final = _margins(train, cost, width)
     return lambda x: link.predict_proba(final(x))
+
+
+def tune_svm(train: Sample) -> tuple[float, float, Any]:
+    """The cost, the kernel's width, and the model that turns margins into probabilities."""
+    splits = inner_splits(train, 3)
+    y = np.concatenate([held.y for _, held in splits])
+
+    def trial(cost: float, width: float) -> tuple[float, float, float, Any]:
+        held_out = np.vstack([_margins(inner, cost, width)(held.x) for inner, held in splits])
+        link = LogisticRegression(solver="newton-cg", max_iter=1000).fit(held_out, y)
+        return loss(y, link.predict_proba(held_out)), cost, width, link
+
+    return min(trial(cost, width) for cost in (1, 10) for width in (0.1, 1))[1:]
+
+
+def support_vectors(sample: Sample, cost: float, width: float) -> Any:
+    # Balanced costs keep a rare class from being given up, which leaves margins meaningless.
+    return SVC(C=cost, gamma=width / sample.x.shape[1], class_weight="balanced")
+
+
+def _margins(sample: Sample, cost: float, width: float) -> Predictor:
+    machine = support_vectors(sample, cost, width).fit(sample.z, sample.y)
+    return lambda x: machine.decision_function(sample.scale(x)).reshape(len(x), -1)
 
 
 def gaussian_process(train: Sample) -> Predictor:
     """Laplace's approximation, with the kernel of highest marginal likelihood in a grid."""
+    train = train.without_copies()
+    process = GaussianProcessClassifier(tune_kernel(train), optimizer=None).fit(train.z, train.y)
+    return lambda x: _normalised(process.predict_proba(train.scale(x)).clip(1e-12))
 
+
+def tune_kernel(train: Sample) -> Any:
     def fitted(sample: Sample, kernel: Any) -> Any:
         process = GaussianProcessClassifier(kernel, optimizer=None)
         return process.fit(train.scale(sample.x), sample.y)
 
-    train = train.without_copies()
     small, reach = train.at_most(KERNEL_TUNING_ROWS), np.sqrt(train.x.shape[1])
     grid = [(0.1, 1), (4, 0.5), (4, 2), (50, 0.5), (50, 2), (50, 5)]
     kernels = [ConstantKernel(4) + height * RBF(length * reach) for height, length in grid]
-    kernel = max(kernels, key=lambda kernel: fitted(small, kernel).log_marginal_likelihood_value_)
-    process = fitted(train, kernel)
-    return lambda x: _normalised(process.predict_proba(train.scale(x)).clip(1e-12))
+    return max(kernels, key=lambda kernel: fitted(small, kernel).log_marginal_likelihood_value_)
 
 
 def l1_penalties(train: Sample) -> Array:
@@ -136,9 +147,16 @@ def fit_l1(train: Sample, penalty: float) -> tuple[Array, Predictor]:
     return unpacked(found.x)[1], lambda x: np.exp(log_probabilities(found.x, train.scale(x))).T
 
 
+def logistic_regression(alpha: float, **options: Any) -> Any:
+    """scikit-learn 1.10 names the penalty `alpha`, where 1.9 takes its inverse, `C`."""
+    if "alpha" in LogisticRegression().get_params():
+        return LogisticRegression(alpha=float(alpha), **options)
+    return LogisticRegression(C=float(1 / alpha), **options)
+
+
 def fit_l2(train: Sample, penalty: float) -> tuple[Array, Predictor]:
     """Summed log-loss + λ‖w‖², multinomial."""
-    solver = LogisticRegression(C=1 / (2 * penalty), tol=1e-5, max_iter=10_000)
+    solver = logistic_regression(2 * penalty, tol=1e-5, max_iter=10_000)
     solver.fit(train.z, train.y)
     return solver.coef_, lambda x: solver.predict_proba(train.scale(x))
 
@@ -146,8 +164,6 @@ def fit_l2(train: Sample, penalty: float) -> tuple[Array, Predictor]:
 def tune(train: Sample, fit: Penalised, penalties: Array) -> float:
     """Weaken the penalty until the held-out loss has stopped improving for three steps."""
     splits = inner_splits(train.at_most(TUNING_ROWS), 3)
-    if any(len(np.unique(inner.y)) < train.classes for inner, _ in splits):
-        raise Unfitted("a class is missing from an inner training set")
     losses: list[float] = []
     for penalty in penalties:
         losses.append(sum(loss(held.y, fit(inner, penalty)[1](held.x)) for inner, held in splits))

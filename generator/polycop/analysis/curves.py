@@ -15,7 +15,7 @@ _LISTED = 15
 def paths(study: Study) -> Facts | None:
     """Weights of standardised inputs against λ. None if they cannot be computed."""
     whole = Sample.of(study)
-    if not outer_folds(whole):
+    if study.series or not outer_folds(study):
         return None
     sample = whole.at_most(row_limit("logistic_l1" if study.classes else "lasso", whole))
     try:
@@ -28,7 +28,13 @@ def paths(study: Study) -> Facts | None:
         np.abs(weights[:, np.argmin(abs(grid - choice))]) for grid, weights, choice in both
     ]
     order = np.lexsort((-at_choice[0], -at_choice[1]))
+    kept = int((at_choice[1] > 0).sum())
+    named = np.array([not term.rare for term in study.terms])
+    order = order[named[order]]
+    if not order.size:
+        return None
     facts: Facts = {
+        "nonzero": kept,
         "rows": len(sample),
         "names": [study.terms[j].name for j in order[:_DRAWN]],
         "kept": [study.terms[j].name for j in order if at_choice[1][j] > 0],
@@ -43,6 +49,7 @@ def paths(study: Study) -> Facts | None:
     facts["l2"]["largest"] = [
         {"name": study.terms[j].name, "weights": weights[:, j].tolist()}
         for j in np.argsort(-at_choice[0], kind="stable")[:_LISTED]
+        if named[j]
     ]
     return facts
 
@@ -73,7 +80,7 @@ def _logistic_paths(sample: Sample) -> list[tuple[Array, Array, float]]:
 def learning(study: Study) -> Facts | None:
     """The L2-penalised linear model, tuned afresh on growing parts of five training sets."""
     sample = Sample.of(study)
-    if not outer_folds(sample):
+    if study.series or not outer_folds(study):
         return None
     name = "logistic_l2" if study.classes else "ridge"
     model, folds = (CLASSIFIERS | REGRESSORS)[name], sample.folds(5)

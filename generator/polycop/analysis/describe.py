@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import recall_score
-from sklearn.tree import DecisionTreeClassifier
+from scipy import stats
 
-from polycop.analysis.study import Array, Facts, Study, kind, levels
+from polycop.analysis.columns import Facts, kind, levels
+from polycop.analysis.derived import leaks
+from polycop.analysis.study import Study
+from polycop.tables.text import clean
 
-#: How well one column must predict the target to be suspected of containing it.
-LEAK = 0.99
 IMBALANCE = 4
 ROWS_PER_WEIGHT = 10
 
@@ -20,7 +20,7 @@ def describe(study: Study) -> Facts:
     frame, inputs, target = study.table.frame, study.inputs, study.target
     counts = np.bincount(study.y) if study.classes else np.array([len(study.y)])
     return {
-        "file": Path(study.file).name,
+        "file": Path(study.settings.file).name,
         "sheet": study.table.sheet,
         "task": target.task,
         "target": asdict(target) | _distribution(study),
@@ -31,7 +31,14 @@ def describe(study: Study) -> Facts:
             {"name": name, "reason": reason} for name, reason in study.columns_left_out.items()
         ],
         "columns_with_gaps": [name for name in inputs if frame[name].hasnans],
-        "inputs": [_column(values) for _, values in inputs.items()],
+        "inputs": [_column(study, values) for _, values in inputs.items()],
+        "rare_classes": [
+            clean(c) for c in frame.loc[study.rows_left_out["rare_class"], target.name].unique()
+        ],
+        "gaps": _gaps(study),
+        "group": _group(study),
+        "time": _time(study),
+        "logged": study.logged,
         "weights": len(study.terms),
         "flags": {
             "respelt": [
@@ -39,11 +46,12 @@ def describe(study: Study) -> Facts:
                 for column, spellings in study.table.respelt.items()
                 if column in inputs or column == target.name
                 for written, usual in spellings.items()
+                if column == target.name or usual in study.named_levels(column)
             ],
             "counters": [name for name, values in inputs.items() if _counts_rows(values)],
-            "leaks": [name for name, values in inputs.items() if _leaks(values, study)],
+            "leaks": leaks(study),
             "duplicates": study.repeats,
-            "duplicates_grouped": bool(study.groups.max() + 1 < len(inputs)),
+            "duplicates_grouped": bool(study.repeats and study.groups.max() + 1 < len(inputs)),
             "imbalance": bool(counts.max() >= IMBALANCE * counts.min()),
             "few_rows": bool(counts.min() < ROWS_PER_WEIGHT * len(study.terms)),
             "limiting_rows": int(counts.min()),
@@ -54,10 +62,19 @@ def describe(study: Study) -> Facts:
 def _distribution(study: Study) -> Facts:
     if study.classes:
         return {"counts": np.bincount(study.y).tolist()}
-    bins = int(np.clip(np.sqrt(len(study.y)), 5, 40))
-    counts, edges = np.histogram(study.y - study.y.min(), min(bins, study.target.distinct))
-    histogram = {"counts": counts.tolist(), "edges": (edges + study.y.min()).tolist()}
-    return _summary(pd.Series(study.y)) | histogram
+    # Round edges, since the smallest and largest values are each one person's.
+    values = np.log10(study.observed) if study.log_target else study.y
+    width = np.ptp(values) / min(np.clip(np.sqrt(len(values)), 5, 30), study.target.distinct)
+    unit = 10 ** np.floor(np.log10(width))
+    width = unit * min(size for size in (1, 2, 5, 10) if size * unit >= 0.8 * width)
+    bins = np.floor(np.round(values / width, 9))
+    counts = np.bincount((bins - bins.min()).astype(int))
+    edges = (bins.min() + np.arange(len(counts) + 1)) * width
+    histogram = {
+        "counts": counts.tolist(),
+        "edges": (10**edges if study.log_target else edges).tolist(),
+    }
+    return _summary(pd.Series(study.observed)) | histogram
 
 
 def _summary(values: pd.Series) -> Facts:
@@ -65,8 +82,8 @@ def _summary(values: pd.Series) -> Facts:
     return {name: float(values.agg(statistic)) for name, statistic in names.items()}
 
 
-def _column(values: pd.Series) -> Facts:
-    facts: Facts = {"name": values.name, "kind": kind(values)}
+def _column(study: Study, values: pd.Series) -> Facts:
+    facts: Facts = {"name": values.name, "kind": kind(values), "gaps": int(values.isna().sum())}
     if kind(values) == "number":
         return facts | _summary(values)
     if kind(values) == "date":
@@ -74,10 +91,78 @@ def _column(values: pd.Series) -> Facts:
     counts = values.value_counts()
     return facts | {
         "levels": len(counts),
+        "rare_levels": len(counts) - len(study.named_levels(str(values.name))),
         "reference": levels(values)[0],
         "reference_rows": int(counts.max()),
         "rarest_rows": int(counts.min()),
     }
+
+
+def _gaps(study: Study) -> Facts | None:
+    """How the rows with a gap differ from the complete ones."""
+    gap = study.inputs.isna().any(axis=1).to_numpy()
+    if not gap.any():
+        return None
+    facts: Facts = {"rows": int(gap.sum()), "compared": False, "differ": False}
+    if min(gap.sum(), (~gap).sum()) < 5:
+        return facts
+    values, outcome = study.observed, None
+    if study.classes:
+        indicators = np.eye(study.classes)[study.y]
+        change = np.abs(indicators[gap].mean(axis=0) - indicators[~gap].mean(axis=0))
+        rank = 1 if study.classes == 2 else int(change.argmax())
+        values, outcome = indicators[:, rank], study.target.classes[rank]
+    p = stats.mannwhitneyu(values[gap], values[~gap]).pvalue * max(study.classes - 1, 1)
+    return facts | {
+        "compared": True,
+        "differ": bool(p < 0.01),
+        "outcome": outcome,
+        "incomplete": float(values[gap].mean()),
+        "complete": float(values[~gap].mean()),
+    }
+
+
+def _group(study: Study) -> Facts | None:
+    """`share` is the intraclass correlation: how much of the target goes with the group."""
+    if not study.group:
+        return None
+    groups = study.series.units if study.series else study.groups
+    responses = pd.DataFrame(study.responses if study.classes else study.observed)
+    sizes = np.bincount(pd.factorize(groups)[0])
+    rows, count = len(groups), len(sizes)
+    facts: Facts = {"name": study.group, "count": count, "share": None}
+    if not 1 < count < rows:
+        return facts
+    means = responses.groupby(groups).transform("mean")
+    between = ((means - responses.mean()) ** 2).sum(axis=None) / (count - 1)
+    within = ((responses - means) ** 2).sum(axis=None) / (rows - count)
+    if between > within * stats.f.isf(0.001, count - 1, rows - count):
+        typical = (rows - sizes @ sizes / rows) / (count - 1)
+        facts["share"] = float((between - within) / (between + (typical - 1) * within))
+    return facts
+
+
+def _time(study: Study) -> Facts | None:
+    if not (series := study.series):
+        return None
+    periods = np.unique(series.time)
+    third = max(len(periods) // 3, 1)
+    early, late = series.time <= periods[third - 1], series.time >= periods[-third]
+    facts: Facts = {
+        "columns": list(series.clock.columns),
+        "periods": len(periods),
+        "cycles": [round(length / series.step) for length, _ in series.cycles],
+        "trend": None,
+    }
+    if not study.classes and third >= 3:
+        within = pd.Series(study.y) - pd.Series(study.y).groupby(series.units).transform("mean")
+        ends = {
+            "early": float(study.observed[early].mean()),
+            "late": float(study.observed[late].mean()),
+        }
+        if within.std() and abs(within.corr(pd.Series(series.time))) > 0.6:
+            facts["trend"] = ends
+    return facts
 
 
 def _counts_rows(values: pd.Series) -> bool:
@@ -85,27 +170,3 @@ def _counts_rows(values: pd.Series) -> bool:
     if kind(values) != "number" or len(values) < 10 or not values.is_unique:
         return False
     return bool((values % 1 == 0).all() and np.ptp(values) <= np.ptp(values.index))
-
-
-def _leaks(values: pd.Series, study: Study) -> bool:
-    if len(values) < 10:
-        return False
-    y = pd.Series(study.y, values.index)
-    if kind(values) == "category":
-        # A category seen once predicts its own row, and proves nothing.
-        if values.nunique() > len(values) / 3:
-            return False
-        if study.classes:
-            guesses = values.map(pd.crosstab(values, y).idxmax(axis=1))
-            return _recovers(study.y, guesses.to_numpy())
-        return bool((y - y.groupby(values).transform("mean")).var() <= (1 - LEAK) * y.var())
-    if study.classes:
-        ranks = values.rank().to_numpy()[:, None]
-        cuts = DecisionTreeClassifier(max_leaf_nodes=study.classes, class_weight="balanced")
-        return _recovers(study.y, cuts.fit(ranks, study.y).predict(ranks))
-    linear = values.corr(y) if kind(values) == "number" else 0
-    return bool(max(linear**2, values.rank().corr(y.rank()) ** 2) >= LEAK)
-
-
-def _recovers(y: Array, guesses: Array) -> bool:
-    return bool(recall_score(y, guesses, average="macro") >= LEAK)

@@ -1,12 +1,16 @@
-"""Unpenalised logistic regression, binary or multinomial, by Newton's method."""
+"""Unpenalised logistic regression, binary or multinomial, by statsmodels."""
+
+import warnings
+from typing import Any
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
 from scipy.special import log_softmax
 from scipy.stats import chi2
+from statsmodels.discrete.discrete_model import MNLogit
+from statsmodels.tools.sm_exceptions import ConvergenceWarning, HessianInversionWarning
 
 from polycop.analysis.basis import Basis
-from polycop.analysis.least_squares import Estimate
+from polycop.analysis.least_squares import Dependence, Estimate, square_root
 from polycop.analysis.study import Array
 
 _STEPS = 60
@@ -16,25 +20,27 @@ class NoMaximum(Exception):
     """The likelihood has no maximum ("separation"), or none was found ("unstable")."""
 
 
-def logistic(y: Array, classes: int, basis: Basis) -> Estimate:
+def logistic(y: Array, classes: int, basis: Basis, dependence: Dependence) -> Estimate:
     """Log-odds of each class against class 0."""
     design = basis.design * np.sqrt(len(y))
-    weights, covariance = _maximise(design, y, classes)
+    fit = _maximise(design, y)
+    weights, covariance = fit.params.T, fit.normalized_cov_params
     mapping, size = basis.to_original * np.sqrt(len(y)), design.shape[1]
-    blocks = covariance.reshape(classes - 1, size, classes - 1, size)
-    errors = [
-        np.linalg.norm(mapping @ np.linalg.cholesky(blocks[k, :, k]), axis=1)
-        for k in range(classes - 1)
-    ]
-    logs = _log_probabilities(design, weights)
+    shape = (classes - 1, size, classes - 1, size)
+    blocks = covariance.reshape(shape)
+    if dependence.name:
+        covariance = covariance @ dependence.meat(fit.model.score_obs(fit.params)) @ covariance
+    roots = [mapping @ square_root(covariance.reshape(shape)[k, :, k]) for k in range(classes - 1)]
+    logs = log_softmax(_scores(design, weights), axis=1)
     own, counts = logs[np.arange(len(y)), y], np.bincount(y)
     without_inputs = counts @ np.log(counts / len(y))
-    slopes = (classes - 1) * (size - 1)
+    overall_p = float(chi2.sf(2 * (own.sum() - without_inputs), (classes - 1) * (size - 1)))
     facts = {
-        "overall_p": float(chi2.sf(2 * (own.sum() - without_inputs), slopes)),
+        "overall_p": None if dependence.name else overall_p,
         "log_likelihood": float(own.sum()),
         "pseudo_r2": float(1 - own.sum() / without_inputs),
         "correct": int((logs.argmax(axis=1) == y).sum()),
+        "errors": dependence.name or "classical",
     }
     # The trace of each row's block of the hat matrix.
     p, leverage = np.exp(logs[:, 1:]), np.zeros(len(y))
@@ -43,58 +49,40 @@ def logistic(y: Array, classes: int, basis: Basis) -> Estimate:
         leverage += p[:, k] * ((k == m) - p[:, m]) * spread
     deviance = np.sqrt(-2 * own) * (2 * y - 1 if classes == 2 else 1)
     rows = (p[:, 0] if classes == 2 else np.exp(own), deviance, leverage)
-    return Estimate(weights @ mapping.T, np.array(errors), None, facts, rows)
+    return Estimate(weights @ mapping.T, np.array(roots), dependence.freedom(None), facts, rows)
 
 
 def _scores(design: Array, weights: Array) -> Array:
     return np.column_stack([np.zeros(len(design)), design @ weights.T])
 
 
-def _log_probabilities(design: Array, weights: Array) -> Array:
-    return np.asarray(log_softmax(_scores(design, weights), axis=1))
+def _maximise(design: Array, y: Array) -> Any:
+    last = np.zeros((y.max(), design.shape[1]))
 
-
-def _maximise(design: Array, y: Array, classes: int) -> tuple[Array, Array]:
-    rows, observed = np.arange(len(y)), np.eye(classes)[y]
-    weights = np.zeros((classes - 1, design.shape[1]))
-    logs = _log_probabilities(design, weights)
-    for _ in range(_STEPS):
-        p = np.exp(logs)
-        information = _information(design, p[:, 1:])
-        try:
-            factor = cho_factor(information)
-        except LinAlgError:
-            break
-        step = cho_solve(factor, ((observed - p)[:, 1:].T @ design).ravel()).reshape(weights.shape)
-        if np.abs(step).max() < 1e-8:
-            covariance = cho_solve(factor, np.eye(weights.size))
-            # The gradient also vanishes when probabilities have merely been rounded to 0 or 1.
-            if covariance.diagonal().max() > 1e10:
-                break
-            return weights + step, covariance
-        if _separates(design, y, step) or _separates(design, y, weights):
+    def check(parameters: Array) -> None:
+        nonlocal last
+        weights = parameters.reshape(last.shape)
+        if _separates(design, y, weights) or _separates(design, y, weights - last):
             raise NoMaximum("separation")
-        likelihood = logs[rows, y].sum()
-        for _ in range(40):
-            logs = _log_probabilities(design, weights + step)
-            if logs[rows, y].sum() >= likelihood - 1e-10 * abs(likelihood):
-                break
-            step /= 2
-        weights = weights + step
-    raise NoMaximum("unstable")
+        last = weights.copy()
 
-
-def _information(design: Array, p: Array) -> Array:
-    equations, size = p.shape[1], design.shape[1]
-    blocks = np.empty((equations, size, equations, size))
-    for k, m in zip(*np.triu_indices(equations), strict=True):
-        weight = p[:, k] * ((k == m) - p[:, m])
-        blocks[k, :, m] = blocks[m, :, k] = design.T @ (design * weight[:, None])
-    return blocks.reshape(equations * size, -1)
+    # Overflow needs no warning of its own: it leaves NaN, which is refused below.
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("error", ConvergenceWarning)
+        warnings.simplefilter("error", HessianInversionWarning)
+        try:
+            model = MNLogit(y, design, check_rank=False)
+            fit = model.fit(maxiter=_STEPS, disp=False, callback=check, ridge_factor=0)
+        except (ConvergenceWarning, HessianInversionWarning, np.linalg.LinAlgError):
+            raise NoMaximum("unstable") from None
+    # The gradient also vanishes when probabilities have merely been rounded to 0 or 1.
+    if not fit.normalized_cov_params.diagonal().max() < 1e10:
+        raise NoMaximum("unstable")
+    return fit
 
 
 def _separates(design: Array, y: Array, direction: Array) -> bool:
     """Whether moving this way helps some row and harms none, so the likelihood rises for ever."""
     scores = _scores(design, direction)
     margins = scores[np.arange(len(y)), y][:, None] - scores
-    return bool(margins.max() > 0 and margins.min() >= -1e-9 * margins.max())
+    return bool(margins.max() > 1e-6 and margins.min() >= -1e-9 * margins.max())

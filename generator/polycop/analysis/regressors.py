@@ -38,24 +38,21 @@ def lasso(train: Sample) -> Predictor:
 
 
 def bayesian_ridge(train: Sample) -> Predictor:
+    return _linear(train, ridge_path(train, np.array([likeliest_penalty(train)]))[:, 0])
+
+
+def likeliest_penalty(train: Sample) -> float:
     spectrum, _, along = _spectrum(train)
     penalties = ridge_penalties(train, 200)
     evidence = _evidence(train, spectrum, along**2 / spectrum, penalties)
-    return _linear(train, ridge_path(train, penalties[[evidence.argmax()]])[:, 0])
+    return float(penalties[evidence.argmax()])
 
 
 def gaussian_process(train: Sample) -> Predictor:
     """A squared-exponential kernel with noise, both chosen by marginal likelihood."""
     # Copies agree exactly, and would pass for a proof that there is no noise.
     train = train.without_copies()
-    small, noises = train.at_most(KERNEL_TUNING_ROWS), np.geomspace(1e3, 1e-8, 45)
-    z, best = train.scale(small.x), (-np.inf, 0.0, 0.0)
-    for gamma in 2.0 ** np.arange(-10, 5, 2) / z.shape[1]:
-        spectrum, vectors = np.linalg.eigh(_centred(rbf_kernel(z, gamma=gamma)))
-        squares = (vectors.T @ (small.y - small.y.mean())) ** 2
-        evidence = _evidence(small, spectrum.clip(0), squares, noises)
-        best = max(best, (evidence.max(), gamma, noises[evidence.argmax()]))
-    _, gamma, noise = best
+    gamma, noise = tune_kernel(train)
     kernel = rbf_kernel(train.z, gamma=gamma)
     kernel.flat[:: len(train) + 1] += noise
     solved = cho_solve(cho_factor(kernel, overwrite_a=True), np.c_[train.y, np.ones(len(train))])
@@ -63,6 +60,18 @@ def gaussian_process(train: Sample) -> Predictor:
     mean = solved[:, 0].sum() / solved[:, 1].sum()
     dual = solved[:, 0] - mean * solved[:, 1]
     return lambda x: mean + rbf_kernel(train.scale(x), train.z, gamma=gamma) @ dual
+
+
+def tune_kernel(train: Sample) -> tuple[float, float]:
+    """The kernel's gamma, and the variance of the noise against that of the signal."""
+    small, noises = train.at_most(KERNEL_TUNING_ROWS), np.geomspace(1e3, 1e-8, 45)
+    z, best = train.scale(small.x), (-np.inf, 0.0, 0.0)
+    for gamma in 2.0 ** np.arange(-10, 5, 2) / z.shape[1]:
+        spectrum, vectors = np.linalg.eigh(_centred(rbf_kernel(z, gamma=gamma)))
+        squares = (vectors.T @ (small.y - small.y.mean())) ** 2
+        evidence = _evidence(small, spectrum.clip(0), squares, noises)
+        best = max(best, (evidence.max(), gamma, noises[evidence.argmax()]))
+    return float(best[1]), float(best[2])
 
 
 def ridge_penalties(train: Sample, count: int = 45) -> Array:
@@ -85,7 +94,11 @@ def lasso_weights(train: Sample, penalties: Array) -> Array:
     """A column of weights for each λ in RSS + λ‖w‖₁. The penalties must decrease."""
     spread = train.y.std() or 1.0
     y, alphas = (train.y - train.y.mean()) / spread, penalties / (2 * len(train) * spread)
-    return np.asarray(lasso_path(train.z, y, alphas=alphas, max_iter=500_000)[1] * spread)
+    # scikit-learn's checks of the input, made again at each penalty, would take most of the time.
+    z = np.asfortranarray(train.z)
+    gram = {"precompute": z.T @ z, "Xy": z.T @ y} if train.tall else {"precompute": False}
+    path = lasso_path(z, y, alphas=alphas, max_iter=500_000, check_input=False, **gram)
+    return np.asarray(path[1] * spread)
 
 
 def tune(train: Sample, path: WeightPath, penalties: Array) -> float:

@@ -32,7 +32,7 @@ def choose_target(values: pd.Series, settings: Settings) -> tuple[Target, pd.Ser
     name, distinct, place = str(values.name), values.nunique(), Place(settings.file)
     numeric = values.dtype.kind == "f"
     if distinct < 2 or values.dtype.kind == "M":
-        fault = "has the same value in every complete row" if distinct < 2 else "holds dates"
+        fault = "has the same value in every row" if distinct < 2 else "holds dates"
         raise mistake(f"the target '{name}' {fault}", place, "choose another with --target")
     if settings.task:
         reason = "option"

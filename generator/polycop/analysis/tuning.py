@@ -36,7 +36,10 @@ def converging() -> Iterator[None]:
 
 
 def inner_splits(train: Sample, count: int) -> list[tuple[Sample, Sample]]:
-    return [(train.take(~held), train.take(held)) for held in train.folds(count)]
+    splits = [(train.take(~held), train.take(held)) for held in train.folds(count)]
+    if any(len(np.unique(inner.y)) < max(train.classes, 1) for inner, _ in splits):
+        raise Unfitted("a class is missing from an inner training set")
+    return splits
 
 
 def predict(predictor: Predictor, x: Array) -> Array:

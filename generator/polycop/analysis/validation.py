@@ -5,13 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
-from polycop.analysis import classifiers, regressors
+from polycop.analysis import classifiers, regressors, yardsticks
 from polycop.analysis.folds import Sample
 from polycop.analysis.study import Array, Facts, Study
 from polycop.analysis.target import MIN_CLASS_ROWS
 from polycop.analysis.tuning import TUNING_ROWS, Model, Unfitted, converging, loss, predict
 
+#: The masks of the training rows and of the held-out rows.
+Fold = tuple[Array, Array]
+
 MIN_ROWS = 10
+#: The share of new values that a prediction's interval should hold.
+COVERAGE = 0.95
 REGRESSORS: dict[str, Model] = {
     "baseline": regressors.baseline,
     "least_squares": regressors.least_squares,
@@ -31,13 +36,29 @@ CLASSIFIERS: dict[str, Model] = {
 KERNELS = ("svm", "gaussian_process")
 
 
-def outer_folds(sample: Sample) -> list[Array]:
+def outer_folds(study: Study) -> list[Fold]:
     """No folds when the rows are too few. Each fold holds every class, if it can."""
+    sample = Sample.of(study)
+    count = 5 if sample.x.size * max(sample.classes - 1, 1) > 200_000 else 10
+    if study.series:
+        return _forwards(sample, study.series.time[study.modelled], count)
     distinct = sample.distinct
-    if distinct.sum() < MIN_ROWS or distinct.min() < MIN_CLASS_ROWS:
+    if len(sample.without_copies()) < MIN_ROWS or distinct.min() < MIN_CLASS_ROWS:
         return []
-    large = sample.x.size * max(sample.classes - 1, 1) > 200_000
-    return sample.folds(min(5 if large else 10, max(distinct.min(), 5)))
+    return [(~held, held) for held in sample.folds(min(count, max(distinct.min(), 5)))]
+
+
+def _forwards(sample: Sample, time: Array, count: int) -> list[Fold]:
+    """Successive stretches of the later periods, each predicted from all that came before."""
+    periods = np.unique(time)
+    tested = periods[round(0.4 * len(periods)) :]
+    folds = []
+    for stretch in np.array_split(tested, min(count, len(tested))):
+        before = time < stretch[0]
+        enough = before.sum() >= MIN_ROWS - 2
+        if enough and sample.take(before).distinct.min() >= MIN_CLASS_ROWS:
+            folds.append((before, np.isin(time, stretch)))
+    return folds if len(folds) >= 3 else []
 
 
 def row_limit(name: str, sample: Sample) -> int:
@@ -47,6 +68,8 @@ def row_limit(name: str, sample: Sample) -> int:
         return 500 if equations <= 5 else 300
     if name in KERNELS:
         return 1500
+    if name == "trees":
+        return min(10_000, max(1000, int(round(500_000 / (sample.x.shape[1] * equations), -3))))
     if name.startswith("logistic"):
         return max(1000, int(round(2_000_000 / (sample.x.shape[1] * equations), -3)))
     return len(sample)
@@ -54,54 +77,95 @@ def row_limit(name: str, sample: Sample) -> int:
 
 def score(study: Study, kernels: bool) -> Facts:
     """Cross-validate the kernel models, or all the others: two jobs of like size."""
-    sample = Sample.of(study)
-    folds, models = outer_folds(sample), CLASSIFIERS if study.classes else REGRESSORS
-    names = [name for name in models if (name in KERNELS) == kernels and folds]
-    training = max((int((~held).sum()) for held in folds), default=0)
+    models = CLASSIFIERS if study.classes else REGRESSORS
+    chosen = {name: model for name, model in models.items() if (name in KERNELS) == kernels}
+    if study.series:
+        references = {} if kernels else yardsticks.from_the_past(study)
+        chosen = references | {k: v for k, v in chosen.items() if k != "baseline" and study.terms}
+    return _scores(study, chosen)
+
+
+def score_trees(study: Study) -> Facts:
+    """Boosted trees show what the course's methods miss. They need some rows to do so."""
+    wanted = study.terms and len(study.y) >= yardsticks.MIN_TREE_ROWS
+    return _scores(study, {"trees": yardsticks.trees} if wanted else {})
+
+
+def _scores(study: Study, models: dict[str, Model]) -> Facts:
+    sample, folds = Sample.of(study), outer_folds(study)
+    training = max((int(train.sum()) for train, _ in folds), default=0)
     return {
         "folds": len(folds),
+        "forwards": bool(study.series),
         "wide": not sample.tall,
         "training_rows": training,
+        "held_out_rows": int(sum(held.sum() for _, held in folds)),
         "tuning_rows": TUNING_ROWS if training > TUNING_ROWS else None,
-        "models": [_validate(name, models[name], sample, folds) for name in names],
+        "models": [_validate(*one, study, sample, folds) for one in models.items() if folds],
     }
 
 
-def _validate(name: str, model: Model, sample: Sample, folds: Sequence[Array]) -> Facts:
-    limit, y = row_limit(name, sample), sample.y
-    predictions = np.zeros((len(y), sample.classes) if sample.classes else len(y))
+def _validate(name: str, model: Model, study: Study, sample: Sample, folds: list[Fold]) -> Facts:
+    limit = row_limit(name, sample)
     try:
         with converging():
-            for held in folds:
-                predictor = model(sample.take(~held).at_most(limit))
-                predictions[held] = predict(predictor, sample.x[held])
+            parts = [
+                predict(model(sample.take(train).at_most(limit)), sample.x[held])
+                for train, held in folds
+            ]
     except Unfitted as cause:
         return {"name": name, "fitted": False, "cause": str(cause)}
-    losses = [loss(y[held], predictions[held]) for held in folds]
+    rows = np.concatenate([np.flatnonzero(held) for _, held in folds])
+    fold = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    y, predictions = sample.y[rows], np.concatenate(parts)
+    masks = [fold == k for k in range(len(parts))]
+    losses = [loss(y[held], predictions[held]) for held in masks]
     facts = {
         "name": name,
         "fitted": True,
-        "subsample": limit if any((~held).sum() > limit for held in folds) else None,
+        "subsample": limit if any(train.sum() > limit for train, _ in folds) else None,
         "losses": losses,
-        "loss": _spread(losses),
+        "loss": _spread(losses) | {"pooled": loss(y, predictions)},
     }
-    if not sample.classes:
-        errors = [np.abs(y - predictions)[held].mean() for held in folds]
-        r2 = float(1 - loss(y, predictions) ** 2 / y.var())
-        return facts | {"absolute_error": _spread(errors), "r2": r2}
+    if sample.classes:
+        return facts | _class_scores(y, predictions, masks)
+    errors, observed = y - predictions, study.observed[study.modelled]
+    in_units = errors
+    if study.log_target and name == "baseline":
+        in_units = np.concatenate(
+            [observed[held] - observed[train].mean() for train, held in folds]
+        )
+    elif study.log_target:
+        in_units = -observed[rows] * np.expm1(np.minimum(-errors, 100))
+    variance = study.y[study.modelled][rows].var()
+    return facts | {
+        "absolute_error": _spread([np.abs(errors[held]).mean() for held in masks]),
+        "error": float(np.sqrt(np.mean(in_units**2))),
+        "median_error": float(np.median(np.abs(errors))),
+        # Split conformal bound: the held-out errors' own quantile, allowing for their number.
+        "margin": float(np.quantile(np.abs(errors), min(1, COVERAGE * (1 + 1 / len(y))))),
+        "r2": float(1 - np.mean(errors**2) / variance) if variance else 0.0,
+    }
+
+
+def _class_scores(y: Array, predictions: Array, folds: list[Array]) -> Facts:
+    classes = predictions.shape[1]
     guesses = predictions.argmax(axis=1)
     # The area is taken fold by fold, as each fold's model has its own scale of probabilities.
-    whole = [held for held in folds if len(np.unique(y[held])) == sample.classes]
-    shown = [1] if sample.classes == 2 else range(sample.classes)
+    whole = [held for held in folds if len(np.unique(y[held])) == classes]
+    shown = [1] if classes == 2 else range(classes)
     areas = [
         np.mean([roc_auc_score(y[held] == k, predictions[held, k]) for k in shown])
         for held in whole
     ]
-    return facts | {
-        "accuracy": _spread([(guesses == y)[held].mean() for held in folds]),
+    return {
+        "accuracy": _spread([(guesses == y)[held].mean() for held in folds])
+        | {"pooled": float((guesses == y).mean())},
         "auc": _spread(areas) if len(areas) > 1 else None,
-        "confusion": confusion_matrix(y, guesses).tolist(),
-        "roc": [_roc(y == k, predictions[:, k]) | {"rank": k} for k in shown],
+        "confusion": confusion_matrix(y, guesses, labels=range(classes)).tolist(),
+        "roc": [
+            _roc(y == k, predictions[:, k]) | {"rank": k} for k in shown if 0 < np.mean(y == k) < 1
+        ],
         "calibration": _calibration(y, predictions),
     }
 

@@ -15,18 +15,20 @@ from polycop.resources import SHIPPED
 if TYPE_CHECKING:
     from polycop.pipeline.session import Session
 
-LESSON, TOPIC = SHIPPED / "report" / "lesson", SHIPPED / "report" / "topic"
+LESSON, TOPIC, FILES = (SHIPPED / "report" / name for name in ("lesson", "topic", "files"))
+#: Reports ejected at format 1 keep their own topic, `report`, in the same course.
+TOPIC_NAME = "data_report"
 #: Where the lesson looks for the table's name and the user's options.
 OPTIONS = "content/data/report.json"
+NEW_ROWS = "new"
 
 
-def _sources(file: Path, options: Mapping[str, Any], name: str, folder: str) -> dict[str, bytes]:
-    """The report as files of a course."""
-    table, settings = f"content/data/{file.name}", f"content/data/{name}.json"
+def _sources(table: str, options: Mapping[str, Any], name: str, folder: str) -> dict[str, bytes]:
+    """The report as files of a course, but for the table."""
+    settings = f"content/data/{name}.json"
     return {
-        table: file.read_bytes(),
         settings: as_json({"file": table, **dict(sorted(options.items()))}),
-        **{f"figures/report/{p.name}": p.read_bytes() for p in TOPIC.iterdir() if p.is_file()},
+        **_topic(TOPIC, TOPIC_NAME),
         **{
             f"content/{folder}/{p.name}": p.read_bytes().replace(
                 OPTIONS.encode(), settings.encode()
@@ -36,9 +38,13 @@ def _sources(file: Path, options: Mapping[str, Any], name: str, folder: str) -> 
     }
 
 
+def _topic(folder: Path, name: str) -> dict[str, bytes]:
+    return {f"figures/{name}/{p.name}": p.read_bytes() for p in folder.iterdir() if p.is_file()}
+
+
 @contextmanager
 def temporary_course(
-    file: Path, options: Mapping[str, Any], codes: list[str]
+    file: Path, options: Mapping[str, Any], codes: list[str], new_rows: Path | None
 ) -> Iterator["Session"]:
     from polycop.commands.console import session_of
 
@@ -46,25 +52,30 @@ def temporary_course(
         root = Path(folder).resolve()
         # The analysis bounds its own work, so a slow machine need not be stopped.
         course = f"languages = {codes}\ntime_limit = 3600\n".encode()
-        _write(root, _sources(file, options, "report", "report") | {"content/course.toml": course})
+        table = f"content/data/{file.name}"
+        tables = {table: file} | ({f"{NEW_ROWS}/{new_rows.name}": new_rows} if new_rows else {})
+        _write(root, {name: path.read_bytes() for name, path in tables.items()})
+        _write(root, _sources(table, {**options, "format": 2}, "report", "report"))
+        _write(root, _topic(FILES, "report_files") | {"content/course.toml": course})
         try:
             with session_of(root) as session:
                 yield session
         except Mistake as error:
-            raise Mistake(*(_in_own_file(problem, file) for problem in error.problems)) from None
+            raise Mistake(*(_in_own_file(problem, tables) for problem in error.problems)) from None
 
 
-def _in_own_file(problem: Problem, file: Path) -> Problem:
+def _in_own_file(problem: Problem, tables: Mapping[str, Path]) -> Problem:
     """The user has never heard of the temporary course."""
     place = problem.place
-    if place and place.path == f"content/data/{file.name}":
-        return Problem(problem.message, Place(str(file), place.line), problem.hint)
-    if place and place.path == "figures/report/experiments.py":
+    if place and place.path in tables:
+        return Problem(problem.message, Place(str(tables[place.path]), place.line), problem.hint)
+    if place and place.path.endswith("/experiments.py"):
         return Problem(problem.message, hint=problem.hint)
     return problem
 
 
-def eject_into(course: Path, file: Path, options: Mapping[str, Any]) -> Path:
+def eject_into(course: Path, file: Path, table: str, options: Mapping[str, Any]) -> Path:
+    """`table` is the CSV text of the columns in use, and `options` read it."""
     from polycop.read.load.course import lesson_name, next_folder
 
     lessons = [path.name for path in (course / "content").iterdir() if path.is_dir()]
@@ -74,8 +85,9 @@ def eject_into(course: Path, file: Path, options: Mapping[str, Any]) -> Path:
         message = f"the course already has this report, in {course / 'content' / taken[0]}"
         raise mistake(message, hint=f"edit content/data/{name}.json, or remove the lesson")
     folder = next_folder(name, lessons)
-    files = _sources(file, options, name, folder)
-    experiments = course / "figures" / "report" / "experiments.py"
+    copy = f"content/data/{name}.csv"
+    files = {copy: table.encode()} | _sources(copy, options, name, folder)
+    experiments = course / "figures" / TOPIC_NAME / "experiments.py"
     if experiments.is_file() and b"polycop.analysis" in experiments.read_bytes():
         # An earlier report brought the topic, and its author may have edited it since.
         files = {path: data for path, data in files.items() if not path.startswith("figures/")}

@@ -11,7 +11,7 @@ from polycop.write import paper, site
 
 
 def make_alone(session: Session, name: str, codes: list[str], pdf_name: str) -> Files:
-    """`<language>/index.html` and `<language>/<pdf_name>` for one lesson, with their assets."""
+    """`<language>/index.html` and `<language>/<pdf_name>` for one lesson, assets and an index."""
     lesson = structs.replace(session.course.lessons[name], number=0)
 
     def make(work: Work, code: str) -> Files:
@@ -27,6 +27,14 @@ def make_alone(session: Session, name: str, codes: list[str], pdf_name: str) -> 
         return files | site.render_page(page, pages.theme(work), "lesson.html")
 
     files = site.render_assets(pages.theme(Work(session)))
+    fronts = {code: lesson.version(code).front for code in codes}
+    settings = structs.replace(
+        session.course.settings,
+        title={code: front.title for code, front in fronts.items()},
+        subtitle={code: front.summary for code, front in fronts.items()},
+    )
+    course = structs.replace(session.course, settings=settings)
+    files["index.html"] = site.render_entry(course, pages.theme(Work(session)))["index.html"]
     for made in for_each(session, codes, make):
         files |= made
     return files

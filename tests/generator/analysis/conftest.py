@@ -17,6 +17,6 @@ def study_of(tmp_path):
         path = DATA / f"{table}.csv" if isinstance(table, str) else tmp_path / "table.csv"
         if not isinstance(table, str):
             pd.DataFrame(table).to_csv(path, index=False)
-        return prepare(Settings(file=str(path), target=target, **options))
+        return prepare(Settings(file=str(path), target=target, **{"format": 2} | options))
 
     return make

@@ -9,7 +9,8 @@ from scipy.optimize import linprog
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from polycop.analysis.basis import orthonormalise
-from polycop.analysis.inference import infer
+from polycop.analysis.inference import infer, plain_coefficients
+from polycop.analysis.least_squares import Dependence
 from polycop.analysis.logistic import NoMaximum, logistic
 
 NIST = Path(__file__).parents[2] / "data" / "nist"
@@ -26,7 +27,11 @@ def test_nist_certified_values(study_of, name):
     y, *inputs = np.loadtxt(lines[60:]).T
     if name == "Pontius":
         inputs.append(inputs[0] ** 2)
-    fit = infer(study_of({"y": y} | {f"x{j}": x for j, x in enumerate(inputs)}))
+    table = {"y": y} | {f"x{j}": x for j, x in enumerate(inputs)}
+    study = study_of(table)
+    documented = plain_coefficients(study) or infer(study)["coefficients"]
+    np.testing.assert_allclose(list(documented.values()), certified[:, 0], rtol=1e-10)
+    fit = infer(study_of(table, time="none"))
     np.testing.assert_allclose(list(fit["coefficients"].values()), certified[:, 0], rtol=1e-10)
     np.testing.assert_allclose(fit["classical_errors"], certified[:, 1], rtol=1e-9)
 
@@ -49,7 +54,7 @@ def exact_least_squares(x, y):
 def test_ill_conditioned_powers_keep_six_digits(study_of, low, high, degree, noise):
     x = np.linspace(low, high, 61)
     y = np.sin(x) + noise * np.random.default_rng(0).normal(size=61)
-    study = study_of({"y": y} | {f"x{k}": x**k for k in range(1, degree + 1)})
+    study = study_of({"y": y} | {f"x{k}": x**k for k in range(1, degree + 1)}, time="none")
     found = list(infer(study)["coefficients"].values())
     np.testing.assert_allclose(found, exact_least_squares(study.x, study.y), rtol=1e-6)
 
@@ -72,7 +77,7 @@ def test_fits_of_an_introduction_to_statistical_learning(
 
 
 def test_linear_diagnostics_agree_with_statsmodels(study_of):
-    study = study_of("ames", "Sale_Price")
+    study = study_of("ames", "Sale_Price", log=["none"])
     fit, design = infer(study), sm.add_constant(study.x)
     plain = sm.OLS(study.y, design).fit()
     robust = plain.get_robustcov_results("HC3", use_t=True)
@@ -84,6 +89,30 @@ def test_linear_diagnostics_agree_with_statsmodels(study_of):
     cook = plain.get_influence().cooks_distance[0]
     expected = {"line": cook.argmax() + 2, "distance": cook.max()}
     assert fit["residuals"]["cook"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("classes", [False, True])
+def test_clustered_errors_agree_with_statsmodels(study_of, classes):
+    random, group = np.random.default_rng(0), np.repeat(np.arange(40), 5)
+    x, y = random.normal(size=(2, 40))[:, group] + random.normal(size=(2, 200))
+    y = (y > 0) * 1 if classes else y
+    fit = infer(study_of({"pupil": group, "x": x, "y": y}))
+    model = (sm.Logit if classes else sm.OLS)(y, sm.add_constant(x))
+    other = model.fit(
+        cov_type="cluster", cov_kwds={"groups": group}, **{"disp": 0} if classes else {}
+    )
+    np.testing.assert_allclose(column(fit, "error"), other.bse, rtol=1e-6)
+
+
+def test_a_rare_category_costs_only_its_own_row(study_of):
+    x, noise = np.random.default_rng(0).normal(size=(2, 100))
+    y, kinds = (x + noise > 0) * 1, ["rare", *["a", "b", "a"] * 33]
+    fit = infer(study_of({"x": x, "kind": kinds, "y": y}))
+    design = sm.add_constant(np.c_[x, np.array(kinds) == "b"])
+    assert list(fit["coefficients"]) == ["(intercept)", "x", "kind=b"]
+    np.testing.assert_allclose(
+        column(fit, "estimate"), sm.Logit(y[1:], design[1:]).fit(disp=0).params
+    )
 
 
 def test_even_noise_gets_classical_intervals(study_of):
@@ -109,7 +138,7 @@ def test_binary_diagnostics_agree_with_statsmodels(study_of):
 def test_multinomial_agrees_with_statsmodels(study_of):
     study = study_of("penguins", "species", columns=["bill_length_mm", "flipper_length_mm"])
     fit = infer(study)
-    other = sm.MNLogit(study.y, sm.add_constant(study.x)).fit(disp=0)
+    other = sm.MNLogit(study.y, sm.add_constant(study.x), missing="drop").fit(disp=0)
     assert (fit["correct"], list(fit["coefficients"])) == (328, ["Chinstrap", "Gentoo"])
     assert fit["log_likelihood"] == pytest.approx(-39.0641, abs=1e-4)
     for k in range(2):
@@ -141,7 +170,7 @@ def test_separation_agrees_with_linear_programming():
         signed = sm.add_constant(x) * (2 * y - 1)[:, None]
         separated = linprog(-signed.sum(axis=0), -signed, np.zeros(16), bounds=(-1, 1)).fun < -1e-7
         try:
-            logistic(y, 2, orthonormalise(x.astype(float)))
+            logistic(y, 2, orthonormalise(x.astype(float)), Dependence())
             outcomes.append("fitted")
         except NoMaximum as cause:
             outcomes.append(str(cause))

@@ -43,14 +43,14 @@ def test_everything_left_out_has_its_reason(study_of):
     assert study.columns_left_out == {
         "studentId": "identifier",
         "name": "identifier",
-        "town": "categories",
+        "town": "group",
         "same": "constant",
         "blank": "empty",
         "remark": "gaps",
         "unwanted": "option",
     }
-    expected = {"not_data": [], "incomplete": [2], "no_target": [3], "rare_class": [4]}
-    assert (study.rows_left_out, len(study.y)) == (expected, 57)
+    expected = {"not_data": [], "incomplete": [], "no_target": [3], "rare_class": [4]}
+    assert (study.rows_left_out, len(study.y)) == (expected, 58)
     assert list(study_of(columns, columns=["studentId"]).inputs) == ["studentId"]
 
 
@@ -63,8 +63,10 @@ def test_categories_and_dates_become_numbers(study_of):
 
 def test_flags(study_of):
     y = np.exp(X)
-    flags = describe(study_of({"n": range(60), "log": X, "other": NOISE, "y": y}))["flags"]
-    assert (flags["leaks"], flags["counters"], flags["few_rows"]) == (["log"], ["n"], False)
+    flags = describe(study_of({"n": X.argsort().argsort(), "log": X, "other": NOISE, "y": y}))[
+        "flags"
+    ]
+    assert (flags["leaks"], flags["counters"], flags["few_rows"]) == (["n", "log"], ["n"], False)
     band = np.where(X > 1, "high", "low")
     flags = describe(study_of({"x": X, "band": band, "other": NOISE, "y": X > 1}))["flags"]
     assert flags["leaks"] == ["x", "band"]

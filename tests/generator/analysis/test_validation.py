@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import BayesianRidge, LogisticRegression, Ridge
+from sklearn.linear_model import BayesianRidge, Ridge
 
 from polycop.analysis import classifiers, comparison, curves, regressors, validation
 from polycop.analysis.folds import Sample
@@ -44,6 +44,37 @@ def test_a_curve_is_won_by_the_gaussian_process_and_a_line_by_no_one(study_of):
 def test_copies_of_noise_cannot_be_learnt(study_of):
     rows = np.tile(np.random.default_rng(0).normal(size=(4, 40)), 3)
     assert compared(study_of(dict(zip("abcy", rows, strict=True))))["verdict"] == "nothing"
+
+
+def test_the_error_is_over_all_held_out_rows(study_of):
+    x, y = np.random.default_rng(0).normal(size=(2, 10))
+    baseline = compared(study_of({"x": x, "y": y}))["models"][0]
+    # Leaving one row out of a mean multiplies its residual by n / (n - 1).
+    assert baseline["error"] == pytest.approx(y.std() * 10 / 9)
+
+
+def test_gaps_are_filled_from_the_training_rows_alone():
+    train = Sample(np.array([[1.0], [np.nan], [3.0]]), np.zeros(3), np.arange(3), 0)
+    assert train.scale(np.array([[np.nan], [2.0]])).tolist() == [[0], [0]]
+
+
+def test_folds_keep_groups_whole_and_time_forwards(study_of):
+    x, y = np.random.default_rng(0).normal(size=(2, 60))
+    study = study_of({"pupil": np.arange(60) % 15, "x": x, "y": y})
+    for train, held in validation.outer_folds(study):
+        assert not set(study.groups[train]) & set(study.groups[held])
+    study = study_of({"year": np.arange(2020, 1960, -1), "x": x, "y": y})
+    years, folds = study.series.time[study.modelled], validation.outer_folds(study)
+    assert len(folds) == 10
+    assert all(years[train].max() < years[held].min() for train, held in folds)
+    assert study.history[:-1, 0] == pytest.approx(y[1:])
+
+
+def test_trees_show_what_the_other_models_miss(study_of):
+    x = np.random.default_rng(0).uniform(-1, 1, size=(4, 150))
+    study = study_of(dict(zip("abc", x, strict=False)) | {"y": 4 * (abs(x[0]) < 0.4) + x[3]})
+    parts = [validation.score(study, False), validation.score_trees(study)]
+    assert comparison.compare(parts)["trees_better"]
 
 
 def test_too_few_rows_are_not_compared(study_of):
@@ -133,8 +164,8 @@ def test_curves(study_of):
 
 def test_the_l1_model_of_several_classes_agrees_with_scikit_learn(study_of):
     sample = Sample.of(study_of("penguins", "species"))
-    other = LogisticRegression(
-        C=0.2, l1_ratio=1, solver="saga", tol=1e-7, max_iter=10_000, random_state=0
+    other = classifiers.logistic_regression(
+        5, l1_ratio=1, solver="saga", tol=1e-7, max_iter=10_000, random_state=0
     )
     weights, _ = classifiers.fit_l1(sample, 5)
     np.testing.assert_allclose(weights, other.fit(sample.z, sample.y).coef_, atol=0.01)

@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from pypdf import PdfReader
 
 from polycop.commands.report_course import LESSON
 
+RELEASED = Path(__file__).parents[2] / "data" / "ejected" / "report-0.1.0.tar.gz"
 NAMES = ["<script>", "$x_1$", "{{ 7*7 }}", "a|b", "齿", "_" + "long" * 20]
 
 
@@ -58,7 +60,9 @@ def test_classes_in_every_language(project):
     out = project.root / "t-report"
     assert json.loads((out / "results.json").read_bytes())["coefficients"]["x"] > 0
     assert "The positive class is “да”" in words(out / "en/index.html")
-    assert "Read with care" not in words(out / "en/index.html")
+    assert "“x”: strong link" in words(out / "en/index.html")
+    assert 'href="../bg/index.html"' in (out / "en/index.html").read_text(encoding="utf-8")
+    assert "Rapport d" in words(out / "index.html")
     assert len(list(out.glob("*/report.pdf"))) == 3
 
 
@@ -81,24 +85,60 @@ def test_a_file_of_the_users_is_not_overwritten(project):
 def test_an_ejected_report_builds_as_a_lesson(project, table):
     project.lesson("Hello.")
     assert report(project, "--eject", ".").returncode == 0
-    project.replace("content/02-report-notes-note/en.md", "## Findings", "## Our findings")
+    project.replace("content/02-report-notes-note/en.md", "%}Findings", "%}Our findings")
     project.build()
     assert "Our findings" in project.page("report-notes-note")
     assert "already has this report" in report(project, "--eject", ".").stderr
 
-    project.write("elsewhere/notes.csv", "x,y\n1,1\n2,3\n4,2.5\n")
-    done = project.run("report", "elsewhere/notes.csv", "--target", "y", "--eject", ".")
-    assert "will not overwrite" in done.stderr
-    assert not list(project.root.glob("content/03-*"))
+
+def test_no_person_is_in_a_report_or_in_its_ejected_table(project):
+    random, pupil = np.random.default_rng(0), np.repeat(np.arange(12), 3)
+    hours = random.uniform(0, 20, 36).round(3)
+    columns = {
+        "Kto": [f"Secret{'abcdefghijkl'[k]}" for k in pupil],
+        "mail": [f"secret{k}@example.org" for k in pupil],
+        "health": random.choice(["secret yes", "secret no"], 36),
+        "track": ["unique", *["long", "short"] * 17, "long"],
+        "hours": hours,
+        "note": (hours / 2 + random.normal(size=36)).round(4),
+    }
+    pd.DataFrame(columns).to_csv(project.root / "notes.csv", index=False)
+    project.lesson("Hello.")
+    done = report(project, "--drop", "health", "--lang", "en", "--out", "out", "--eject", ".")
+    assert done.returncode == 0, done.stderr
+    for name in ("results.json", "model.py", "en/index.html"):
+        text = (project.root / "out" / name).read_text(encoding="utf-8")
+        assert "secret" not in text.lower()
+        assert not re.search("[\"'=“]unique[\"'”]", text)
+        assert not any(str(extreme(columns["note"])) in text for extreme in (min, max))
+    assert '"points"' not in (project.root / "out/results.json").read_text(encoding="utf-8")
+    copy = project.root / "content/data/report-notes-note.csv"
+    assert "secret" not in copy.read_text(encoding="utf-8").lower()
+    assert list(pd.read_csv(copy))[1:] == ["track", "hours", "note"]
 
 
-def test_the_languages_choose_their_sentences_alike():
-    def choices(path):
-        return re.findall(r"\{% (?:if|elif|else|for|end).*?%\}", path.read_text(encoding="utf-8"))
+def test_a_report_ejected_at_format_1_builds_beside_a_new_one(project):
+    with tarfile.open(RELEASED) as archive:
+        archive.extractall(project.root, filter="data")
+    project.write("notes.csv", "x,note\n1,1\n2,3\n4,2.5\n")
+    assert report(project, "--eject", ".").returncode == 0
+    project.build()
+    assert "explains 61.0% of the variance" in project.page("report-marks-clean-final")
+    assert "This cannot be tested" in project.page("report-notes-note")
 
-    english = choices(LESSON / "en.md")
-    assert len(english) > 100
-    assert all(choices(path) == english for path in Path(LESSON).glob("*.md"))
+
+def test_the_languages_have_the_sentences_that_the_layout_uses():
+    def sentences(path):
+        text = path.read_text(encoding="utf-8")
+        return re.findall(r"\{%.*?%\}|\{\{.*?\}\}|^  \"\w+\"", text, re.MULTILINE)
+
+    english = sentences(LESSON / "en.md")
+    assert all(sentences(path) == english for path in LESSON.glob("*.md"))
+    texts = "".join(path.read_text("utf-8") for path in LESSON.glob("*.jinja")) + "".join(english)
+    defined = re.findall(r"macro (\w+)", texts)
+    assert [name for name in defined if len(re.findall(rf"\b{name}\b", texts)) < 2] == []
+    layout = (LESSON / "layout.jinja").read_text("utf-8")
+    assert set(re.findall(r"(?<![\w.])(\w+_\w+)\(", layout)) <= set(defined)
 
 
 def test_help_loads_no_heavy_library():

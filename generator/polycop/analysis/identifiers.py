@@ -1,0 +1,192 @@
+"""Find the columns that only say who or what a row is about, and the groups that they form.
+
+A heading helps when it is in a language known here. The values decide otherwise.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from polycop.analysis.columns import (
+    heading,
+    holds_years,
+    is_constant_within,
+    is_whole,
+    kind,
+    names_months_or_days,
+)
+
+#: Fewer labels than this are categories, unless the heading or the values show them to be names.
+MIN_LABELS = 8
+MAX_LEVELS = 50
+
+_PERSON = (
+    "student|pupil|learner|candidate|subject|subj|patient|participant|person|individual|respondent"
+    "|user|customer|client|employee|child|[ée]l[èe]ve|[ée]tudiante?|candidat|sujet|individu"
+    "|personne|ученик|студент|пациент|участник|sch[üu]ler(in)?|proband|alumn[oa]|estudiante"
+    "|paciente|studente|alunn?o|uczeń|leerling"
+)
+_NAME = (
+    "(first|last|full|family|given|sur|user|vor|nach)? ?name|nom( de famille| complet)?|pr[ée]nom"
+    "|име(на)?|фамилия|презиме|имя|фио|nombre|apellidos?|(cog)?nome|imię|nazwisko|naam"
+    "|e ?mail|courriel|имейл|login"
+)
+_ID = "id|uid|identifier|identifiant|identification|matricule|matr[ií]cula|matricola|ine|егн|фн"
+_NUMBER = r"no|nr|num|n°|nº|#|number|code|num[eé]ro|\w*nummer|номер|код"
+_LABEL = re.compile(
+    rf"(.* )?({_ID})|({_ID}) .*|(({_NUMBER}) (d |de )?)?({_PERSON})( ?(id|{_NUMBER}))?"
+    rf"|(({_PERSON}) )?({_NAME})( (et |and |и )?({_NAME})| (de l |du |на )({_PERSON})а?)?"
+)
+_SERIAL = re.compile(
+    rf"(.* )?({_NUMBER})|(n°|num[eé]ro|номер) .*|index|row|rownames|ligne|unnamed: 0|1"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def is_identifier(values: pd.Series) -> bool:
+    """Whether a column is text that hardly repeats, or whole numbers under a heading like `id`."""
+    known = values.dropna()
+    distinct, words = known.nunique(), heading(values)
+    if kind(values) == "category":
+        return bool(distinct > 0.9 * len(known))
+    if not is_whole(known):
+        return False
+    if _LABEL.fullmatch(words):
+        return bool(2 * distinct >= len(known) or distinct > MAX_LEVELS)
+    return bool(_SERIAL.fullmatch(words) and distinct >= 0.9 * len(known))
+
+
+def is_serial_number(values: pd.Series, y: pd.Series) -> bool:
+    """Whether the values alone show a numbering, such as student numbers."""
+    known = values.dropna()
+    if not is_whole(known) or known.nunique() < max(0.9 * len(known), MIN_LABELS):
+        return False
+    if known.min() < 0 or holds_years(known):
+        return False
+    digits = len(str(int(known.max())))
+    fixed_width = digits == len(str(int(known.min())))
+    narrow = np.ptp(known) < 0.1 * known.min()
+    dense = np.ptp(known) < 1.5 * len(known)
+    if fixed_width and digits >= 5 and (dense or (narrow and digits >= 6)):
+        return True
+    ordered = known.is_monotonic_increasing
+    serial = (dense and (ordered or digits >= 3)) or (
+        fixed_width and (digits >= 7 or (digits >= 4 and (narrow or ordered)))
+    )
+    # A quantity can look the same. If it follows the target closely, it is kept and flagged.
+    return bool(serial and not _follows(known, y))
+
+
+def is_name(values: pd.Series) -> bool:
+    """Whether a column names or numbers people, even if each has many rows."""
+    known = values.dropna()
+    distinct = known.unique()
+    if kind(values) != "category" and not is_whole(known):
+        return False
+    # A few names with very many rows each are more often species, towns or degrees.
+    plausible = len(distinct) >= MIN_LABELS or len(known) <= 25 * len(distinct)
+    if _LABEL.fullmatch(title := heading(values)):
+        # "Student" may hold yes or no, and "subject" a few school subjects.
+        if kind(values) != "category":
+            return len(distinct) >= 5
+        if re.fullmatch("subject|sujet|child|user|client", title):
+            return len(distinct) >= MIN_LABELS
+        return len(distinct) >= 3 and (plausible or not re.fullmatch("name|nom|име", title))
+    if kind(values) != "category":
+        return False
+    if np.mean([bool(re.fullmatch(r"[^@\s]+@\S+", text)) for text in distinct]) > 0.5:
+        return True
+    spelt = [_WORD.findall(text) for text in distinct]
+    full = [2 <= len(words) <= 4 and all(w[0].isupper() for w in words) for words in spelt]
+    words = [word for name in spelt for word in name]
+    return bool(
+        plausible
+        and len(distinct) >= 4
+        and np.mean(full) >= 0.9
+        and len(set(words)) >= 0.8 * len(words)
+    )
+
+
+def choose_group(frame: pd.DataFrame, names: list[str], y: pd.Series) -> str | None:
+    """The column whose equal values mark rows about one person or thing."""
+    spelt = [name for name in names if kind(frame[name]) == "category"]
+    # Two people may share a first name.
+    namesakes = len(spelt) > 1 and frame.duplicated(spelt).mean() < 0.1
+    named = [name for name in names if not (namesakes and name in spelt) and _repeats(frame[name])]
+    others = [name for name in frame if name not in names and _is_label(name, frame, y)]
+    if not named + others:
+        return None
+    sizes = frame[named + others].nunique()
+    chosen = str(sizes[named or others].idxmax())
+    # Pupils of one school resemble each other too, so the widest of nested groups is used.
+    wider = [
+        name
+        for name in sizes.index
+        if 10 <= sizes[name] < sizes[chosen] and is_constant_within(frame[name], frame[chosen])
+    ]
+    return str(sizes[wider].idxmin()) if wider else chosen
+
+
+def is_label(name: str, frame: pd.DataFrame, y: pd.Series) -> bool:
+    """Whether a column that is not the group is still no feature: a code, or first names."""
+    values = frame[name]
+    few_each = values.count() <= 12 * values.nunique()
+    return (kind(values) == "number" or few_each) and _is_label(name, frame, y)
+
+
+def _repeats(values: pd.Series) -> bool:
+    return bool(values.dropna().duplicated().sum() >= 0.1 * len(values))
+
+
+def _is_label(name: str, frame: pd.DataFrame, y: pd.Series) -> bool:
+    values = frame[name]
+    counts = values.value_counts()
+    if len(counts) < MIN_LABELS or counts.max() > 0.3 * len(values) or not _repeats(values):
+        return False
+    even = counts.std() <= 0.6 * counts.mean()
+    if kind(values) != "category":
+        return bool(even and is_whole(values) and _is_code(values, y))
+    if names_months_or_days(values):
+        return False
+    if len(counts) > MAX_LEVELS or counts.mean() <= 6 or is_constant_within(y, values):
+        return True
+    if even and (len(counts) >= 20 or (len(counts) >= 10 and counts.mean() <= 12)):
+        return True
+    # Each label meets each test, visit or year once.
+    return any(
+        frame[other].nunique() <= counts.max() and not frame.duplicated([name, other]).any()
+        for other in frame.columns.drop(name)
+    )
+
+
+def _is_code(values: pd.Series, y: pd.Series) -> bool:
+    """The target depends on the number, but close numbers do not give close targets."""
+    distinct = values.nunique()
+    dense = distinct >= 0.5 * np.ptp(values.dropna())
+    in_blocks = (values != values.shift()).sum() == distinct
+    if holds_years(values) and distinct > 0.5 * np.ptp(values.dropna()) and values.min() > 1800:
+        return False
+    if not in_blocks and not ((dense and distinct > 12) or values.min() >= 1000):
+        return False
+    if values.min() >= 100_000 and np.ptp(values.dropna()) < 0.1 * values.min():
+        return True
+    ranks = y.rank()
+    by_code = ranks.groupby(values)
+    means = by_code.mean().to_numpy()
+    within = ((ranks - by_code.transform("mean")) ** 2).sum() / (values.count() - distinct)
+    jumps = np.mean(np.diff(means) ** 2) / 2
+    expected = within * (1 / by_code.size()).mean()
+    # Successive differences overlap, and hold about two thirds of their degrees of freedom.
+    limit = stats.f.isf(0.001, 2 * distinct / 3, values.count() - distinct)
+    return bool(jumps > limit * expected and jumps > 0.45 * means.var(ddof=1))
+
+
+def _follows(values: pd.Series, y: pd.Series) -> bool:
+    """Whether a parabola in the values accounts for much of the target."""
+    at, ranks = values.rank(pct=True), y[values.index].rank()
+    rest = ranks - np.polyval(np.polyfit(at, ranks, 2), at)
+    return bool(
+        ranks.var() and stats.beta.cdf(rest.var() / ranks.var(), (len(at) - 3) / 2, 1) < 0.003
+    )

@@ -1,0 +1,84 @@
+"""The files that go beside a report: its numbers, its model and its predictions."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from polycop.commands.report_course import NEW_ROWS, OPTIONS, TOPIC_NAME, as_json
+from polycop.diagnostics import Place, mistake
+from polycop.results import values
+from polycop.results.runs import RunRequest
+
+if TYPE_CHECKING:
+    from polycop.pipeline.session import Session
+
+#: Each of these is the value of one row, which may be one person.
+_EXTREMES = ("low", "high", "first", "last")
+_BY_ROW = ("points", "quantiles", "cook", "influential")
+
+
+def start(session: "Session", experiment: str, **parameters: Any) -> Callable[[], Any]:
+    """Run an experiment on the table. The lesson makes the same runs, and finds them done."""
+    return _run(session, experiment, settings=OPTIONS, **parameters)
+
+
+def _run(session: "Session", experiment: str, **parameters: Any) -> Callable[[], Any]:
+    from polycop.pipeline.work import Work
+
+    name = experiment if "." in experiment else f"{TOPIC_NAME}.{experiment}"
+    pending = Work(session).run(
+        RunRequest(name, (values.encode(dict(sorted(parameters.items()))),))
+    )
+    return lambda: values.decode_arguments(pending()[0])
+
+
+def compute(session: "Session", file: Path, new_rows: Path | None) -> dict[str, bytes]:
+    scores = [start(session, "scores", kernels=kernels) for kernels in (False, True)]
+    scores.append(start(session, "trees"))
+    names = ("links", "data", "learning", "paths", "fit", "report_files.coefficients")
+    links, data, learning, paths, fit, coefficients = (start(session, name) for name in names)
+    comparison = _run(session, "compare", parts=[part() for part in scores])()
+    conclusion = _run(session, "conclude", data=data(), comparison=comparison, links=links())()
+
+    files = {}
+    if name := conclusion["model"]:
+        margin = next(one.get("margin") for one in comparison["models"] if one["name"] == name)
+        path = new_rows and f"{NEW_ROWS}/{new_rows.name}"
+        files = start(session, "report_files.model", name=name, new_rows=path, margin=margin)()
+    elif new_rows:
+        message = "there are too few rows to test a model, so its predictions could not be trusted"
+        raise mistake(message, Place(str(file)), "add rows, or leave out --predict")
+
+    details, plain = fit(), coefficients()["plain"]
+    residuals = details.get("residuals") or {}
+    if lines := residuals.get("influential"):
+        # Only the table's owner is told: the report itself points to nobody.
+        listed = ", ".join(map(str, lines[:20]))
+        click.echo(f"{file}: check these rows, which weigh heavily on the fit: {listed}", err=True)
+    results = (
+        data()
+        | links()
+        | {
+            "coefficients": details["coefficients"] if plain is None else plain,
+            "conclusion": conclusion,
+            "fit": details,
+            "comparison": comparison,
+            "paths": paths(),
+            "learning": learning(),
+        }
+    )
+    for column in (results["target"], *results["inputs"]):
+        _remove(column, _EXTREMES)
+    _remove(residuals, _BY_ROW)
+    # These test each weight alone, and `links` has the findings.
+    _remove(details, ("rising", "falling"))
+    return {"results.json": as_json(results)} | {
+        name: text.encode() for name, text in files.items()
+    }
+
+
+def _remove(facts: dict[str, Any], keys: tuple[str, ...]) -> None:
+    for key in keys:
+        facts.pop(key, None)
