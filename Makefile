@@ -5,6 +5,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 VENDOR := generator/polycop/vendor/stamp
 
 # Without bytecode, every import takes twice as long.
@@ -29,6 +30,9 @@ test: .venv/has-pango .venv/has-dev-tools tests/node_modules/stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(DENO) lint --quiet
+	$(DENO) fmt --check --quiet
+	$(DENO) check --quiet --no-lock --no-npm --no-remote --node-modules-dir=none
 	$(BIN)/pytest -n auto $(ARGS)
 
 bench: .venv/has-pango .venv/has-dev-tools

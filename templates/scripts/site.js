@@ -1,19 +1,22 @@
 // The frame of a page: theme, current section, language switcher, copy buttons.
 "use strict";
 
+// The scripts that follow this one in the bundle use it too.
+/** @type {Record<string, string>} */
 const polycopWords = JSON.parse(document.getElementById("site-words")?.textContent ?? "{}");
 
 (() => {
   const root = document.documentElement;
+  /** @param {string} selector */
   const all = (selector) => [...document.querySelectorAll(selector)];
 
   for (const button of all("button.theme")) {
     const prefersDark = matchMedia("(prefers-color-scheme: dark)");
     const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : prefersDark.matches);
-    button.ariaPressed = isDark();
+    button.ariaPressed = String(isDark());
     button.addEventListener("click", () => {
       root.dataset.theme = isDark() ? "light" : "dark";
-      button.ariaPressed = isDark();
+      button.ariaPressed = String(isDark());
       try {
         localStorage.setItem("polycop-theme", root.dataset.theme);
       } catch {
@@ -22,56 +25,71 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
     });
   }
 
-  // Headings with no id of their own have another one in each language: pass the rank too.
+  // A generated id differs between languages, so the language links also give the heading's index.
   const headings = all("article > :is(h2, h3)");
-  const rank = new URLSearchParams(location.search).get("section");
-  if (headings[rank] && !document.querySelector(":target")) {
-    history.replaceState(null, "", `${location.pathname}#${headings[rank].id}`);
-    headings[rank].scrollIntoView();
+  const section = new URLSearchParams(location.search).get("section");
+  const requested = headings.find((_, index) => String(index) === section);
+  if (requested && !document.querySelector(":target")) {
+    history.replaceState(null, "", `${location.pathname}#${requested.id}`);
+    requested.scrollIntoView();
   }
-  const switches = all(".languages a").map((link) => [link, link.href]);
+  const languageLinks = /** @type {HTMLAnchorElement[]} */ (all(".languages a"))
+    .map((link) => ({ link, address: link.href }));
   const outline = all("nav.outline a");
-  const follow = () => {
+  const trackSection = () => {
+    /** @param {Element} element */
     const top = (element) => element.getBoundingClientRect().top;
-    const named = document.querySelector(":target");
+    const target = document.querySelector(":target");
     // The last sections of a page cannot scroll to the top.
     const atEnd = scrollY + innerHeight >= root.scrollHeight - 2;
-    const held = atEnd && named && top(named) >= 0 ? named : null;
-    const current = headings.findLast((one) => top(one) < (held ? top(held) + 1 : innerHeight / 4));
-    outline.forEach((link, index) => (link.ariaCurrent = headings[index] === current ? "true" : null));
-    const query = current && !current.id.startsWith("sec-") ? `?section=${headings.indexOf(current)}` : "";
+    const limit = atEnd && target && top(target) >= 0 ? top(target) + 1 : innerHeight / 4;
+    const current = headings.findLast((one) => top(one) < limit);
+    outline.forEach((link, index) => {
+      link.ariaCurrent = headings[index] === current ? "true" : null;
+    });
+    const query = current && !current.id.startsWith("sec-")
+      ? `?section=${headings.indexOf(current)}`
+      : "";
     const place = current ? `${query}#${current.id}` : headings.length ? "" : location.hash;
-    for (const [link, address] of switches) link.href = address + place;
+    for (const { link, address } of languageLinks) link.href = address + place;
   };
-  for (const event of ["scroll", "hashchange", "load"]) addEventListener(event, follow);
-  follow();
+  for (const event of ["scroll", "hashchange", "load"]) addEventListener(event, trackSection);
+  trackSection();
 
   for (const code of all("article pre > code")) {
     const frame = Object.assign(document.createElement("div"), { className: "copyable" });
-    const button = Object.assign(document.createElement("button"), { type: "button", ariaLive: "polite" });
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      ariaLive: "polite",
+    });
     button.textContent = polycopWords.copy;
     button.addEventListener("click", async () => {
       if (navigator.clipboard) {
         await navigator.clipboard.writeText(code.textContent);
       } else {
         // A page served over plain HTTP has no clipboard object.
-        getSelection().selectAllChildren(code);
+        getSelection()?.selectAllChildren(code);
         document.execCommand("copy");
       }
       button.textContent = polycopWords.copied;
       setTimeout(() => (button.textContent = polycopWords.copy), 1500);
     });
-    code.parentElement.before(frame);
-    frame.append(code.parentElement, button);
+    const pre = /** @type {Element} */ (code.parentElement);
+    pre.before(frame);
+    frame.append(pre, button);
   }
 
   // What scrolls sideways must be reachable by keyboard.
   const overflow = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+      if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
     }
   });
-  const watch = () => all("pre, .scroll, .equation > .math").forEach((box) => overflow.observe(box));
+  const watch = () =>
+    all("pre, .scroll, .equation > .math").forEach((box) => overflow.observe(box));
   watch();
-  document.fonts.ready.then(() => (overflow.disconnect(), watch()));
+  document.fonts.ready.then(() => {
+    overflow.disconnect();
+    watch();
+  });
 })();

@@ -5,8 +5,12 @@
 
   // Numbers, written as polycop.document.numbers writes them.
 
-  /** |value| × 10^shift, rounded half away from zero from its shortest decimal form. */
-  function scaled(value, shift) {
+  /**
+   * |value| × 10^shift, rounded half away from zero from its shortest decimal form.
+   * @param {number} value
+   * @param {number} shift
+   */
+  function scaledDigits(value, shift) {
     const [mantissa, exponent] = Math.abs(value).toExponential().split("e");
     const digits = mantissa.replace(".", "");
     const power = Number(exponent) - (digits.length - 1) + shift;
@@ -14,29 +18,39 @@
     return String(power >= 0 ? BigInt(digits) * factor : (BigInt(digits) + factor / 2n) / factor);
   }
 
-  function written(value, pattern, style) {
+  /**
+   * @param {number} value
+   * @param {string} pattern Such as "0.00", "0%" or "0.0e0".
+   * @param {NumberStyle} style
+   */
+  function formatNumber(value, pattern, style) {
     if (!Number.isFinite(value)) return "–";
-    const [, zeros, kind] = pattern.match(/^0\.?(0*)(%|e0)?$/);
+    const [, zeros, kind] = /** @type {string[]} */ (pattern.match(/^0\.?(0*)(%|e0)?$/));
     const decimals = zeros.length;
     let shift = kind === "%" ? 2 : 0;
     let suffix = kind === "%" ? style.percent : "";
     if (kind === "e0") {
       if (value === 0) return "0";
       shift = -Number(value.toExponential().split("e")[1]);
-      if (scaled(value, shift + decimals).length > decimals + 1) shift -= 1;
-      const raised = String(-shift).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
-      suffix = `\u00a0×\u00a010${raised}`;
+      if (scaledDigits(value, shift + decimals).length > decimals + 1) shift -= 1;
+      const exponent = String(-shift).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(sign)] ?? "⁻");
+      suffix = `\u00a0×\u00a010${exponent}`;
     }
-    const digits = scaled(value, shift + decimals).padStart(decimals + 1, "0");
+    const digits = scaledDigits(value, shift + decimals).padStart(decimals + 1, "0");
     let whole = digits.slice(0, digits.length - decimals);
-    if (whole.length >= style.group_from) whole = whole.replace(/\B(?=(\d{3})+$)/g, style.thousands);
+    if (whole.length >= style.group_from) {
+      whole = whole.replace(/\B(?=(\d{3})+$)/g, style.thousands);
+    }
     const sign = value < 0 && /[1-9]/.test(digits) ? "−" : "";
     return sign + whole + (decimals ? style.decimal + digits.slice(-decimals) : "") + suffix;
   }
 
   // Formulas, by NumPy's and SciPy's names.
 
-  /** The Maclaurin series with positive terms, which is quick near zero. */
+  /**
+   * The Maclaurin series with positive terms, which is quick near zero.
+   * @type {(x: number) => number}
+   */
   function erf(x) {
     if (!(Math.abs(x) < 2)) return Math.sign(x) * (1 - erfc(Math.abs(x)));
     let sum = 0;
@@ -47,7 +61,10 @@
     return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
   }
 
-  /** Laplace's continued fraction, which keeps its precision in the tail. */
+  /**
+   * Laplace's continued fraction, which keeps its precision in the tail.
+   * @type {(x: number) => number}
+   */
   function erfc(x) {
     if (x < 2) return 1 - erf(x);
     let fraction = x;
@@ -55,6 +72,7 @@
     return Math.exp(-x * x) / Math.sqrt(Math.PI) / fraction;
   }
 
+  /** @type {Record<string, (...inputs: number[]) => number | boolean>} */
   const OPERATIONS = {
     absolute: Math.abs,
     add: (a, b) => a + b,
@@ -89,20 +107,30 @@
     where: (condition, a, b) => (condition !== 0 ? a : b),
   };
 
-  /** Every value is an array. One of length 1 stands for a number, and is repeated as needed. */
-  function zipped(arrays) {
+  /**
+   * The rows of these columns. One of length 1 stands for a number, and is repeated as needed.
+   * @param {number[][]} arrays
+   */
+  function broadcast(arrays) {
     const length = Math.max(...arrays.map((array) => array.length));
     return Array.from({ length }, (_, i) => arrays.map((array) => array[i % array.length]));
   }
 
+  /**
+   * The value of each node, as an array.
+   * @param {GraphNode[]} nodes
+   * @param {number[]} sliders
+   */
   function evaluate(nodes, sliders) {
+    /** @type {number[][]} */
     const values = [];
     for (const [name, ...inputs] of nodes) {
-      if (name === "slider") values.push([sliders[inputs[0]]]);
+      if (name === "slider") values.push([sliders[Number(inputs[0])]]);
       else if (name === "constant") values.push(inputs.flat().map(Number));
       else {
-        const operation = OPERATIONS[name] ?? Math[name];
-        values.push(zipped(inputs.map((node) => values[node])).map((row) => +operation(...row)));
+        const operation = OPERATIONS[name] ?? Math[/** @type {keyof Math} */ (name)];
+        const rows = broadcast(inputs.map((node) => values[Number(node)]));
+        values.push(rows.map((row) => Number(operation(...row))));
       }
     }
     return values;
@@ -110,20 +138,28 @@
 
   // Drawing.
 
-  /** The SVG of a curve, a band or markers. Like matplotlib, it leaves a gap where a point is missing. */
-  function mark(piece, values) {
-    const [across, up] = piece.scales.map(({ log, slope, origin }) => (value) => {
-      const place = origin + slope * (log ? Math.log(Math.max(value, 0)) : value);
-      return Number.isFinite(value) ? Math.round(Math.min(Math.max(place, -1e7), 1e7)) : NaN;
-    });
+  /**
+   * The SVG of a curve, a band or markers. Like matplotlib, it leaves a gap at a missing point.
+   * @param {Mark} piece
+   * @param {number[][]} values
+   */
+  function drawMark(piece, values) {
+    const [toX, toY] = piece.scales.map(
+      ({ log, slope, origin }) => (/** @type {number} */ value) => {
+        const place = origin + slope * (log ? Math.log(Math.max(value, 0)) : value);
+        return Number.isFinite(value) ? Math.round(Math.min(Math.max(place, -1e7), 1e7)) : NaN;
+      },
+    );
     const band = "base" in piece;
     const nodes = band ? [piece.x, piece.y, piece.base, piece.where] : [piece.x, piece.y];
+    /** @type {number[][][]} */
     const runs = [[]];
-    for (const [x, y, base = y, shown = 1] of zipped(nodes.map((node) => values[node]))) {
-      const point = [across(x), up(y), up(base)];
+    for (const [x, y, base = y, shown = 1] of broadcast(nodes.map((node) => values[node]))) {
+      const point = [toX(x), toY(y), toY(base)];
       if (shown && !point.some(Number.isNaN)) runs[runs.length - 1].push(point);
       else runs.push([]);
     }
+    /** @param {number[][]} run */
     const path = (run) => {
       const back = band ? run.map(([x, , base]) => `${x} ${base}`).reverse() : [];
       return `M${[...run.map(([x, y]) => `${x} ${y}`), ...back].join(" ")}${band ? "z" : ""}`;
@@ -134,7 +170,11 @@
     return piece.template.replace("@", shapes);
   }
 
-  /** The pieces and the read-outs at the position that `steps` gives, one for each slider. */
+  /**
+   * The SVG pieces and the read-outs at one position of the sliders.
+   * @param {FigureData} data
+   * @param {number[]} steps One for each slider.
+   */
   function frame(data, steps) {
     if (!data.live) {
       const index = steps.reduce((sum, step, n) => sum * data.sliders[n].length + step, 0);
@@ -143,21 +183,27 @@
     const { nodes, readouts, style } = data.live;
     const values = evaluate(nodes, steps.map((step, n) => data.live.values[n][step]));
     return [
-      data.pieces.map((piece) => (piece.template ? mark(piece, values) : piece)),
-      readouts.map(({ node, pattern }) => written(values[node][0], pattern, style)),
+      data.pieces.map((piece) => (typeof piece === "string" ? piece : drawMark(piece, values))),
+      readouts.map(({ node, pattern }) => formatNumber(values[node][0], pattern, style)),
     ];
   }
 
+  /**
+   * @param {HTMLElement} explorer
+   * @param {FigureData} data
+   */
   function start(explorer, data) {
     const inputs = [...explorer.querySelectorAll("input")];
     const outputs = explorer.querySelectorAll("output");
-    // A shadow tree keeps the drawing's ids from those of the page, and replaces the still image.
-    const stage = explorer.querySelector(".explorer-stage").attachShadow({ mode: "open" });
+    // A shadow tree replaces the still image, and keeps the drawing's ids apart from the page's.
+    const host = /** @type {Element} */ (explorer.querySelector(".explorer-stage"));
+    const stage = host.attachShadow({ mode: "open" });
     stage.innerHTML = data.svg;
-    const svg = stage.firstElementChild;
+    const svg = /** @type {SVGElement} */ (stage.firstElementChild);
     svg.setAttribute("aria-hidden", "true");
     Object.assign(svg.style, { display: "block", width: "100%", height: "100%" });
-    const layers = svg.lastElementChild;
+    const layers = /** @type {Element} */ (svg.lastElementChild);
+    /** @type {string[]} */
     const shown = [];
 
     function update() {
@@ -170,7 +216,8 @@
       }
       inputs.forEach((input, n) => {
         input.setAttribute("aria-valuetext", data.sliders[n][steps[n]]);
-        input.nextElementSibling.textContent = data.sliders[n][steps[n]];
+        const label = /** @type {Element} */ (input.nextElementSibling);
+        label.textContent = data.sliders[n][steps[n]];
       });
       outputs.forEach((output, n) => {
         // Screen readers announce every write.
@@ -184,36 +231,46 @@
 
   // Loading.
 
-  const waiting = new Set(document.querySelectorAll(".explorer"));
+  /** @type {NodeListOf<HTMLElement>} */
+  const explorers = document.querySelectorAll(".explorer");
+  const waiting = new Set(explorers);
+  /** @type {Set<HTMLElement>} */
   const loading = new Set();
 
-  window.polycopFigure = (key, data) => {
+  globalThis.polycopFigure = (key, data) => {
     for (const explorer of loading) {
       if (explorer.dataset.key === key && loading.delete(explorer)) start(explorer, data);
     }
   };
 
+  /** @param {HTMLElement} explorer */
   function load(explorer) {
     if (!waiting.delete(explorer)) return;
     loading.add(explorer);
     const script = document.createElement("script");
-    script.src = explorer.dataset.src;
+    script.src = explorer.dataset.src ?? "";
     script.onerror = () => explorer.classList.add("explorer-failed");
     document.head.append(script);
   }
 
   const observer = new IntersectionObserver(
-    (entries) => entries.forEach((entry) => entry.isIntersecting && load(entry.target)),
+    (entries) => {
+      for (const { isIntersecting, target } of entries) {
+        if (isIntersecting) load(/** @type {HTMLElement} */ (target));
+      }
+    },
     { rootMargin: "400px" },
   );
   for (const explorer of waiting) {
     observer.observe(explorer);
-    for (const touch of ["pointerdown", "focusin", "input"]) {
-      explorer.addEventListener(touch, () => load(explorer));
+    for (const event of ["pointerdown", "focusin", "input"]) {
+      explorer.addEventListener(event, () => load(explorer));
     }
   }
-  // The panels load lazily, so that a reader with scripts is spared them until printing.
+  // The panels load lazily, since a browser with scripts needs them only to print.
   addEventListener("beforeprint", () => {
-    for (const panels of document.querySelectorAll(".explorer-panels")) panels.loading = "eager";
+    for (const panels of document.querySelectorAll(".explorer-panels")) {
+      panels.setAttribute("loading", "eager");
+    }
   });
 })();

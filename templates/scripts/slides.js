@@ -2,20 +2,23 @@
 (() => {
   "use strict";
 
-  const slides = [...document.querySelectorAll(".slide")];
-  const main = document.querySelector("main");
+  const slides = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".slide")]);
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const counter = /** @type {Element} */ (document.querySelector(".count"));
   const notesButton = document.querySelector('[data-does="notes"]');
   let index = 0;
 
   function resize() {
-    const room = main.clientHeight * (document.body.classList.contains("noting") ? 0.64 : 1);
+    const height = main.clientHeight * (document.body.classList.contains("noting") ? 0.64 : 1);
     const { offsetWidth, offsetHeight } = slides[index];
-    main.style.setProperty("--room", `${room}px`);
-    main.style.setProperty("--scale", Math.min(main.clientWidth / offsetWidth, room / offsetHeight));
+    main.style.setProperty("--room", `${height}px`);
+    const scale = Math.min(main.clientWidth / offsetWidth, height / offsetHeight);
+    main.style.setProperty("--scale", String(scale));
   }
 
   /** The build has fitted each slide, but it cannot measure an author's own HTML or styles. */
   function shrink() {
+    /** @type {HTMLElement | null} */
     const content = slides[index].querySelector(".content");
     if (!content || document.fonts.status !== "loaded") return;
     for (let tries = 0; tries < 20 && content.scrollHeight > content.clientHeight + 16; tries++) {
@@ -23,17 +26,22 @@
     }
   }
 
+  /** @param {number} wanted */
   function show(wanted, answered = false) {
     slides[index].classList.remove("current");
     index = Math.min(Math.max(wanted, 0), slides.length - 1);
     slides[index].classList.add("current");
     slides[index].classList.toggle("answered", answered);
     main.style.setProperty("--progress", `${(100 * index) / Math.max(slides.length - 1, 1)}%`);
-    document.querySelector(".count").textContent = `${index + 1} / ${slides.length}`;
+    counter.textContent = `${index + 1} / ${slides.length}`;
     history.replaceState(null, "", `#${index + 1}`);
     shrink();
   }
 
+  /**
+   * By the names that the buttons of slides.html give in `data-does`.
+   * @type {Record<string, () => void>}
+   */
   const actions = {
     forward() {
       if (slides[index].matches(".asks:not(.answered)")) show(index, true);
@@ -50,11 +58,12 @@
       else document.documentElement.requestFullscreen?.();
     },
     notes() {
-      notesButton?.setAttribute("aria-pressed", document.body.classList.toggle("noting"));
+      notesButton?.setAttribute("aria-pressed", String(document.body.classList.toggle("noting")));
       resize();
     },
   };
 
+  /** @type {Record<string, string | undefined>} */
   const KEYS = {
     ArrowRight: "forward",
     ArrowDown: "forward",
@@ -71,55 +80,64 @@
 
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { key, code, target } = event;
+    const { key, code } = event;
+    const target = /** @type {HTMLElement} */ (event.target);
     // A slider keeps its arrows. Space and the page keys, which clickers send, still turn the page.
     if (target.matches("input, .notes") && /^(Arrow|Home|End)/.test(key)) return;
     if (target.matches("button") && key === " ") return;
     if (key === "Escape") target.blur();
-    // On a keyboard with no Latin letters, the place of the key counts.
+    // On a keyboard with no Latin letters, use the key's position.
     const letter = /^[a-z]$/i.test(key) ? key : code.replace(/^Key/, "");
-    const action = key === " " && event.shiftKey ? "back" : (KEYS[key] ?? KEYS[letter.toLowerCase()]);
+    const action = key === " " && event.shiftKey
+      ? "back"
+      : (KEYS[key] ?? KEYS[letter.toLowerCase()]);
     if (!action) return;
     event.preventDefault();
     actions[action]();
   });
 
-  for (const button of document.querySelectorAll("[data-does]")) {
+  /** @type {NodeListOf<HTMLElement>} */
+  const buttons = document.querySelectorAll("[data-does]");
+  for (const button of buttons) {
     button.addEventListener("click", (event) => {
-      actions[button.dataset.does]();
+      actions[button.dataset.does ?? ""]();
       // After a click, Space must turn the page and not press this button again.
       if (event.detail) button.blur();
     });
   }
 
+  /** @type {PointerEvent | null} */
   let touch = null;
   main.addEventListener("pointerdown", (event) => {
-    const isFree = !event.target.closest("a, .explorer-controls, .notes");
-    touch = event.pointerType !== "mouse" && event.isPrimary && isFree ? event : null;
+    const target = /** @type {Element} */ (event.target);
+    const onControl = target.closest("a, .explorer-controls, .notes");
+    touch = event.pointerType !== "mouse" && event.isPrimary && !onControl ? event : null;
   });
   main.addEventListener("pointerup", (event) => {
     if (!touch) return;
-    const across = event.clientX - touch.clientX;
-    const down = Math.abs(event.clientY - touch.clientY);
+    const dx = event.clientX - touch.clientX;
+    const dy = Math.abs(event.clientY - touch.clientY);
     touch = null;
-    if (Math.abs(across) > Math.max(40, down)) actions[across < 0 ? "forward" : "back"]();
-    else if (Math.hypot(across, down) < 12) actions[event.clientX < innerWidth / 3 ? "back" : "forward"]();
+    if (Math.abs(dx) > Math.max(40, dy)) actions[dx < 0 ? "forward" : "back"]();
+    else if (Math.hypot(dx, dy) < 12) {
+      actions[event.clientX < innerWidth / 3 ? "back" : "forward"]();
+    }
   });
 
-  let timer;
-  function wake() {
+  let timer = 0;
+  function showTools() {
     document.body.classList.remove("idle");
     clearTimeout(timer);
     timer = setTimeout(() => document.body.classList.add("idle"), 2500);
   }
 
-  const follow = () => show((parseInt(location.hash.slice(1), 10) || 1) - 1);
-  addEventListener("hashchange", follow);
+  const showFromHash = () => show((parseInt(location.hash.slice(1), 10) || 1) - 1);
+  addEventListener("hashchange", showFromHash);
   addEventListener("resize", resize);
-  addEventListener("pointermove", wake);
-  addEventListener("pointerdown", wake);
+  addEventListener("pointermove", showTools);
+  addEventListener("pointerdown", showTools);
   document.fonts.addEventListener("loadingdone", shrink);
-  follow();
+  showFromHash();
   resize();
-  wake();
+  showTools();
 })();

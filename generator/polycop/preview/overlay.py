@@ -15,8 +15,8 @@ _EMPTY = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polycop</
 
 @cache
 def _template() -> jinja2.Template:
-    source = Path(__file__).with_name("overlay.html").read_text(encoding="utf-8")
-    return jinja2.Environment(autoescape=True).from_string(source)
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    return jinja2.Environment(loader=loader, autoescape=True).get_template("overlay.html")
 
 
 def with_overlay(

@@ -1,17 +1,36 @@
 // Drives MathJax for engine.py, which provides `read(file)` and `shape(text, variant)`.
 "use strict";
 
-globalThis.console = { log() {}, warn() {}, error() {} };
+Object.assign(globalThis, { console: { log() {}, warn() {}, error() {} } });
+/** @param {string} file */
 const load = (file) => (0, eval)(read(file));
 
-const PACKAGES = ["newcommand", "ams", "boldsymbol", "mathtools", "textmacros", "upgreek", "cancel"];
-const COMPONENTS = ["startup", "core", "adaptors/liteDOM", "input/tex-base", "output/svg", "font/svg"];
+const PACKAGES = [
+  "newcommand",
+  "ams",
+  "boldsymbol",
+  "mathtools",
+  "textmacros",
+  "upgreek",
+  "cancel",
+];
+const COMPONENTS = [
+  "startup",
+  "core",
+  "adaptors/liteDOM",
+  "input/tex-base",
+  "output/svg",
+  "font/svg",
+];
 for (const file of COMPONENTS) load(`${file}.js`);
 for (const name of ["enclose", ...PACKAGES]) load(`input/tex/extensions/${name}.js`);
 
-const { core, input, output, adaptors, handlers, mathjax: { mathjax } } = MathJax._;
+const { input, output, adaptors, handlers, mathjax: { mathjax } } = MathJax._;
 mathjax.asyncIsSynchronous = true;
-const glyphFile = (name) => `font/svg/dynamic/${name.split("/").pop().replace(".js", "")}.js`;
+/** @param {string} name */
+const glyphFile = (name) =>
+  `font/svg/dynamic/${name.slice(name.lastIndexOf("/") + 1).replace(".js", "")}.js`;
+/** @param {string} name */
 mathjax.asyncLoad = (name) => load(glyphFile(name));
 const adaptor = adaptors.liteAdaptor.liteAdaptor();
 handlers.html_ts.RegisterHTMLHandler(adaptor);
@@ -47,9 +66,11 @@ input.tex.TexParser.default.prototype.updateResult = function () {
 // Macros are expanded before they get here. These tables undo what a stray definition would leave.
 
 const tables = ["new-Command", "new-Delimiter", "new-Environment"].map((name) =>
-  tex.parseOptions.handlers.retrieve(name),
+  tex.parseOptions.handlers.retrieve(name)
 );
-for (const [name, sign, texClass] of [["llbracket", "⟦", 4], ["rrbracket", "⟧", 5]]) {
+/** @type {[name: string, sign: string, texClass: number][]} */
+const BRACKETS = [["llbracket", "⟦", 4], ["rrbracket", "⟧", 5]];
+for (const [name, sign, texClass] of BRACKETS) {
   const { Token } = input.tex.Token;
   tables[1].add(`\\${name}`, new Token(`\\${name}`, sign, { texClass }));
 }
@@ -58,6 +79,10 @@ const builtIn = tables.map((table) => new Map(table.map));
 // Text has no way to write a caret, and \^{} would put an accent on nothing.
 const CARET = "\ue000";
 
+/**
+ * @param {string} source
+ * @param {boolean} display
+ */
 function parse(source, display) {
   tables.forEach((table, i) => (table.map = new Map(builtIn[i])));
   steps = 0;
@@ -75,6 +100,10 @@ function parse(source, display) {
   return item;
 }
 
+/**
+ * The names of every "macro" or "environment" in force, as JSON.
+ * @param {string} kind
+ */
 function known(kind) {
   const maps = [...tex.parseOptions.handlers.get(kind)._configuration].map(({ item }) => item.map);
   return JSON.stringify(maps.flatMap((map) => (map ? [...map.keys()] : [])));
@@ -82,21 +111,27 @@ function known(kind) {
 
 // Drawing
 
+/** @type {Record<string, string>} */
 let outlines = {};
+/** @type {Set<string>} */
 const sent = new Set();
 
 // Plain objects are all the adaptor needs, and are much quicker to make than its elements.
+/** @type {SvgOutput["svg"]} */
 svg.svg = (kind, attributes = {}, children = []) => {
   const node = { kind, attributes, children, parent: null };
   for (const child of children) child.parent = node;
   return node;
 };
+/** @type {SvgOutput["fixed"]} */
 svg.fixed = (value) => String(Math.round(value * 1000) / 1000);
+/** @type {SvgOutput["unknownText"]} */
 svg.unknownText = (text) => {
   throw { id: "NoGlyph", message: text };
 };
 
 const getChar = svg.font.getChar;
+/** @type {SvgFont["getChar"]} */
 svg.font.getChar = function (variant, code) {
   const file = this.variant[variant].chars[code]?.file;
   if (file && !read(glyphFile(file))) svg.unknownText(String.fromCodePoint(code));
@@ -105,6 +140,7 @@ svg.font.getChar = function (variant, code) {
 
 const wrapper = output.svg.Wrapper.SvgWrapper.prototype;
 wrapper.handleAttributes = () => {};
+/** @type {SvgWrapper["charNode"]} */
 wrapper.charNode = (variant, code, path) => {
   const glyph = path && `m${svg.font.getVariant(variant).cacheID.replace("NCM-", "")}-${code}`;
   if (glyph && !sent.has(glyph)) outlines[glyph] = path;
@@ -114,25 +150,40 @@ wrapper.charNode = (variant, code, path) => {
 // Words in \text take the prose's font, when it has all their characters.
 const textNode = output.svg.Wrappers.TextNode.SvgTextNode.prototype;
 const { computeBBox, toSVG } = textNode;
+/**
+ * @param {SvgWrapper} text
+ * @returns {TextRun | null}
+ */
 function words(text) {
   if (text.parent.node.kind !== "mtext") return null;
   return (text.words ??= JSON.parse(shape(text.node.getText(), text.parent.variant)));
 }
-textNode.computeBBox = function (box, again) {
+/** @type {SvgWrapper["computeBBox"]} */
+textNode.computeBBox = function (box, recompute) {
   const run = words(this);
   if (run) [box.w, box.h, box.d] = [run.width, run.height, run.depth];
-  else computeBBox.call(this, box, again);
+  else computeBBox.call(this, box, recompute);
 };
+/** @type {SvgWrapper["toSVG"]} */
 textNode.toSVG = function (parents) {
   const run = words(this);
   if (!run) return toSVG.call(this, parents);
   const uses = run.glyphs.map(([glyph, x, y]) =>
-    svg.svg("use", { glyph, transform: `translate(${x},${y})` }),
+    svg.svg("use", { glyph, transform: `translate(${x},${y})` })
   );
   this.dom = [adaptor.append(parents[0], svg.svg("g", {}, uses))];
 };
 
-// Lists the leaves of MathJax's drawing, each with its scale and position. See drawing.Mark.
+/**
+ * Lists the leaves of MathJax's drawing, each with its scale and position. See drawing.Mark.
+ * @param {SvgNode} node
+ * @param {number} sx
+ * @param {number} sy
+ * @param {number} x
+ * @param {number} y
+ * @param {number[] | null} clip
+ * @param {unknown[][]} marks
+ */
 function flatten(node, sx, sy, x, y, clip, marks) {
   const { kind, attributes } = node;
   if (attributes.transform) {
@@ -141,11 +192,11 @@ function flatten(node, sx, sy, x, y, clip, marks) {
       if (!values) continue;
       const [a, b] = values.split(/[ ,]+/);
       if (name.endsWith("translate")) {
-        x += sx * a;
-        y += sy * (b ?? 0);
+        x += sx * +a;
+        y += sy * +(b ?? 0);
       } else if (name.endsWith("scale")) {
-        sx *= a;
-        sy *= b ?? a;
+        sx *= +a;
+        sy *= +(b ?? a);
       } else throw { id: "Undrawable", message: "" };
     }
   }
@@ -156,8 +207,8 @@ function flatten(node, sx, sy, x, y, clip, marks) {
   if (kind === "svg") {
     // A window on the stretched middle of a bracket or an arrow.
     const [left, bottom, width, height] = attributes.viewBox.split(" ").map(Number);
-    x += sx * attributes.x;
-    y += sy * attributes.y;
+    x += sx * +attributes.x;
+    y += sy * +attributes.y;
     clip = [x, y, x + sx * width, y + sy * height];
     x -= sx * left;
     y -= sy * bottom;
@@ -168,6 +219,10 @@ function flatten(node, sx, sy, x, y, clip, marks) {
   return marks;
 }
 
+/**
+ * The ends, the stroke width and the dashing of a line or a rectangle.
+ * @param {Record<string, string>} a The attributes of its element.
+ */
 function rule(a) {
   const [x, y] = [+(a.x ?? a.x1 ?? 0), +(a.y ?? a.y1 ?? 0)];
   const ends = "x2" in a ? [+a.x2, +a.y2] : [x + +a.width, y + +a.height];
@@ -180,15 +235,25 @@ function rule(a) {
 
 const KEPT = ["mathvariant", "linethickness", "notation", "accent"];
 
+/**
+ * The text that stands for a space.
+ * @param {Record<string, string>} attributes
+ */
 function blank({ width, linebreak }) {
   if (linebreak === "newline") return "; ";
   const size = parseFloat(width);
   return size > 0.2 ? " " : size > 0 ? "\u202f" : "";
 }
 
+/**
+ * @param {MmlNode} node
+ * @param {number} depth
+ * @returns {unknown[]}
+ */
 function describe(node, depth) {
   if (depth > MAX_DEPTH) throw { id: "TooDeep", message: "" };
   const explicit = node.attributes.attributes;
+  /** @type {Record<string, string>} */
   const attributes = {};
   for (const name of KEPT) {
     if (Object.hasOwn(explicit, name)) attributes[name] = String(explicit[name]);
@@ -199,6 +264,11 @@ function describe(node, depth) {
   return [node.kind, attributes, children, "", node.texClass ?? 0];
 }
 
+/**
+ * A Layout or a Fault of engine.py, as JSON.
+ * @param {string} source
+ * @param {boolean} display
+ */
 function typeset(source, display) {
   try {
     const item = parse(source, display);
@@ -217,7 +287,8 @@ function typeset(source, display) {
     const marks = flatten(svg.container, 1, 1, 0, 0, null, []);
     for (const glyph in outlines) sent.add(glyph);
     return JSON.stringify({ type: "Layout", width: w, height: h, depth: d, marks, outlines, tree });
-  } catch (error) {
+  } catch (thrown) {
+    const error = /** @type {{ id?: string, message: string }} */ (thrown);
     const overflow = /call stack|stack overflow/i.test(error.message);
     return JSON.stringify({
       type: "Fault",
@@ -226,3 +297,6 @@ function typeset(source, display) {
     });
   }
 }
+
+// What engine.py calls.
+Object.assign(globalThis, { known, typeset });
