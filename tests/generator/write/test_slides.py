@@ -206,7 +206,9 @@ def test_nothing_overflows_and_nothing_is_lost(project, browser, need):
     viewport = {"width": 1334, "height": 762}
     with browser.new_context(java_script_enabled=False, viewport=viewport) as context:
         page = context.new_page()
-        page.goto((folder / "slides.html").as_uri(), wait_until="networkidle")
+        # Not "networkidle": it can come before a busy browser has parsed the whole page.
+        page.goto((folder / "slides.html").as_uri(), wait_until="load")
+        assert page.evaluate("async () => (await document.fonts.ready).status") == "loaded"
         assert page.evaluate(OVERFLOWS) == []
         assert set(re.findall(r"w\d+x", page.inner_text("main"))) == planted
         assert page.locator("table").count() == page.locator("thead").count() > 6
