@@ -59,6 +59,10 @@ def features(fig: FigureBase, found: Any, data: Any, t: Labels) -> None:
             crowded = len(names) * max(map(len, names)) > 84 // columns
             ax.set_xticks(x, names, rotation=90 if crowded else 0)
             ax.set_xlim(-0.5, len(names) - 0.5)
+        elif profile.kind == "date":
+            days = np.array([x[0], x[-1]], int)
+            ax.set_xticks(days, [t.text(str(day)) for day in days.astype("datetime64[D]")])
+            ax.margins(x=0.25)
         elif profile.log:
             _log_axis(ax, "x", x, t)
         else:
@@ -67,7 +71,7 @@ def features(fig: FigureBase, found: Any, data: Any, t: Labels) -> None:
             ax.set_title(_short(profile.outcome, t))
     for ax in axes[len(profiles) :]:
         ax.remove()
-    label = _wrapped(name, t, 26)
+    label = _short(name, t, 28)
     if data.task != "regression":
         label = (
             t("share")
@@ -86,8 +90,8 @@ def effects(fig: FigureBase, fit: Any, t: Labels, odds: bool) -> None:
     terms = equations[0].terms[1:]
     values = np.array([[term.effect for term in equation.terms[1:]] for equation in equations])
     order = np.argsort(-np.abs(values[:, :, 0]).max(axis=0), kind="stable")[:DRAWN_EFFECTS]
-    two_lines = any(len(terms[j].name) > 44 for j in order)
-    _set_height(fig, 0.8 + len(order) * max(0.13 + 0.07 * len(equations), 0.32 * two_lines))
+    lines = max(min(len(textwrap.wrap(terms[j].name, 44)), 3) for j in order)
+    _set_height(fig, min(0.8 + len(order) * max(0.13 + 0.07 * len(equations), 0.16 * lines), 8.5))
     # Past a factor of a million, the table gives the value.
     values = np.exp(values.clip(-14, 14)) if odds else values
     for k, equation in enumerate(equations):
@@ -230,10 +234,10 @@ def _short(name: str, t: Labels, length: int = 22) -> str:
 
 
 def _wrapped(name: str, t: Labels, width: int) -> str:
-    """On two lines at most. A longer name keeps its start and its end."""
+    """On three lines at most. A longer name keeps its start and its end."""
     lines = textwrap.wrap(name, width) or [name]
-    if len(lines) > 2:
-        lines = [lines[0] + "…", "…" + name[2 - width :]]
+    if len(lines) > 3:
+        lines = [lines[0] + "…", *lines[-2:]]
     return t.text("\n".join(lines))
 
 

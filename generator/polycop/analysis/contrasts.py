@@ -89,10 +89,12 @@ def profile(feature: Feature, outcome: int | None) -> Facts | None:
         return None
     logged = feature.name in feature.study.logged
     centres = np.exp(np.log(x).groupby(stretch).mean()) if logged else x.groupby(stretch).mean()
-    if kind(feature.values) == "date":
-        centres = 1970 + centres / 365.25
     table = y.groupby(stretch).agg(["mean", "std"])
-    return _points(feature, table) | {"x": centres.tolist(), "log": logged}
+    return _points(feature, table) | {
+        "x": centres.tolist(),
+        "log": logged,
+        "kind": kind(feature.values),
+    }
 
 
 def _points(feature: Feature, table: pd.DataFrame) -> Facts:

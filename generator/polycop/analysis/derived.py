@@ -79,7 +79,10 @@ def _gives(values: pd.Series, y: pd.Series, classes: int) -> bool:
             return _recovers(y, values.map(pd.crosstab(values, y).idxmax(axis=1)).to_numpy())
         return bool((y - y.groupby(values).transform("mean")).var() <= (1 - LEAK) * y.var())
     if classes:
-        ranks = values.rank().to_numpy()[:, None]
+        ranks = values.rank(pct=True).to_numpy()[:, None]
+        # If cuts can tell the classes apart, their mean ranks are at least a half apart.
+        if np.ptp(np.bincount(y, ranks[:, 0]) / np.bincount(y)) < 0.45:
+            return False
         cuts = DecisionTreeClassifier(max_leaf_nodes=classes, class_weight="balanced")
         return _recovers(y, cuts.fit(ranks, y).predict(ranks))
     # One huge row can give a high correlation by itself, but not between ranks.

@@ -35,6 +35,7 @@ def describe(study: Study) -> Facts:
         "rare_classes": [
             clean(c) for c in frame.loc[study.rows_left_out["rare_class"], target.name].unique()
         ],
+        "hidden_rows": sorted(set(study.table.hidden) & set(inputs.index)),
         "gaps": _gaps(study),
         "group": _group(study),
         "time": _time(study),
@@ -84,6 +85,7 @@ def _summary(values: pd.Series) -> Facts:
 
 def _column(study: Study, values: pd.Series) -> Facts:
     facts: Facts = {"name": values.name, "kind": kind(values), "gaps": int(values.isna().sum())}
+    facts["rare_levels"] = sum(term.rare for term in study.terms if term.column == values.name)
     if kind(values) == "number":
         return facts | _summary(values)
     if kind(values) == "date":
@@ -91,7 +93,6 @@ def _column(study: Study, values: pd.Series) -> Facts:
     counts = values.value_counts()
     return facts | {
         "levels": len(counts),
-        "rare_levels": len(counts) - len(study.named_levels(str(values.name))),
         "reference": levels(values)[0],
         "reference_rows": int(counts.max()),
         "rarest_rows": int(counts.min()),

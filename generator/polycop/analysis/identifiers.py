@@ -147,21 +147,26 @@ def _is_label(name: str, frame: pd.DataFrame, y: pd.Series) -> bool:
         return False
     even = counts.std() <= 0.6 * counts.mean()
     if kind(values) != "category":
-        return bool(even and is_whole(values) and _is_code(values, y))
+        return bool(even and is_whole(values) and _is_code(values, frame, y))
     if names_months_or_days(values):
         return False
     if len(counts) > MAX_LEVELS or counts.mean() <= 6 or is_constant_within(y, values):
         return True
     if even and (len(counts) >= 20 or (len(counts) >= 10 and counts.mean() <= 12)):
         return True
-    # Each label meets each test, visit or year once.
+    return _is_crossed(name, frame)
+
+
+def _is_crossed(name: str, frame: pd.DataFrame) -> bool:
+    """Whether each label meets each test, visit or year at most once."""
+    most = frame[name].value_counts().max()
     return any(
-        frame[other].nunique() <= counts.max() and not frame.duplicated([name, other]).any()
+        frame[other].nunique() <= most and not frame.duplicated([name, other]).any()
         for other in frame.columns.drop(name)
     )
 
 
-def _is_code(values: pd.Series, y: pd.Series) -> bool:
+def _is_code(values: pd.Series, frame: pd.DataFrame, y: pd.Series) -> bool:
     """The target depends on the number, but close numbers do not give close targets."""
     distinct = values.nunique()
     dense = distinct >= 0.5 * np.ptp(values.dropna())
@@ -177,6 +182,8 @@ def _is_code(values: pd.Series, y: pd.Series) -> bool:
     means = by_code.mean().to_numpy()
     within = ((ranks - by_code.transform("mean")) ** 2).sum() / (values.count() - distinct)
     jumps = np.mean(np.diff(means) ** 2) / 2
+    if in_blocks and jumps > 0.3 * means.var(ddof=1) and _is_crossed(str(values.name), frame):
+        return True
     expected = within * (1 / by_code.size()).mean()
     # Successive differences overlap, and hold about two thirds of their degrees of freedom.
     limit = stats.f.isf(0.001, 2 * distinct / 3, values.count() - distinct)

@@ -108,7 +108,8 @@ def _about(feature: Feature, outcome: int | None) -> Facts:
 def _link(
     feature: Feature, outcome: int | None, test: Evidence, bend: Evidence, straight: bool
 ) -> Facts | None:
-    turn = contrasts.turn(feature, outcome) if bend.p < 0.01 else None
+    curves = bend.p < 0.01 and abs(bend.r) > max(NEGLIGIBLE, 0.15 * abs(test.r))
+    turn = contrasts.turn(feature, outcome) if curves else None
     found, basis = turn or contrasts.contrast(feature, outcome), "rows" if turn else test.basis
     if not turn and not straight:
         found, basis = {"shape": "irregular"}, "rows"
@@ -243,7 +244,11 @@ def _adjust(study: Study, left_out: set[str]) -> dict[str, Adjusted]:
     if not fit.estimate or not fit.basis or fit.estimate.facts.get("exact"):
         return {}
     estimate, kept, inflation = fit.estimate, fit.columns[fit.basis.kept], fit.basis.inflation
-    tangled = {j for one, others in fit.basis.aliased.items() for j in fit.columns[[one, *others]]}
+    # In a panel, a feature that never changes is its own last value, which does no harm.
+    aliased = [
+        (one, *rest) for one, rest in fit.basis.aliased.items() if fit.columns[one] < len(terms)
+    ]
+    tangled = {fit.columns[j] for together in aliased for j in together}
     found = {}
     for name in study.inputs.columns.difference(list(left_out)):
         own = [j for j, term in enumerate(terms) if term.column == name and not term.rare]

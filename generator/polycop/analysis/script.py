@@ -1,5 +1,6 @@
 """Write the chosen model as a short script for scikit-learn. It holds no row of the data."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,7 @@ def script(final: Final) -> str:
     if classes and kind(study.table.frame[study.target.name]) == "number":
         classes = [int(v) if v.is_integer() else v for v in map(float, classes)]
     # A rare category is looked up in `data`, also when new rows are predicted.
-    kept = "data = table" if any(term.rare for term in study.terms) else "table"
+    kept = "data = table" if any(term.rare and term.level for term in study.terms) else "table"
     if classes:
         steps = [f"classes = {classes!r}", f"{kept} = table[{target}.isin(classes)]"]
         steps.append(f"x, y = features(table), {target}.map(classes.index).to_numpy(int)")
@@ -120,7 +121,7 @@ def _ending(final: Final) -> str:
 
 def _term(study: Study, term: Term) -> str:
     column = f"table[{term.column!r}]"
-    if term.rare:
+    if term.rare and term.level is not None:
         # A rare category is found by its place, since its name may point to one person.
         seen = study.inputs[term.column].dropna().unique().tolist()
         return (
@@ -195,7 +196,10 @@ def _reading(study: Study) -> tuple[str, str]:
         trials = [("read_csv", options) for options in marks]
     for function, options in trials:
         try:
-            plain = getattr(pd, function)(settings.file, **options, **shared)
+            with warnings.catch_warnings():
+                # This is about how pandas calls calamine, which nobody here can change.
+                warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
+                plain = getattr(pd, function)(settings.file, **options, **shared)
             kept = plain.loc[frame.index - 2, used.columns].set_axis(frame.index)
             dates = {
                 name: pd.to_datetime(kept[name], format="ISO8601")

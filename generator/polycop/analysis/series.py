@@ -222,6 +222,9 @@ def _is_in_order(frame: pd.DataFrame, y: pd.Series) -> bool:
             and not (is_whole(values) and (values.diff().dropna().abs() == 1).all())
         ):
             return False
+        elif values.nunique() >= 20 and (values == values.shift()).mean() > 0.6:
+            # The rows come in batches that share a measurement, such as the districts of a town.
+            return False
     # In a table sorted by some of its features, they account for the likeness.
     x = filled(frame.select_dtypes("number").iloc[:, : len(y) // 5].rank(pct=True).to_numpy()) - 0.5
     ranks = y.rank(pct=True) - 0.5

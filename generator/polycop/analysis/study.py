@@ -276,7 +276,8 @@ def _check_magnitudes(frame: pd.DataFrame, file: str) -> None:
 
 
 def _rare(values: pd.Series, people: Array) -> set[str]:
-    if kind(values) != "category":
+    # A column of 0 and 1 is a category in all but name.
+    if kind(values) != "category" and values.nunique() != 2:
         return set()
     counts = pd.Series(people, values.index).groupby(values).nunique()
     return set(counts.index[counts < min(MIN_NAMED, people.max() // 2)])
@@ -291,7 +292,7 @@ def _terms(
             terms += [Term(name, level, rare=level in rare[name]) for level in levels(values)[1:]]
         else:
             origin = float(as_numbers(values).min()) if kind(values) == "date" else 0
-            terms.append(Term(name, logged=name in logged, origin=origin))
+            terms.append(Term(name, logged=name in logged, origin=origin, rare=bool(rare[name])))
     if len(terms) > MAX_TERMS or len(terms) * len(inputs) > MAX_CELLS:
         message = (
             f"with one column for each category, the inputs make {len(terms):,} columns by "

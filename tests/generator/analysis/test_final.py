@@ -77,6 +77,20 @@ def test_the_script_reproduces_a_series(study_of, agrees, time, name):
     agrees(Final(study, name))
 
 
+@pytest.mark.filterwarnings("ignore:.*load_merged_cells:DeprecationWarning")
+def test_the_script_reads_a_workbook_with_pandas(tmp_path, agrees):
+    pd.DataFrame(PLAIN | {"y": NOISE}).to_excel(tmp_path / "t.xlsx", index=False)
+    final = Final(prepare(Settings(file=str(tmp_path / "t.xlsx"), target="y", format=2)), "ridge")
+    agrees(final)
+    assert "pd.read_excel" in script(final)
+
+
+def test_the_script_reads_a_sheet_of_marks(tmp_path, agrees):
+    rows = [f"p{k};{k % 17}/20;{str(round(y, 2)).replace('.', ',')}" for k, y in enumerate(NOISE)]
+    (tmp_path / "t.csv").write_text("\n".join(["Marks;;", "name;test;y", *rows]))
+    agrees(Final(prepare(Settings(file=str(tmp_path / "t.csv"), target="y", format=2)), "ridge"))
+
+
 def test_predictions_flag_what_the_data_lack(study_of, predict):
     final = Final(study_of(PLAIN | {"y": np.where(X > 0, "=yes", "no")}), "logistic_l2")
     found = predict(final, {"KIND": ["A", "new", "a"], "x": [1, -50, None], "who": list("pqr")})

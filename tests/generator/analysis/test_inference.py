@@ -115,6 +115,14 @@ def test_a_rare_category_costs_only_its_own_row(study_of):
     )
 
 
+def test_an_indicator_of_one_person_has_no_coefficient(study_of):
+    x, y = np.random.default_rng(0).normal(size=(2, 30))
+    fit = infer(
+        study_of({"x": x, "ill": np.arange(30) == 7, "aid": 1 * (np.arange(30) == 9), "y": y})
+    )
+    assert list(fit["coefficients"]) == ["(intercept)", "x"]
+
+
 def test_even_noise_gets_classical_intervals(study_of):
     x, noise = np.random.default_rng(0).normal(size=(2, 50))
     fit = infer(study_of({"x": x, "y": x / 3 + noise}))

@@ -66,6 +66,11 @@ def test_a_repeating_label_is_the_group(study_of, name, values, order):
     assert (study.group, list(study.inputs), study.series) == (name, ["visit", "x"], None)
 
 
+def test_a_code_is_the_group_even_where_growth_hides_its_effect(study_of):
+    assert study_of({"Chick": PERSON, "visit": VISIT, "y": Y + 10 * VISIT}).group == "Chick"
+    assert study_of({"dose": PERSON, "visit": VISIT, "y": NOISE + PERSON}).group is None
+
+
 def test_options_overrule_and_dropping_does_not_hide_a_group(study_of):
     table = {"unit": WORDS[PERSON], "site": PERSON % 5, "x": X, "y": Y}
     assert study_of(table, drop=["unit"]).group == "unit"
