@@ -1,5 +1,7 @@
 """Read and write the SVG files of authors."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -28,9 +30,26 @@ def parse_svg(data: bytes) -> Element:
 
 def serialised(root: Element) -> str:
     # Style sheets name elements without a prefix.
-    ElementTree.register_namespace("", SVG.strip("{}"))
-    ElementTree.register_namespace("xlink", XLINK.strip("{}"))
-    return ElementTree.tostring(root, encoding="unicode")
+    with xml_prefixes({"": SVG.strip("{}"), "xlink": XLINK.strip("{}")}):
+        return ElementTree.tostring(root, encoding="unicode")
+
+
+@contextmanager
+def xml_prefixes(namespaces: Mapping[str, str]) -> Iterator[None]:
+    """Register these prefixes for the block alone, and forget any that the block registers.
+
+    ElementTree has one table for the process, with no public way to remove an entry. The XML that
+    we or the course's code write would otherwise depend on what the worker did before.
+    """
+    table: dict[str, str] = vars(ElementTree)["_namespace_map"]
+    before = table.copy()
+    try:
+        for prefix, address in namespaces.items():
+            ElementTree.register_namespace(prefix, address)
+        yield
+    finally:
+        table.clear()
+        table.update(before)
 
 
 def local_name(element: Element) -> str:

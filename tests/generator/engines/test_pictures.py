@@ -66,8 +66,8 @@ def test_a_broken_picture_is_refused(data, said):
         check((data, {}))
 
 
-def test_a_truncated_picture_is_refused_by_a_worker_that_has_printed(monkeypatch):
-    monkeypatch.setattr("PIL.ImageFile.LOAD_TRUNCATED_IMAGES", True)
+def test_a_truncated_picture_is_refused_by_a_worker_that_has_printed():
+    print_pdf(PrintRequest("<html lang=en><title>T</title>A", ""))
     animation = saved(NOISE, "GIF", save_all=True, append_images=[NOISE.rotate(90)])
     assert check((animation, {})).suffix == ".gif"
     for data in (saved(NOISE, "PNG"), animation):

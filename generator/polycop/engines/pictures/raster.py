@@ -3,17 +3,17 @@
 import io
 import warnings
 
-from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from polycop.diagnostics import mistake
 from polycop.document.pictures import Checked
 
 #: Above the largest cameras' usual output. A browser needs four bytes for each.
 MAX_PIXELS = 70_000_000
-#: A phone's JPEG with a depth map is an MPO.
-_SHOWN = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg", "GIF": ".gif", "WEBP": ".webp"}
-_SHOWN |= {"AVIF": ".avif"}
-_READ = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
+#: The formats that browsers show, with their suffixes. A phone's JPEG with a depth map is an MPO.
+_WEB_FORMATS = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg", "GIF": ".gif", "WEBP": ".webp"}
+_WEB_FORMATS |= {"AVIF": ".avif"}
+_READ_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF")
 _PLAIN_MODES = ("1", "L", "LA", "P", "RGB", "RGBA")
 
 
@@ -22,12 +22,10 @@ def check_raster(data: bytes) -> Checked:
         f"has more than {MAX_PIXELS // 1_000_000} million pixels",
         hint="scale it down: 2000 pixels fill the width of a page",
     )
-    # WeasyPrint turns this on for the whole process, and a worker may have printed before.
-    ImageFile.LOAD_TRUNCATED_IMAGES = False
     try:
         # Pillow warns of odd metadata, which no reader sees, and of sizes that are refused here.
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=_READ)
+            image = Image.open(io.BytesIO(data), formats=_READ_FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
             # The last frame of an animation, which is the first one lost when a copy stops short.
@@ -49,7 +47,7 @@ def check_raster(data: bytes) -> Checked:
 
 
 def _publishable(image: Image.Image) -> Checked:
-    suffix = _SHOWN.get(image.format or "")
+    suffix = _WEB_FORMATS.get(image.format or "")
     if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
         raise mistake("has several pages", hint="export the one to show as PNG")
     is_upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1

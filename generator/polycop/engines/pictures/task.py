@@ -5,8 +5,8 @@ import re
 from polycop.diagnostics import mistake
 from polycop.document.pictures import Checked
 
-#: Files that pass for pictures: how each starts, what it is, and the way out.
-_IMPOSTORS = (
+#: Files that are often mistaken for pictures: how each starts, what it is, and the way out.
+_NOT_PICTURES = (
     (rb"\s*\Z", "is empty", "save or copy it again"),
     (rb"version https://git-lfs", "is a Git LFS pointer", "run git lfs pull, in CI too"),
     (rb"(?i)\s*<(!doctype html|html|head|body)", "is a web page", "save the picture itself"),
@@ -23,7 +23,7 @@ def check(request: tuple[bytes, dict[str, str]]) -> Checked:
     """
     data, embedded = request
     start = data[:1024].removeprefix(b"\xef\xbb\xbf")
-    for pattern, cause, hint in _IMPOSTORS:
+    for pattern, cause, hint in _NOT_PICTURES:
         if re.match(pattern, start):
             raise mistake(cause, hint=hint)
     if start.lstrip().startswith((b"<", b"\xff\xfe<", b"\xfe\xff\0<")):

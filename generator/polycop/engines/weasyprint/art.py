@@ -1,20 +1,23 @@
-"""Figures and formulas, already PDF operators, in the guise of WeasyPrint images."""
+"""Figures and formulas, which are PDF operators already, as images that WeasyPrint can place."""
 
 from typing import Any
 
 import pydyf
 
 from polycop.document.art import PdfArt, Raster
+from polycop.engines.weasyprint import compat
 
 #: Art under this address is a formula, measured in thousandths of the text's em. Other art is
 #: measured in points.
 FORMULAS = "math/"
 _PIXELS_PER_POINT = 96 / 72
-#: Shapes do not state their extent, and a form must: this is more than any needs.
-_ANYWHERE = b"[-32000 -32000 32000 32000]"
+#: A form XObject needs one, and our shapes have none. This one is larger than any shape.
+_BOUNDING_BOX = b"[-32000 -32000 32000 32000]"
 
 
 class ArtImage:
+    """One figure or formula. WeasyPrint calls its two methods, as it does for its own images."""
+
     def __init__(self, art: PdfArt, address: str) -> None:
         self.art = art
         self.is_formula = address.startswith(FORMULAS)
@@ -25,10 +28,10 @@ class ArtImage:
 
     def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
         art = self.art
-        objects, states = stream._resources["XObject"], stream._resources["ExtGState"]
+        objects, states = compat.resources(stream)
         for name, operators in art.shapes.items():
             if name not in objects:
-                form = {"Type": "/XObject", "Subtype": "/Form", "BBox": _ANYWHERE}
+                form = {"Type": "/XObject", "Subtype": "/Form", "BBox": _BOUNDING_BOX}
                 objects[name] = pydyf.Stream([operators], form, compress=True)
         for name, raster in art.rasters.items():
             if name not in objects:
@@ -37,7 +40,7 @@ class ArtImage:
             states[name] = pydyf.Dictionary({"ca": fill, "CA": stroke})
         stream.set_color(style["color"])
         stream.set_matrix(width / art.width, 0, 0, -height / art.height, 0, height)
-        stream.stream.append(art.content)
+        compat.append_operators(stream, art.content)
 
 
 def _image(raster: Raster) -> Any:

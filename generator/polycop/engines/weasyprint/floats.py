@@ -6,7 +6,7 @@ what is left of the page, the next sibling trades places with it, and so on unti
 
 from typing import Any
 
-from weasyprint.layout.block import _in_flow_layout
+from polycop.engines.weasyprint.compat import Placed, Placement
 
 #: In pixels. A smaller gap is not worth parting a figure from its place: under three lines.
 SMALL_GAP = 55
@@ -15,42 +15,30 @@ SECTION_GAP = 160
 _HEADINGS = ("h2", "h3", "h4")
 
 
-def in_flow_layout(context: Any, box: Any, index: int, child: Any, *arguments: Any) -> Any:
-    """Stands in for WeasyPrint's function, which places `child` if it fits."""
-    result = _place(context, box, index, child.position_x, *arguments)
-    _, page_is_full, resume_at, *_ = result
-    if page_is_full and hasattr(box, "written_order"):
-        _settle(box, resume_at)
-    return result
+def place_child(placement: Placement) -> Placed:
+    """Lay out a block's next child or, if that is a figure that does not fit, the text after it."""
+    placed = _place(placement)
+    if placed.page_is_full and hasattr(placement.box, "written_order"):
+        _restore_order(placement.box, placed.resume_at)
+    return placed
 
 
-def _place(context: Any, box: Any, index: int, x: float, placed: list[Any], *others: Any) -> Any:
-    margins, bottom_space, y = others[3:6]
-
-    def attempt(placed: list[Any], margins: list[float]) -> Any:
-        # The caller's child is from the order that was in force when the page began.
-        child = box.children[index]
-        child.position_x, child.position_y = x, y
-        return _in_flow_layout(
-            context, box, index, child, placed, *others[:3], margins, *others[4:]
-        )
-
-    gap = context.page_bottom - bottom_space - y
-    ahead = _next_text(box.children, index, gap) if placed and gap > SMALL_GAP else None
-    if ahead is None:
-        return attempt(placed, margins)
-    if _took(result := attempt(list(placed), list(margins)), index):
-        return result
+def _place(placement: Placement) -> Placed:
+    box, index, gap, is_first, lay_out = placement
+    if is_first or gap <= SMALL_GAP or (ahead := _next_text(box.children, index, gap)) is None:
+        return lay_out(False)
+    if _fits(placed := lay_out(True), index):
+        return placed
     order = box.children
     box.written_order = getattr(box, "written_order", order)
     box.children = (*order[:index], order[ahead], *order[index:ahead], *order[ahead + 1 :])
-    if _took(result := attempt(list(placed), list(margins)), index):
-        return result
+    if _fits(placed := lay_out(True), index):
+        return placed
     box.children = order
-    return attempt(placed, margins)
+    return lay_out(False)
 
 
-def _settle(box: Any, resume_at: dict[int, Any]) -> None:
+def _restore_order(box: Any, resume_at: dict[int, Any]) -> None:
     """What is left for the next page goes back to the order in which it was written."""
     ((index, inside),) = resume_at.items()
     begun = list(box.children[: index + (inside is not None)])
@@ -73,7 +61,7 @@ def _is_figure(box: Any) -> bool:
 
 
 def _next_text(siblings: Any, index: int, gap: float) -> int | None:
-    """Where the sibling is that may pass the figures waiting at `index`."""
+    """The index of the sibling that may move ahead of the figures at `index`."""
     ahead = index
     while ahead < len(siblings) and _is_figure(siblings[ahead]):
         ahead += 1
@@ -87,6 +75,8 @@ def _next_text(siblings: Any, index: int, gap: float) -> int | None:
     return None if text.element_tag in _HEADINGS and gap < SECTION_GAP else ahead
 
 
-def _took(result: Any, index: int) -> bool:
-    aborted, *_, placed, _ = result
-    return not aborted and bool(placed) and getattr(placed[-1], "index", None) == index
+def _fits(placed: Placed, index: int) -> bool:
+    """Whether the child at `index`, or its start, is on this page."""
+    if placed.aborted or not placed.children:
+        return False
+    return getattr(placed.children[-1], "index", None) == index

@@ -7,9 +7,10 @@ neither formulas nor notes. Here each HTML element gives one, and `data-tag` can
 from typing import Any
 
 import pydyf
-from weasyprint.formatting_structure import boxes
 
 from polycop.diagnostics import mistake
+from polycop.engines.weasyprint import compat
+from polycop.engines.weasyprint.compat import boxes
 
 KINDS = {
     **{tag: tag.upper() for tag in ("p", "li", "tr", "th", "td")},
@@ -31,6 +32,8 @@ KINDS = {
 
 
 class _Element(pydyf.Object):  # type: ignore[misc]
+    """A structure element of the PDF. `page` refers to the page on which it starts."""
+
     def __init__(self, pdf: Any, kind: str, parent: Any, page: bytes) -> None:
         super().__init__()
         pdf.add_object(self)
@@ -52,7 +55,7 @@ def add_tags(pdf: Any, document: Any, version: str, streams: list[Any]) -> None:
     tagger = _Tagger(pdf)
     numbers: list[Any] = []
     for number, (page, stream) in enumerate(zip(document.pages, streams, strict=True)):
-        numbers += [number, tagger.tag_page(page._page_box, references[number], stream, top)]
+        numbers += [number, tagger.tag_page(compat.page_box(page), references[number], stream, top)]
     for number, (annotation, link) in enumerate(tagger.links, start=len(streams)):
         annotation["StructParent"] = number
         numbers += [number, link.reference]
@@ -66,6 +69,8 @@ def add_tags(pdf: Any, document: Any, version: str, streams: list[Any]) -> None:
 
 
 class _Tagger:
+    """Walks the boxes of each page in turn, and makes the structure elements."""
+
     def __init__(self, pdf: Any) -> None:
         self.links: list[tuple[Any, _Element]] = []
         self.notes: list[tuple[bytes, bytes]] = []
@@ -73,22 +78,20 @@ class _Tagger:
         self._elements: dict[tuple[Any, str], _Element] = {}
         self._heading_level = 0
 
-    def tag_page(self, sheet: Any, reference: bytes, stream: Any, top: _Element) -> Any:
+    def tag_page(self, root: Any, reference: bytes, stream: Any, top: _Element) -> Any:
         """Returns the element that owns each marked piece of the page."""
-        self._page, self._marks = reference, stream._tags
+        self._page, self._marks = reference, compat.marked_content(stream)
         self._owners = [b"null"] * len(self._marks)
-        for part in sheet.children:
+        for part in root.children:
             if not isinstance(part, boxes.MarginBox):
                 self._visit(part, top, spoken=True)
         # Running heads and the like belong to no element, and must say so.
-        operators = stream.stream
-        for i, operator in enumerate(operators):
-            if type(operator) is pydyf.Dictionary and self._owners[operator["MCID"]] == b"null":
-                operators[i - 1 : i + 2] = b"/Artifact", b"", b"BMC"
+        unowned = {number for number, owner in enumerate(self._owners) if owner == b"null"}
+        compat.mark_as_artifacts(stream, unowned)
         return pydyf.Array(self._owners)
 
     def _visit(self, box: Any, parent: _Element, spoken: bool) -> None:
-        box = getattr(box, "_box", box)  # A positioned box, such as a list's bullet.
+        box = compat.unwrapped(box)
         if not isinstance(box, boxes.TextBox | boxes.LineBox) and box.element is not None:
             parent = self._element_of(box, parent)
             repeated = parent.kind == "THead" and parent.page != self._page
@@ -97,7 +100,7 @@ class _Tagger:
         if box.link_annotation:
             self._link(box.link_annotation, parent)
         if spoken and box in self._marks:
-            number = self._marks[box]["mcid"]
+            number = self._marks[box]
             self._owners[number] = parent.reference
             elsewhere = b"<</Type/MCR/Pg %b/MCID %d>>" % (self._page, number)
             parent.kids.append(b"%d" % number if parent.page == self._page else elsewhere)

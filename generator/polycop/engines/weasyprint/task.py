@@ -1,11 +1,7 @@
 """The worker's task: one document, printed."""
 
-import contextlib
-import ctypes.util
 import gc
-import io
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from polycop.diagnostics import mistake
@@ -23,7 +19,7 @@ def warm_up() -> None:
 
 
 def print_pdf(request: PrintRequest) -> bytes:
-    # Layout makes many objects that live to the end, so one look for garbage then is enough.
+    # Layout makes many objects that live to the end, so one collection then is enough.
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -37,21 +33,7 @@ def print_pdf(request: PrintRequest) -> bytes:
 @cache
 def _printer() -> Callable[[PrintRequest], bytes]:
     try:
-        # WeasyPrint prints advice of its own.
-        with contextlib.redirect_stdout(io.StringIO()), _without_library_search():
-            from polycop.engines.weasyprint.printer import print_document
+        from polycop.engines.weasyprint.printer import print_document
     except OSError as error:
         raise mistake("PDF needs Pango, which was not found", hint=INSTALL_PANGO) from error
     return print_document
-
-
-@contextlib.contextmanager
-def _without_library_search() -> Iterator[None]:
-    """WeasyPrint tries each library's Windows name first, and each miss would start a compiler."""
-    search = ctypes.util.find_library
-    if sys.platform == "linux":  # It then tries the exact Linux name, which needs no search.
-        ctypes.util.find_library = lambda name: None
-    try:
-        yield
-    finally:
-        ctypes.util.find_library = search

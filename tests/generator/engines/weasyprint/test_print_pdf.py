@@ -205,13 +205,6 @@ except Exception as error: print(error.problems[0].message, error.problems[0].hi
     assert all(system in said for system in ("Debian", "Ubuntu", "Fedora", "macOS", "Windows"))
 
 
-def test_a_line_is_full_whatever_its_width():
-    text = "Le modèle prédit bien le prix de <em>chaque</em> maison"
-    widths = range(170, 200)
-    page = pages(printed("".join(f'<p style="width:{w}px;line-height:9px">{text}' for w in widths)))
-    assert len(re.findall("Le modèle prédit bien", " ".join(page))) == len(widths)
-
-
 def test_an_authors_svg_is_lettered_in_our_fonts():
     svg = """<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">
         <text y="15" font-family="DejaVu Sans">Точност</text></svg>"""

@@ -1,6 +1,6 @@
 """The author's SVG files on paper.
 
-WeasyPrint draws a part of SVG, and skips the rest without a word. A drawing that keeps to the part
+WeasyPrint draws a part of SVG, and skips the rest silently. A drawing that keeps to the part
 known to be right stays a vector. Any other is turned into pixels by resvg, which is far more
 complete.
 """
@@ -17,8 +17,7 @@ from msgspec import structs
 
 from polycop.diagnostics import Mistake, mistake
 from polycop.engines.svg import SVG, XLINK, address_of, local_name, parse_svg, serialised
-from polycop.engines.weasyprint.complaints import described
-from polycop.engines.weasyprint.sources import characters, font_files
+from polycop.engines.weasyprint.fonts import characters, described, font_files
 from polycop.engines.weasyprint.svg.labels import replace_html_labels
 from polycop.engines.weasyprint.svg.styles import flatten_styles
 
@@ -50,11 +49,11 @@ def printable(address: str, data: bytes) -> bytes:
         return _printable(data)
     except Mistake as error:
         name = unquote(posixpath.basename(address))
-        told = (
+        named = (
             structs.replace(one, message=f"the drawing '{name}' {one.message}")
             for one in error.problems
         )
-        raise Mistake(*told) from None
+        raise Mistake(*named) from None
 
 
 @lru_cache(maxsize=16)
@@ -81,11 +80,11 @@ def _printable(data: bytes, as_pixels: bool = False) -> bytes:
 
 def _check_text(root: Element) -> None:
     for text in root.iter(SVG + "text"):
-        for sign in "".join(text.itertext()):
-            is_drawn = not sign.isspace() and unicodedata.category(sign) != "Cf"
-            if is_drawn and sign not in characters(True):
+        for character in "".join(text.itertext()):
+            is_drawn = not character.isspace() and unicodedata.category(character) != "Cf"
+            if is_drawn and character not in characters(symbols=True):
                 hint = "export it with its text turned into paths, or as PNG"
-                raise mistake(f"has {described(sign)}, which the PDF's fonts lack", hint=hint)
+                raise mistake(f"has {described(character)}, which the PDF's fonts lack", hint=hint)
 
 
 def _print_inner_drawings(root: Element) -> None:
@@ -153,7 +152,7 @@ def _pixels(root: Element, width: float, height: float) -> bytes:
             serialised(root),
             dpi=96,
             skip_system_fonts=True,
-            font_files=[str(file) for file in font_files(True)],
+            font_files=[str(file) for file in font_files(symbols=True)],
             font_family="Polycop Serif",
             serif_family="Polycop Serif",
             sans_serif_family="Polycop Sans",

@@ -34,7 +34,7 @@ _TAG_STYLES: dict[str, Style] = {
 _KNOWN = (*_BLOCKS, *_TAG_STYLES, "foreignObject", "span", "font", "a", "br", "label", "style")
 _OF_TEXT = ("font-size", "font-weight", "font-style", "font-family", "text-decoration")
 _INHERITED = (*_OF_TEXT, "color", "text-align", "white-space", "line-height", "baseline-shift")
-_WAY_OUT = "export it as PNG, or with plain SVG text (in Mermaid, htmlLabels: false)"
+_HINT = "export it as PNG, or with plain SVG text (in Mermaid, htmlLabels: false)"
 
 
 def replace_html_labels(root: Element, declared: dict[Element, Style]) -> None:
@@ -80,7 +80,7 @@ def _number(length: str, whole: float = 0) -> float:
 def _runs(element: Element, styles: dict[Element, Style]) -> Iterator[Run]:
     name, style = local_name(element), styles[element]
     if name not in _KNOWN:
-        raise mistake(f"has a label with <{name}>, which cannot be printed", hint=_WAY_OUT)
+        raise mistake(f"has a label with <{name}>, which cannot be printed", hint=_HINT)
     if name == "style" or style.get("display") == "none":
         return
     keeps_lines = style.get("white-space", "").startswith(("pre", "break-spaces")) or name == "pre"
@@ -141,7 +141,7 @@ def _as_text(label: Element, styles: dict[Element, Style]) -> Element:
     if not lines:
         return group
     if not is_anchored and "%" in label.get("width", "") + label.get("height", ""):
-        raise mistake("has a page of HTML, which cannot be printed", hint=_WAY_OUT)
+        raise mistake("has a page of HTML, which cannot be printed", hint=_HINT)
     steps = [1.2 * max(float(style["font-size"]) for _, style in line) for line in lines]
     if is_anchored:
         share = _share(box.get("align-items", ""))

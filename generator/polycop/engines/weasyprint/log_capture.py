@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from polycop.diagnostics import Mistake, Problem
-from polycop.engines.weasyprint.sources import BASE
+from polycop.engines.weasyprint import compat
+from polycop.engines.weasyprint.fetcher import BASE
+from polycop.engines.weasyprint.fonts import described
 
 
 class _Collector(logging.Handler):
@@ -19,7 +21,8 @@ class _Collector(logging.Handler):
 
 
 @contextmanager
-def complaints() -> Iterator[None]:
+def failing_on_warnings() -> Iterator[None]:
+    """At the end of the block, raise all that WeasyPrint logged in it, each problem once."""
     logger = logging.getLogger("weasyprint")
     logger.addHandler(collector := _Collector())
     try:
@@ -28,11 +31,6 @@ def complaints() -> Iterator[None]:
         logger.removeHandler(collector)
     if collector.problems:
         raise Mistake(*collector.problems)
-
-
-def described(character: str) -> str:
-    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-    return f"'{character}' ({name})"
 
 
 def _hint(character: str) -> str:
@@ -48,10 +46,9 @@ def _hint(character: str) -> str:
 
 def _problem(record: logging.LogRecord) -> Problem:
     message = record.getMessage().replace(BASE, "")
-    if message.startswith(".notdef glyph") and isinstance(record.args, tuple):
-        character = str(record.args[0])
+    if (character := compat.missing_character(record)) is not None:
         return Problem(f"the PDF's fonts have no {described(character)}", hint=_hint(character))
-    if message.startswith("Failed to load image"):
+    if compat.is_about_an_image(record):
         return Problem(f"in the PDF: {message}", hint="use a PNG, JPEG or SVG file of the course")
-    hint = "see templates/styles/print.css" if message.startswith(("Ignored", "Invalid")) else ""
+    hint = "see templates/styles/print.css" if compat.is_about_css(record) else ""
     return Problem(f"in the PDF: {message}", hint=hint)

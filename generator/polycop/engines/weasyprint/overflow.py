@@ -1,15 +1,14 @@
-"""Paper does not scroll: what is too wide shrinks, and what still sticks out is an error."""
+"""Content that overflows the page: a wide table is shrunk, and anything else is an error."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from weasyprint.formatting_structure import boxes
-
 from polycop.diagnostics import Mistake, Problem
 from polycop.engines.weasyprint.art import ArtImage
+from polycop.engines.weasyprint.compat import boxes, page_box
 
 #: Layouts of one document. Only a table that is too wide calls for more than one.
-ATTEMPTS = 3
+MAX_LAYOUTS = 3
 #: In pixels: type of 6 points.
 SMALLEST_TYPE = 8
 #: In em, on each side of a tightened cell.
@@ -22,7 +21,7 @@ def shrink_tables(document: Any) -> bool:
     """Tighten the tables that are too wide. True if the layout must be redone."""
     sizes = {}
     for page in document.pages:
-        for table, room in _tables(page._page_box):
+        for table, room in _tables(page_box(page)):
             size, width = table.style["font_size"], table.border_width()
             if width > room + 1 and size > SMALLEST_TYPE:
                 cells = table.children[0].children[0].children
@@ -49,44 +48,46 @@ def _tables(box: Any) -> Iterator[tuple[Any, float]]:
 
 
 def check(document: Any) -> None:
+    """Raise the first overflow of each page. WeasyPrint logs none."""
     problems = []
     for number, page in enumerate(document.pages, start=1):
-        sheet = page._page_box
-        right = sheet.content_box_x() + sheet.width + TOLERANCE
-        bottom = sheet.margin_height() - sheet.margin_bottom + TOLERANCE
-        for part in sheet.children:
-            if not isinstance(part, boxes.MarginBox) and (found := _fault(part, right, bottom)):
+        root = page_box(page)
+        right = root.content_box_x() + root.width + TOLERANCE
+        bottom = root.margin_height() - root.margin_bottom + TOLERANCE
+        for part in root.children:
+            if not isinstance(part, boxes.MarginBox) and (found := _overflow(part, right, bottom)):
                 problems.append(Problem(f"on page {number} of the PDF, {found[0]}", hint=found[1]))
     if problems:
         raise Mistake(*problems)
 
 
-def _fault(box: Any, right: float, bottom: float) -> tuple[str, str] | None:
+def _overflow(box: Any, right: float, bottom: float) -> tuple[str, str] | None:
+    """A message and a hint."""
     if isinstance(box, boxes.TableBox) and box.position_x + box.width > right:
         return (
-            f"the table that starts '{_words(box)}' is too wide, even in small type",
+            f"the table that starts '{_excerpt(box)}' is too wide, even in small type",
             "split it, shorten its headings, or swap its rows and columns",
         )
     if isinstance(box, boxes.TextBox | boxes.ReplacedBox):
         if box.position_x + box.width > right:
-            return f"'{_words(box)}' runs off the page", "shorten it, or give it a place to break"
+            return f"'{_excerpt(box)}' runs off the page", "shorten it, or give it a place to break"
         if box.position_y + box.height > bottom:
-            return f"'{_words(box)}' runs off the foot of the page", "make it less tall"
+            return f"'{_excerpt(box)}' runs off the foot of the page", "make it less tall"
         image = getattr(box, "replacement", None)
         is_formula = isinstance(image, ArtImage) and image.is_formula
         if is_formula and image and box.width / image.art.width * 1000 < SMALLEST_TYPE - 0.01:
             return (
-                f"the formula '{_words(box)}' is too wide, even in small type",
+                f"the formula '{_excerpt(box)}' is too wide, even in small type",
                 "display it on several rows, with \\begin{aligned} … \\\\ … \\end{aligned}",
             )
         return None
     for child in box.children:
-        if found := _fault(child, right, bottom):
+        if found := _overflow(child, right, bottom):
             return found
     return None
 
 
-def _words(box: Any) -> str:
+def _excerpt(box: Any) -> str:
     if isinstance(box, boxes.TextBox):
         text = box.text
     else:
