@@ -1,5 +1,6 @@
 """Lays a document out, checks it and writes it."""
 
+import atexit
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -62,3 +63,5 @@ def _new_style(css: str, symbols: bool) -> _Style:
 
 
 _shared_style = lru_cache(maxsize=4)(_new_style)
+# Python may unload Pango before it frees the fonts, and would then crash on its way out.
+atexit.register(_shared_style.cache_clear)

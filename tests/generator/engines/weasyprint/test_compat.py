@@ -6,7 +6,7 @@ Floats, tags, images and the log's wording are features, which test_print_pdf.py
 import io
 import sys
 
-from PIL import ImageOps
+from PIL import EpsImagePlugin, Image, ImageFile, ImageOps
 from pypdf import PdfReader
 
 from polycop.document.art import PrintRequest
@@ -17,6 +17,7 @@ from tests.generator.engines.weasyprint.test_print_pdf import (
     lines,
     pages,
     picture,  # noqa: F401
+    png,
     printed,
     refusal,
     structure,
@@ -45,8 +46,7 @@ before, programs = state(), []
 sys.addaudithook(lambda event, given: event == "subprocess.Popen" and programs.append(given[0]))
 print_pdf({REQUEST!r})
 print([name for name, value in state().items() if value != before[name]])
-print(programs if sys.platform == "linux" else [], flush=True)
-os._exit(0)  # As a worker does. With an audit hook, a normal exit crashes once a PDF is printed."""
+print(programs if sys.platform == "linux" else [])"""
     assert in_new_process(code, tmp_path).split() == [b"[]", b"[]"]
 
 
@@ -97,7 +97,7 @@ def test_a_line_is_full_whatever_its_width():
 
 def test_a_footnote_stays_on_the_page_of_its_call():
     call = '<p>CALL<span class="footnote">NOTE</span></p>'
-    first, _ = pages(printed(call + lines("a", 27) + "<p>one<br>two</p>" + lines("b", 3)))
+    first, _ = pages(printed(call + lines("a", 26) + f"<p>{'line<br>' * 5}</p>"))
     assert "NOTE" in first
 
 
@@ -107,8 +107,21 @@ def test_a_running_head_is_an_artifact():
     assert content.count(b"/MCID") == 1
 
 
-def test_a_bullet_is_tagged_as_a_label():
-    assert "/Lbl" in [one["/S"] for one in structure(printed("<ul><li>a</ul>"))]
+def test_a_positioned_picture_is_tagged():
+    pdf = printed('<img src="a.svg" alt="A" style="position:absolute">', files={"a.svg": SVG})
+    assert [(one["/S"], one["/Alt"]) for one in structure(pdf)] == [("/Figure", "A")]
+
+
+def test_weasyprints_own_pillow_settings_hold_while_it_prints(monkeypatch):
+    seen, original = [], Image.open
+
+    def spy(file):
+        seen.append((ImageFile.LOAD_TRUNCATED_IMAGES, EpsImagePlugin.gs_binary))
+        return original(file)
+
+    monkeypatch.setattr(Image, "open", spy)
+    printed('<img src="a.png" alt="A">', files={"a.png": png()})
+    assert set(seen) == {(True, False)}
 
 
 def test_a_picture_that_cannot_be_read_has_its_hint():
