@@ -1,7 +1,8 @@
 """Jinja, compiled so that every expression knows its line and can fail on its own.
 
 Each expression becomes `environment.attempt(lambda: expression, path, line, use, key)`. One mistake
-then does not hide the next, and `claim` or `run` can tell where they were called.
+then does not hide the next, and `claim` or `run` can tell where they were called. `use` says what
+the value is for: "show", "keep", "test", "loop" or "include". `key` identifies a shown expression.
 """
 
 import re
@@ -10,62 +11,19 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import Environment, nodes
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
-from jinja2.parser import Parser
-from jinja2.visitor import NodeTransformer
 
 from polycop.cache.facts import digest
 from polycop.diagnostics import Place, mistake, suggest
-from polycop.read.expand import operators
+from polycop.read.expand import compat, operators
+from polycop.read.expand.compat import environment_call, not_missing
 from polycop.read.expand.filters import FILTER_NAMES, neutral_filters, tests
-from polycop.read.expand.origins import mark_lines
+from polycop.read.expand.source_map import mark_lines
 
 _OPERATORS = {"eq": "==", "ne": "!=", "gt": ">", "gteq": ">=", "lt": "<", "lteq": "<="}
 _FLOAT_FORMAT = re.compile(r"%[-+ #\d.]*[feg]|\{\w*(?::[^{}]*(?:[feg%]|\.\d))\}")
-
-
-class _Generator(CodeGenerator):
-    """Delays what `attempt` is given, and sends operators through their guards."""
-
-    def _operate(self, node: nodes.BinExpr, frame: Frame) -> None:
-        self._guarded(f"operate({node.operator!r}, ", frame, node.left, node.right)
-
-    visit_Add = visit_Sub = visit_Mul = visit_Pow = visit_Mod = _operate
-
-    def visit_Neg(self, node: nodes.UnaryExpr, frame: Frame) -> None:
-        self._guarded("operate('neg', ", frame, node.node)
-
-    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
-        first, *others = node.ops
-        if not others and first.op in ("in", "notin"):
-            self.write("(not " if first.op == "notin" else "(")
-            self._guarded("contains(", frame, node.expr, first.expr)
-            self.write(")")
-        elif not others and node.expr == first.expr:  # x != x is a test for NaN.
-            super().visit_Compare(node, frame)
-        else:
-            operands = [nodes.Operand(one.op, _known(one.expr)) for one in node.ops]
-            super().visit_Compare(nodes.Compare(_known(node.expr), operands), frame)
-
-    def _guarded(self, opening: str, frame: Frame, *operands: nodes.Expr) -> None:
-        self.write(f"environment.{opening}")
-        for operand in operands:
-            self.visit(operand, frame)
-            self.write(", ")
-        self.write(")")
-
-    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        if not (isinstance(node.node, nodes.EnvironmentAttribute) and node.node.name == "attempt"):
-            super().visit_Call(node, frame, forward_caller=forward_caller)
-            return
-        self.write("environment.attempt(lambda: ")
-        for argument in node.args:
-            self.visit(argument, frame)
-            self.write(", ")
-        self.write(")")
 
 
 class _LineMarks(Extension):
@@ -73,27 +31,18 @@ class _LineMarks(Extension):
         return mark_lines(stream, int(stream.name or 0))
 
 
-class _Parser(Parser):
-    def parse_statement(self) -> nodes.Node | list[nodes.Node]:
-        """Jinja blames the end of the file for a tag that is left open."""
-        opening = self.stream.current
-        try:
-            return super().parse_statement()
-        except TemplateSyntaxError as error:
-            if not str(error.message).startswith("Unexpected end of template"):
-                raise
-            place, name = Place(str(self.filename), opening.lineno), opening.value
-            hint = f"end it with {{% end{name} %}}"
-            raise mistake(f"this {{% {name} %}} is not closed", place, hint) from None
+class LessonEnvironment(Environment):
+    """The environment that lessons run in. Their compiled code calls the attributes below.
 
+    The expander makes one for each lesson and language, and sets `attempt` and `concatenate`.
+    """
 
-class Dialect(Environment):
-    code_generator_class = _Generator
+    code_generator_class = compat.GuardedCodeGenerator
     attempt: Callable[..., Any]
     concatenate: Callable[..., Any]
     operate = staticmethod(operators.operate)
     contains = staticmethod(operators.contains)
-    known = staticmethod(operators.known)
+    not_missing = staticmethod(operators.not_missing)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(
@@ -110,7 +59,9 @@ class Dialect(Environment):
         raise mistake(message, hint=hint)
 
 
-class _Guard(NodeTransformer):
+class _Rewriter(compat.NodeTransformer):
+    """Wraps each expression in `attempt`, and replaces those that would give a wrong result."""
+
     def __init__(self, path: str, environment: Environment) -> None:
         self._path = path
         self._environment = environment
@@ -118,19 +69,21 @@ class _Guard(NodeTransformer):
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
         self.generic_visit(node)
         node.nodes = [
-            child if isinstance(child, nodes.TemplateData) else self._attempt(_shown(child), "show")
+            child
+            if isinstance(child, nodes.TemplateData)
+            else self._attempt(_round_as_num(child), "show")
             for child in node.nodes
         ]
         return node
 
     def visit_Assign(self, node: nodes.Assign) -> nodes.Node:
-        return self._guard(node, "node", "keep")
+        return self._attempt_field(node, "node", "keep")
 
     def visit_ExprStmt(self, node: nodes.ExprStmt) -> nodes.Node:
-        return self._guard(node, "node", "keep")
+        return self._attempt_field(node, "node", "keep")
 
     def visit_If(self, node: nodes.If) -> nodes.Node:
-        return self._guard(node, "test", "test")
+        return self._attempt_field(node, "test", "test")
 
     def visit_For(self, node: nodes.For) -> nodes.Node:
         own = {name for loop in (node, *node.find_all(nodes.For)) for name in _names(loop.target)}
@@ -141,22 +94,22 @@ class _Guard(NodeTransformer):
                 hint = f"use the sum filter, or set ns = namespace({name}=0) and then ns.{name}"
                 assignment.node = _refusal(message, hint, assignment.lineno)
             own |= targets
-        return self._guard(node, "iter", "loop")
+        return self._attempt_field(node, "iter", "loop")
 
     def visit_Include(self, node: nodes.Include) -> nodes.Node:
-        return self._guard(node, "template", "include")
+        return self._attempt_field(node, "template", "include")
 
     def visit_CondExpr(self, node: nodes.CondExpr) -> nodes.Node:
         node.expr2 = node.expr2 or nodes.Const("")
-        node.test = _known(node.test)
+        node.test = not_missing(node.test)
         return self.generic_visit(node)
 
     def visit_Not(self, node: nodes.Not) -> nodes.Node:
-        node.node = _known(node.node)
+        node.node = not_missing(node.node)
         return self.generic_visit(node)
 
     def visit_And(self, node: nodes.And | nodes.Or) -> nodes.Node:
-        node.left = _known(node.left)
+        node.left = not_missing(node.left)
         return self.generic_visit(node)
 
     visit_Or = visit_And
@@ -174,7 +127,7 @@ class _Guard(NodeTransformer):
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
-        return _call("concatenate", [*map(_shown, node.nodes)], node.lineno)
+        return environment_call("concatenate", [*map(_round_as_num, node.nodes)], node.lineno)
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
         if node.name not in self._environment.filters:
@@ -205,7 +158,7 @@ class _Guard(NodeTransformer):
                 node.kwargs.append(nodes.Keyword("_sides", sides))
         return node
 
-    def _guard(self, node: nodes.Node, field: str, use: str) -> nodes.Node:
+    def _attempt_field(self, node: nodes.Node, field: str, use: str) -> nodes.Node:
         self.generic_visit(node)
         setattr(node, field, self._attempt(getattr(node, field), use))
         return node
@@ -214,15 +167,7 @@ class _Guard(NodeTransformer):
         line = min(one.lineno or 10**9 for one in (expression, *expression.find_all(nodes.Expr)))
         where = [nodes.Const(self._path), nodes.Const(line), nodes.Const(use)]
         where.append(nodes.Const(digest(repr(expression).encode())[:8] if use == "show" else ""))
-        return _call("attempt", [expression, *where], line)
-
-
-def _call(name: str, arguments: list[nodes.Expr], line: int) -> nodes.Call:
-    return nodes.Call(nodes.EnvironmentAttribute(name), arguments, [], None, None, lineno=line)
-
-
-def _known(value: nodes.Expr) -> nodes.Expr:
-    return _call("known", [value], value.lineno)
+        return environment_call("attempt", [expression, *where], line)
 
 
 def _names(expression: nodes.Node) -> set[str]:
@@ -232,7 +177,7 @@ def _names(expression: nodes.Node) -> set[str]:
 
 def _refusal(message: str, hint: str, line: int) -> nodes.Call:
     """An expression that fails when it runs, so that the file's other mistakes show too."""
-    return _call("refuse", [nodes.Const(message), nodes.Const(hint)], line)
+    return environment_call("refuse", [nodes.Const(message), nodes.Const(hint)], line)
 
 
 def _float_formatting(pattern: nodes.Expr | None) -> nodes.Call | None:
@@ -242,7 +187,7 @@ def _float_formatting(pattern: nodes.Expr | None) -> nodes.Call | None:
     return None
 
 
-def _shown(value: nodes.Expr) -> nodes.Expr:
+def _round_as_num(value: nodes.Expr) -> nodes.Expr:
     """`round(4)` means four decimals, but a bare float would drop its final zeros."""
     match value:
         case nodes.Filter(name="round", args=[] | [_], kwargs=[]):
@@ -251,8 +196,8 @@ def _shown(value: nodes.Expr) -> nodes.Expr:
 
 
 @lru_cache(maxsize=1)
-def _compiler() -> Dialect:
-    environment = Dialect()
+def _compiler() -> LessonEnvironment:
+    environment = LessonEnvironment()
     environment.filters |= dict.fromkeys(FILTER_NAMES, str) | neutral_filters()
     environment.tests |= tests()
     return environment
@@ -262,6 +207,6 @@ def _compiler() -> Dialect:
 def compile_template(source: str, path: str, file_number: int) -> CodeType:
     environment = _compiler()
     # The lexer adds no line end, and the last line needs one to carry its mark.
-    tree = _Parser(environment, re.sub(r"(?<!\n)\Z", "\n", source), str(file_number), path).parse()
-    tree = _Guard(path, environment).visit(tree).set_environment(environment)
+    tree = compat.parse(environment, re.sub(r"(?<!\n)\Z", "\n", source), str(file_number), path)
+    tree = _Rewriter(path, environment).visit(tree).set_environment(environment)
     return environment.compile(tree, path, path)  # type: ignore[no-any-return,call-overload,unused-ignore]

@@ -8,20 +8,21 @@ from itertools import islice
 from typing import Any, NoReturn
 
 import jinja2
-from jinja2.utils import missing
 from markupsafe import Markup
 
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
 from polycop.document.language import Language
-from polycop.read.expand import filters, operators
-from polycop.read.expand.dialect import Dialect, compile_template
+from polycop.read.expand import compat, filters, operators
+from polycop.read.expand.compat import defined
+from polycop.read.expand.compiler import LessonEnvironment, compile_template
+from polycop.read.expand.formatting import FormattedText, show
 from polycop.read.expand.functions import Functions, Reported, Runner
-from polycop.read.expand.origins import as_phrase, take_marks, without_marks
-from polycop.read.expand.shield import HIDDEN_BRACE, assigned_names, shield
-from polycop.read.expand.shown import Shown, defined, show
+from polycop.read.expand.masking import assigned_names, mask_braces
+from polycop.read.expand.source_map import as_phrase, take_marks, without_marks
 from polycop.read.expansion import SLOT, Expansion
 from polycop.read.syntax import include_paths, split_front_matter
+from polycop.sentinels import MASKED_BRACE
 
 MAX_DEPTH = 40
 MAX_STEPS = 300_000
@@ -32,8 +33,8 @@ _RECURSION = "look for a macro or an include that calls itself, or a loop that i
 _FALLBACKS: dict[str, object] = {"test": False, "loop": ()}
 
 
-class _Runaway(Exception):
-    """Going on to the next expression would only run away again."""
+class _LimitExceeded(Exception):
+    """Stops the whole expansion, since the next expression would exceed the limit again."""
 
 
 class _Failed(jinja2.StrictUndefined):
@@ -56,6 +57,8 @@ def expand(
 
 
 class _Expander(jinja2.BaseLoader):
+    """One expansion of one file. It is also Jinja's loader, for that file's includes."""
+
     def __init__(
         self,
         path: str,
@@ -74,7 +77,7 @@ class _Expander(jinja2.BaseLoader):
         self._functions = Functions(
             runner, language, lambda: (*self._stack, Place(path))[0], problems
         )
-        self._jinja = Dialect(loader=self, undefined=jinja2.StrictUndefined)
+        self._jinja = LessonEnvironment(loader=self, undefined=jinja2.StrictUndefined)
         self._jinja.attempt, self._jinja.concatenate = self._attempt, self._concatenate
         self._jinja.getattr = self._field  # type: ignore[assignment,method-assign]
         self._jinja.getitem = self._item  # type: ignore[assignment,method-assign]
@@ -92,14 +95,16 @@ class _Expander(jinja2.BaseLoader):
             output = self._render()
         except Reported:
             raise Mistake() from None
-        except (_Runaway, RecursionError, MemoryError) as error:
-            message = str(error) if isinstance(error, _Runaway) else "this is nested too deeply"
+        except (_LimitExceeded, RecursionError, MemoryError) as error:
+            message = (
+                str(error) if isinstance(error, _LimitExceeded) else "this is nested too deeply"
+            )
             raise mistake(message, self._place_of(error), _RECURSION) from None
         except Exception as error:
             raise Mistake(*self._explain(error, self._place_of(error))) from None
         finally:
             self._functions.finish()
-        output = output.replace(HIDDEN_BRACE, "{")
+        output = output.replace(MASKED_BRACE, "{")
         text, origins, after_tags = take_marks(output, self._files, Place(self._path))
         functions = self._functions
         return Expansion(text, origins, (*functions.slots,), (*functions.evidence,), after_tags)
@@ -118,7 +123,7 @@ class _Expander(jinja2.BaseLoader):
         for piece in self._template(self._path).generate():
             pieces.append(piece)
             if (length := length + len(piece)) > MAX_LENGTH:
-                raise _Runaway(f"the lesson expands to over {MAX_LENGTH:,} characters")
+                raise _LimitExceeded(f"the lesson expands to over {MAX_LENGTH:,} characters")
         return "".join(pieces)
 
     def load(
@@ -138,22 +143,23 @@ class _Expander(jinja2.BaseLoader):
         if path == self._path or re.match(r"\s*[a-z-]+:", front):
             source = body
         self._variables |= assigned_names(source)
-        source, problems = shield(source, path, self._variables)
+        source, problems = mask_braces(source, path, self._variables)
         self._problems += problems
         self._files.append(path)
         code = compile_template(source, path, len(self._files) - 1)
-        return jinja2.Template.from_code(self._jinja, code, self._jinja.make_globals(None))
+        return compat.template_of(self._jinja, code)
 
     def _attempt(
         self, expression: Callable[[], Any], path: str, line: int, use: str, key: str
     ) -> Any:
+        """Evaluate one expression. If it fails, record the problem and return a placeholder."""
         self._stack.append(place := Place(path, line))
         try:
-            self._spend(1, use == "include")
+            self._count(1, use == "include")
             value = expression()
             self._functions.expression = key
             return self._used(value, use)
-        except (_Runaway, RecursionError, MemoryError):
+        except (_LimitExceeded, RecursionError, MemoryError):
             raise
         except Exception as error:
             callers = tuple((caller, "called from here") for caller in self._stack[-2::-1][:3])
@@ -171,16 +177,16 @@ class _Expander(jinja2.BaseLoader):
 
     def _used(self, value: Any, use: str) -> Any:
         if use == "test":
-            return bool(operators.known(value))
+            return bool(operators.not_missing(value))
         if use == "loop":
             items = list(islice(operators.items_of(value), MAX_STEPS + 1))
-            self._spend(len(items))
+            self._count(len(items))
             return items
         return self._shown(value) if use == "show" else defined(value)
 
     def _shown(self, value: Any) -> Markup:
         if isinstance(value, str) and len(value) > MAX_LENGTH:
-            raise _Runaway(f"this value is over {MAX_LENGTH:,} characters long")
+            raise _LimitExceeded(f"this value is over {MAX_LENGTH:,} characters long")
         if isinstance(value, Markup):
             return Markup(as_phrase(value))
         if not (shown := show(value, self._language)):
@@ -193,14 +199,14 @@ class _Expander(jinja2.BaseLoader):
     def _concatenate(self, *parts: Any) -> str:
         if any(isinstance(part, Markup) for part in parts):
             return Markup().join(map(self._shown, parts))
-        return Shown.joined(show(part, self._language) for part in parts)
+        return FormattedText.joined(show(part, self._language) for part in parts)
 
-    def _spend(self, steps: int, includes: int = 0) -> None:
+    def _count(self, steps: int, includes: int = 0) -> None:
         self._steps, self._includes = self._steps + steps, self._includes + includes
         if len(self._stack) > MAX_DEPTH:
-            raise _Runaway(f"macros are nested over {MAX_DEPTH} deep")
+            raise _LimitExceeded(f"macros are nested over {MAX_DEPTH} deep")
         if self._steps > MAX_STEPS or self._includes > MAX_INCLUDES:
-            raise _Runaway(f"over {MAX_STEPS:,} expressions or {MAX_INCLUDES:,} includes")
+            raise _LimitExceeded(f"over {MAX_STEPS:,} expressions or {MAX_INCLUDES:,} includes")
 
     def _field(self, owner: Any, name: str) -> Any:
         return self._looked_up(lambda: operators.attribute(defined(owner), name), owner, name)
@@ -209,6 +215,7 @@ class _Expander(jinja2.BaseLoader):
         return self._looked_up(lambda: defined(owner)[defined(key)], owner, key)
 
     def _looked_up(self, look: Callable[[], Any], owner: Any, key: Any) -> Any:
+        """A failed look-up gives an undefined value, so that `is defined` and `default` work."""
         try:
             return look()
         except (AttributeError, LookupError, TypeError) as error:
@@ -229,7 +236,7 @@ class _Expander(jinja2.BaseLoader):
         def fail(_: str) -> NoReturn:
             raise Mistake(problem)
 
-        return jinja2.StrictUndefined("", missing, exc=fail)  # type: ignore[arg-type]
+        return jinja2.StrictUndefined("", exc=fail)  # type: ignore[arg-type]
 
     def _explain(self, error: Exception, place: Place) -> list[Problem]:
         if isinstance(error, Reported):
@@ -241,14 +248,15 @@ class _Expander(jinja2.BaseLoader):
             return [Problem(f"there is no file '{error.name}'", place, hint)]
         if isinstance(error, jinja2.TemplateSyntaxError):
             hint = "check that each {{ }}, {% %} and {# #} is closed; put literal ones in backticks"
-            if re.search("char '[“”‘’«»„]", str(error.message)):
+            character = compat.unexpected_character(error)
+            if character and character in "“”‘’«»„":
                 hint = "retype the quotes in this tag as straight ones"
-            elif error.message == "unexpected '<'":
+            elif character == "<":
                 hint = 'there are no shortcodes: for a file, write {% include "part.md" %}'
             at = Place(error.filename or self._path, error.lineno)
-            return [Problem(f"invalid Jinja: {error.message}".replace(HIDDEN_BRACE, "{"), at, hint)]
+            return [Problem(f"invalid Jinja: {error.message}".replace(MASKED_BRACE, "{"), at, hint)]
         if isinstance(error, jinja2.UndefinedError):
-            name = str(error).partition("'")[2].partition("'")[0]
+            name = compat.undefined_name(error)
             hint = suggest(name, {*self._variables, *self._jinja.globals})
             if name in self._variables:
                 hint = "set it before this line, and outside any loop, macro or include"
@@ -258,8 +266,8 @@ class _Expander(jinja2.BaseLoader):
     def _place_of(self, error: BaseException) -> Place:
         """Jinja rewrites tracebacks to name templates and their lines."""
         for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-            if template := frame.f_globals.get("__jinja_template__"):
-                return Place(template.filename, template.get_corresponding_lineno(line))
+            if place := compat.template_place(frame, line):
+                return place
             if frame.f_code.co_filename in self._files:
                 return Place(frame.f_code.co_filename, line)
         return Place(self._path)

@@ -8,24 +8,22 @@ from numbers import Integral, Real
 from typing import Any, NoReturn
 
 from jinja2 import Environment, Undefined, pass_environment
-from jinja2.filters import FILTERS, make_attrgetter, make_multi_attrgetter
-from jinja2.tests import TESTS
 from msgspec import structs
 
 from polycop.diagnostics import mistake, suggest
 from polycop.document import numbers
 from polycop.document.language import Language
-from polycop.read.expand.operators import check_pattern_values, contains, known, operate
-from polycop.read.expand.shown import (
-    Shown,
-    ShownNumber,
-    defined,
+from polycop.read.expand.compat import attribute_getter, defined, sort_key, value_position
+from polycop.read.expand.formatting import (
+    FormattedNumber,
+    FormattedText,
     is_missing,
     is_number,
     separator,
     show,
     show_time,
 )
+from polycop.read.expand.operators import check_pattern_values, contains, not_missing, operate
 from polycop.results.values import Record
 
 FILTER_NAMES = ("num", "percent", "sci", "sig", "nums", "plural", "join", "string", "date")
@@ -36,7 +34,8 @@ _COMPARISONS = (
     *("==", "!=", ">", ">=", "<", "<=", "eq", "ne", "gt", "ge", "lt", "le"),
     *("equalto", "greaterthan", "lessthan"),
 )
-_DEFAULTS: dict[str, Any] = FILTERS
+_JINJA_FILTERS: dict[str, Any] = Environment().filters
+_JINJA_TESTS = Environment().tests
 
 
 def filters(language: Language) -> dict[str, Any]:
@@ -44,37 +43,39 @@ def filters(language: Language) -> dict[str, Any]:
     #: The last value given to `num`, as it was written: a plural agrees with what readers see.
     latest: dict[object, str] = {}
 
-    def num(value: object, decimals: int | None = None, grouped: bool = True) -> Shown:
+    def num(value: object, decimals: int | None = None, grouped: bool = True) -> FormattedText:
         if decimals is None:
             number = structs.replace(numbers.natural(_number(value)), grouped=grouped)
         else:
             number = numbers.fixed(_number(value), decimals, grouped=grouped)
-        shown = Shown.of(number, style)
+        shown = FormattedText.of(number, style)
         latest.clear()
         latest[value] = shown.neutral
         return shown
 
-    def percent(value: object, decimals: int = 0) -> Shown:
-        return Shown.of(numbers.percent(_number(value), decimals), style)
+    def percent(value: object, decimals: int = 0) -> FormattedText:
+        return FormattedText.of(numbers.percent(_number(value), decimals), style)
 
-    def sci(value: object, decimals: int = 1) -> Shown:
-        return Shown.of(numbers.scientific(_number(value), decimals), style)
+    def sci(value: object, decimals: int = 1) -> FormattedText:
+        return FormattedText.of(numbers.scientific(_number(value), decimals), style)
 
-    def sig(value: object, digits: int = 3) -> Shown:
-        return Shown.of(numbers.significant(_number(value), digits), style)
+    def sig(value: object, digits: int = 3) -> FormattedText:
+        return FormattedText.of(numbers.significant(_number(value), digits), style)
 
-    def nums(values: Iterable[object], decimals: int | None = None) -> Shown:
+    def nums(values: Iterable[object], decimals: int | None = None) -> FormattedText:
         return join([num(value, decimals) for value in values], separator(style))
 
-    def join(values: Iterable[Any], separator: str = "", attribute: str | None = None) -> Shown:
+    def join(
+        values: Iterable[Any], separator: str = "", attribute: str | None = None
+    ) -> FormattedText:
         items = (value[attribute] if attribute else value for value in values)
         parts = [show(part, language) for item in items for part in (separator, item)]
-        return Shown.joined(parts[1:])
+        return FormattedText.joined(parts[1:])
 
     def string(value: object) -> str:
         return value if isinstance(value, str) else show(value, language)
 
-    def date(value: object, pattern: str = "long") -> Shown:
+    def date(value: object, pattern: str = "long") -> FormattedText:
         return show_time(defined(value), language, pattern)
 
     def plural(count: Any, **forms: str) -> str:
@@ -84,7 +85,7 @@ def filters(language: Language) -> dict[str, Any]:
             raise mistake("plural needs 'other'", hint='write plural(one="error", other="errors")')
         for name in forms.keys() - _PLURALS:
             raise mistake(f"plural has no form '{name}'", hint=suggest(name, _PLURALS))
-        if isinstance(count, ShownNumber):
+        if isinstance(count, FormattedNumber):
             written = count.neutral.removesuffix("%")
         else:
             number = numbers.natural(_number(count))
@@ -93,8 +94,8 @@ def filters(language: Language) -> dict[str, Any]:
         return forms.get(rule(Decimal(written)), forms["other"])
 
     def on_text(name: str) -> Callable[..., object]:
-        original = _DEFAULTS[name]
-        at = int(hasattr(original, "jinja_pass_arg"))
+        original = _JINJA_FILTERS[name]
+        at = value_position(original)
 
         @wraps(original)
         def checked(*given: Any, **options: Any) -> object:
@@ -123,12 +124,12 @@ def neutral_filters() -> dict[str, Any]:
 
 def tests() -> dict[str, Callable[..., object]]:
     def comparing(original: Any) -> Callable[..., object]:
-        return lambda left, right: original(known(left), known(right))
+        return lambda left, right: original(not_missing(left), not_missing(right))
 
     def is_truth(value: object) -> bool:
         return type(value).__name__ == "bool"
 
-    return {name: comparing(TESTS[name]) for name in _COMPARISONS} | {
+    return {name: comparing(_JINJA_TESTS[name]) for name in _COMPARISONS} | {
         "missing": lambda value: defined(value) is None or is_missing(value),
         "in": contains,
         # Jinja's own do not know NumPy's scalars, or records.
@@ -155,7 +156,7 @@ def functions() -> dict[str, Any]:
 
 
 def _number(value: Any) -> Any:
-    if isinstance(defined(value), ShownNumber):
+    if isinstance(defined(value), FormattedNumber):
         value.refuse()
     return float("nan") if is_missing(value) else value
 
@@ -177,7 +178,7 @@ def _converted(convert: Callable[[Any], object], value: Any, default: object) ->
 
 def _int(value: Any, default: object = None, base: int = 10) -> object:
     def convert(value: Any) -> int:
-        if isinstance(value, ShownNumber):
+        if isinstance(value, FormattedNumber):
             value = value.neutral
         if isinstance(value, str):
             return int(float(value)) if "." in value else int(value, base)
@@ -209,13 +210,13 @@ def _round(value: Any, precision: int = 0, method: str = "common") -> object:
 @pass_environment
 def _sum(environment: Environment, values: Any, attribute: Any = None, start: Any = 0) -> object:
     return reduce(
-        partial(operate, "+"), map(make_attrgetter(environment, attribute), values), start
+        partial(operate, "+"), map(attribute_getter(environment, attribute), values), start
     )
 
 
 def _format(pattern: str, *values: Any, **named: Any) -> object:
     check_pattern_values([*values, named])
-    return _DEFAULTS["format"](pattern, *values, **named)
+    return _JINJA_FILTERS["format"](pattern, *values, **named)
 
 
 def _default(value: Any, default_value: object = "", boolean: bool = False) -> object:
@@ -233,8 +234,8 @@ def _ordering(name: str) -> Callable[..., object]:
     def checked(environment: Environment, values: Any, *options: Any, **named: Any) -> object:
         items = list(values)
         attribute = named.get("attribute", (*options, None, None, None)[2 if name == "sort" else 1])
-        _check_order(map(make_multi_attrgetter(environment, attribute), items))
-        return _DEFAULTS[name](environment, items, *options, **named)
+        _check_order(map(sort_key(environment, attribute), items))
+        return _JINJA_FILTERS[name](environment, items, *options, **named)
 
     return checked
 
@@ -243,14 +244,14 @@ def _dictsort(
     value: Any, case_sensitive: bool = False, by: str = "key", reverse: bool = False
 ) -> object:
     _check_order(pair[by == "value"] for pair in _as_dict(value).items())
-    return _DEFAULTS["dictsort"](_as_dict(value), case_sensitive, by, reverse)
+    return _JINJA_FILTERS["dictsort"](_as_dict(value), case_sensitive, by, reverse)
 
 
 def _check_order(keys: Iterable[Any]) -> None:
     for key in keys:
         if isinstance(key, list | tuple):
             _check_order(key)
-        elif isinstance(key, ShownNumber):
+        elif isinstance(key, FormattedNumber):
             key.refuse()
         elif is_missing(key):
             hint = 'leave those out first, with reject("missing") or in the experiment'

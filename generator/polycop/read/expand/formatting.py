@@ -7,7 +7,6 @@ from fractions import Fraction
 from numbers import Complex, Integral, Real
 from typing import Any, NoReturn
 
-from jinja2 import Undefined
 from markupsafe import Markup
 from msgspec import structs
 
@@ -15,6 +14,7 @@ from polycop.diagnostics import Mistake, mistake
 from polycop.document import numbers
 from polycop.document.language import Language, Typography
 from polycop.document.numbers import Number
+from polycop.read.expand.compat import defined
 from polycop.results.values import Record
 
 _TEX_ESCAPES = str.maketrans(
@@ -23,47 +23,59 @@ _TEX_ESCAPES = str.maketrans(
 )
 
 
-class Shown(str):
-    """Text that also knows its TeX, and a form that is the same in every language."""
+class FormattedText(str):
+    """A value as one language writes it. Filters such as `num` return one, and so does `show`.
 
+    It is a string, so a lesson can join and compare it. The expander stores it in a slot.
+    """
+
+    #: The same value, for use inside a formula.
     tex: str
+    #: A form that is the same in every language, by which translations are compared.
     neutral: str
     #: Whether a number in it lost digits.
     rounded: bool
 
-    def __new__(cls, text: str, tex: str, neutral: str, rounded: bool = False) -> "Shown":
+    def __new__(cls, text: str, tex: str, neutral: str, rounded: bool = False) -> "FormattedText":
         shown = super().__new__(cls, text)
         shown.tex, shown.neutral, shown.rounded = tex, neutral, rounded
         return shown
 
     @classmethod
-    def of(cls, number: Number, style: Typography) -> "ShownNumber":
+    def of(cls, number: Number, style: Typography) -> "FormattedNumber":
         exponent = "" if number.exponent is None else f"e{number.exponent}"
-        neutral = number.digits + exponent + "%" * number.percent
-        return ShownNumber(number.text(style), number.tex(style), neutral, number.rounded)
+        neutral = number.digits + exponent + ("%" if number.percent else "")
+        return FormattedNumber(number.text(style), number.tex(style), neutral, number.rounded)
 
     @classmethod
-    def words(cls, text: str, neutral: str = "") -> "Shown":
-        return Shown(text, rf"\text{{{text.translate(_TEX_ESCAPES)}}}" if text else "", neutral)
+    def words(cls, text: str, neutral: str = "") -> "FormattedText":
+        return FormattedText(
+            text, rf"\text{{{text.translate(_TEX_ESCAPES)}}}" if text else "", neutral
+        )
 
     @classmethod
-    def joined(cls, parts: Iterable["Shown"]) -> "Shown":
+    def joined(cls, parts: Iterable["FormattedText"]) -> "FormattedText":
         pieces = list(parts)
         neutral = " ".join(piece.neutral for piece in pieces if piece.neutral)
         tex = "".join(piece.tex for piece in pieces)
-        return Shown("".join(pieces), tex, neutral, any(piece.rounded for piece in pieces))
+        return FormattedText("".join(pieces), tex, neutral, any(piece.rounded for piece in pieces))
 
     def __add__(self, other: object) -> Any:
         if isinstance(other, Markup) or not isinstance(other, str):
             return NotImplemented
-        return Shown.joined([self, other if isinstance(other, Shown) else Shown.words(other)])
+        return FormattedText.joined(
+            [self, other if isinstance(other, FormattedText) else FormattedText.words(other)]
+        )
 
     def __radd__(self, other: object) -> Any:
-        return Shown.words(other) + self if isinstance(other, str) else NotImplemented
+        return FormattedText.words(other) + self if isinstance(other, str) else NotImplemented
 
 
-class ShownNumber(Shown):
-    """As mere text, 100 * "7" would be a hundred sevens, "3" + "5" would be 35, and "12" < "9"."""
+class FormattedNumber(FormattedText):
+    """A formatted number, which refuses arithmetic and ordering.
+
+    As a plain string, 100 * "7" would be a hundred sevens, "3" + "5" would be 35, and "12" < "9".
+    """
 
     def refuse(self, *_: object) -> NoReturn:
         hint = "a filter binds first, so compute in brackets and format last: (100 * x) | num(1)"
@@ -75,7 +87,7 @@ class ShownNumber(Shown):
     __hash__ = str.__hash__
 
     def __add__(self, other: object) -> Any:
-        if isinstance(other, ShownNumber) or not isinstance(other, str):
+        if isinstance(other, FormattedNumber) or not isinstance(other, str):
             self.refuse()
         return super().__add__(other)
 
@@ -92,13 +104,13 @@ class ShownNumber(Shown):
         return not self == other
 
 
-def show(value: Any, language: Language) -> Shown:
-    """What would print as nonsense is refused."""
+def show(value: Any, language: Language) -> FormattedText:
+    """Format a value. None, NaN, a function, a collection or a truth value is a mistake."""
     style = language.typography
-    if isinstance(value, Shown):
+    if isinstance(value, FormattedText):
         return value
     if isinstance(value, str):
-        return Shown.words(value)
+        return FormattedText.words(value)
     if type(value := defined(value)).__name__ == "ndarray" and not value.ndim:
         value = value[()]
     if is_time(value) and not is_missing(value):
@@ -109,37 +121,33 @@ def show(value: Any, language: Language) -> Shown:
         number = numbers.natural(value)
         if isinstance(value, Integral) and abs(int(value)) < 10_000:
             number = structs.replace(number, grouped=False)  # It may be a year.
-        return Shown.of(number, style)
+        return FormattedText.of(number, style)
     if isinstance(value, Complex) and not isinstance(value, bool):
         return _complex(value, style)
     if type(value).__name__ == "Interval":
         left, right = "[" if value.closed_left else "(", "]" if value.closed_right else ")"
         ends = (show(end, language) for end in (value.left, value.right))
-        return Shown.joined([_sign(left), next(ends), separator(style), next(ends), _sign(right)])
+        return FormattedText.joined(
+            [_sign(left), next(ends), separator(style), next(ends), _sign(right)]
+        )
     raise _refusal(value)
 
 
-def separator(style: Typography) -> Shown:
-    return Shown(style.separator, numbers.tex_separator(style), "")
-
-
-def defined(value: Any) -> Any:
-    if isinstance(value, Undefined):
-        value._fail_with_undefined_error()
-    return value
+def separator(style: Typography) -> FormattedText:
+    return FormattedText(style.separator, numbers.tex_separator(style), "")
 
 
 def is_number(value: object) -> bool:
     return isinstance(value, Real | Decimal) and not isinstance(value, bool) and not is_time(value)
 
 
-def show_time(value: object, language: Language, pattern: str = "") -> Shown:
+def show_time(value: object, language: Language, pattern: str = "") -> FormattedText:
     if not is_time(value) or is_missing(value):
         raise mistake(f"'{value}' is not a date", hint="return a date from the experiment")
     # Babel is slow to import, and few lessons show a date.
     from polycop.read.expand.dates import format_time
 
-    return Shown.words(*format_time(value, language, pattern))
+    return FormattedText.words(*format_time(value, language, pattern))
 
 
 def is_time(value: object) -> bool:
@@ -154,25 +162,27 @@ def is_missing(value: object) -> bool:
     return (isinstance(value, Complex | Decimal) or is_time(value)) and bool(value != value)
 
 
-def _sign(sign: str) -> Shown:
-    return Shown(sign, sign.strip().replace(numbers.MINUS, "-"), "")
+def _sign(sign: str) -> FormattedText:
+    return FormattedText(sign, sign.strip().replace(numbers.MINUS, "-"), "")
 
 
-def _fraction(value: Fraction, style: Typography) -> Shown:
+def _fraction(value: Fraction, style: Typography) -> FormattedText:
     above, below = (numbers.fixed(abs(part)) for part in value.as_integer_ratio())
     sign = "-" if value < 0 else ""
     text = f"{sign}{above.text(style)}/{below.text(style)}".replace("-", numbers.MINUS)
     tex = rf"{sign}\frac{{{above.tex(style)}}}{{{below.tex(style)}}}"
-    return ShownNumber(text, tex, str(value))
+    return FormattedNumber(text, tex, str(value))
 
 
-def _complex(value: Any, style: Typography) -> Shown:
-    real, imaginary = (Shown.of(numbers.natural(x), style) for x in (value.real, abs(value.imag)))
+def _complex(value: Any, style: Typography) -> FormattedText:
+    real, imaginary = (
+        FormattedText.of(numbers.natural(x), style) for x in (value.real, abs(value.imag))
+    )
     sign = numbers.MINUS if value.imag < 0 else "+"
-    whole = Shown.joined([real, _sign(f"\u00a0{sign}\u00a0"), imaginary, _sign("i")])
+    whole = FormattedText.joined([real, _sign(f"\u00a0{sign}\u00a0"), imaginary, _sign("i")])
     # Brackets keep it one factor in a formula.
     neutral = f"{real.neutral}{sign}{imaginary.neutral}i"
-    return ShownNumber(whole, f"({whole.tex})", neutral, whole.rounded)
+    return FormattedNumber(whole, f"({whole.tex})", neutral, whole.rounded)
 
 
 def _refusal(value: Any) -> Mistake:

@@ -14,7 +14,7 @@ from polycop.document.language import Language
 from polycop.document.tree import ComputedItem, Node
 from polycop.read.expand import sliders as slider_rules
 from polycop.read.expand.answers import answer_of
-from polycop.read.expand.shown import defined
+from polycop.read.expand.compat import defined
 from polycop.read.expansion import slot
 from polycop.results import values
 from polycop.results.runs import RecipeRun, RunRequest

@@ -4,15 +4,11 @@ import re
 
 from polycop.diagnostics import Place, Problem
 from polycop.document.tree import PRIVATE
-from polycop.read.syntax import formula_end
+from polycop.read.syntax import FenceLexer, formula_end
+from polycop.sentinels import MASKED_BRACE
 
-HIDDEN_BRACE = "\ufdd2"
-
-_START = re.compile(
-    r"(?P<fence>^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(?P<bar>`{3,}(?=[^`\n]*$)|~{3,}))"
-    r"|\\[\\`$<]|`+|\$|\{[{%#]|<!--",
-    re.MULTILINE,
-)
+#: The start of a fence or a code span, an escape, a formula, a Jinja tag or a comment.
+_START = re.compile(r"`+|~{3,}|\\[\\`$<]|\$|\{[{%#]|<!--")
 _STRING = r"\"(?:\\.|[^\"\\])*+\"|'(?:\\.|[^'\\])*+'"
 _RAW = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z)"
 _TAGS = {
@@ -43,11 +39,16 @@ _MAX_PROBLEMS = 100
 
 
 def assigned_names(source: str) -> frozenset[str]:
+    """The variables that `set`, `for` and macros' parameters define."""
     return frozenset(re.findall(r"\w+", " ".join(map("".join, _ASSIGNED.findall(source)))))
 
 
-def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Problem]]:
-    """`names` are the lesson's variables: in a formula, `{{k}}` plainly means one of them."""
+def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Problem]]:
+    """The source as Jinja is to read it, on the same lines, with its HTML comments emptied.
+
+    `names` are the lesson's variables: in a formula, `{{k}}` plainly means one of them.
+    """
+    fences = FenceLexer(source)
     pieces: list[str] = []
     problems: list[Problem] = []
     done = position = 0
@@ -60,11 +61,14 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
     while found := _START.search(source, position):
         start, sign = found.start(), found[0]
         position = found.end()
-        if found["fence"]:
-            if (end := _fence_end(source, found["bar"], position)) is None:
+        if sign.startswith(("```", "~~~")) and (fence := fences.opened_at(start)):
+            if not fence.is_closed:
                 # The rest of the file would be published as code, solutions and all.
-                report("this code is not closed", start, f"end it with a line of {found['bar']}")
-                end = len(source)
+                hint = f"end it with a line of {sign}"
+                if fence.end < len(source):
+                    hint += ", and indent or quote all its lines like the first"
+                report("this code is not closed", start, hint)
+            end = fence.end
         elif sign == "<!--":
             if (end := source.find("-->", start + 2)) < 0:
                 report("this comment is not closed", start, "end it with -->")
@@ -79,7 +83,7 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
             # Markdown would let its second paragraph out, and Jinja would run it.
             # An empty one stays: that is how CommonMark parts two lists.
             if (comment := source[start + 4 : end]).strip():
-                pieces += [source[done:start], _emptied(comment)]
+                pieces += [source[done:start], _blank_comment(comment)]
                 done = position = end + 3
             continue
         elif sign[0] == "`":
@@ -106,14 +110,14 @@ def shield(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Pro
         for value in _unspaced_values(parts[::2], names) if sign == "$" else ():
             hint = f"in a formula, a value needs its two spaces: {{{{ {value[2:-2].strip()} }}}}"
             report(f"{value} would be read as TeX", source.index(value, start), hint)
-        parts[::2] = [part.replace("{", HIDDEN_BRACE) for part in parts[::2]]
-        parts[1::2] = [_emptied(part) if part[0] == "<" else part for part in parts[1::2]]
+        parts[::2] = [part.replace("{", MASKED_BRACE) for part in parts[::2]]
+        parts[1::2] = [_blank_comment(part) if part[0] == "<" else part for part in parts[1::2]]
         pieces += [source[done:start], *parts]
         done = position = end
     return "".join([*pieces, source[done:]]), problems
 
 
-def _emptied(comment: str) -> str:
+def _blank_comment(comment: str) -> str:
     return "{# " + "\n" * comment.count("\n") + " #}"
 
 
@@ -126,11 +130,6 @@ def _cuts_private_block(comment: str) -> bool:
         elif opened:
             opened.pop()
     return "\n" in comment and any(name in PRIVATE for name in opened)
-
-
-def _fence_end(source: str, bar: str, start: int) -> int | None:
-    closing = re.compile(rf"\n[ \t>]*{bar}{bar[0]}*[ \t]*$", re.MULTILINE).search(source, start)
-    return closing.end() if closing else None
 
 
 def _code_span_end(source: str, ticks: str, start: int) -> int | None:

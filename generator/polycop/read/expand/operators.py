@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons and look-ups, guarded where Python or NumPy would be wrong in silence."""
+"""Arithmetic, comparisons and look-ups, checked where Python or NumPy is silently wrong."""
 
 import operator
 import sys
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from polycop.diagnostics import mistake
-from polycop.read.expand.shown import defined, is_missing, is_number
+from polycop.read.expand.compat import defined
+from polycop.read.expand.formatting import is_missing, is_number
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -24,11 +25,13 @@ def operate(sign: str, *operands: Any) -> Any:
         values = operands[1]
         check_pattern_values(values if isinstance(values, tuple) else [values])
     # Jinja has no & or |, so masks are combined with * and +.
-    if all(_kind(one) == "b" and (sign == "*" or (sign == "+" and one.ndim)) for one in operands):
+    if all(
+        _dtype_kind(one) == "b" and (sign == "*" or (sign == "+" and one.ndim)) for one in operands
+    ):
         return _OPERATIONS[sign](*operands)
     widened = [_widened(operand) for operand in operands]
     result = _OPERATIONS[sign](*widened)
-    if _kind(result) == "i" and result.size:
+    if _dtype_kind(result) == "i" and result.size:
         roughly = _OPERATIONS[sign](*(operand * 1.0 for operand in widened))
         if abs(roughly).max() >= 2.0**63:
             hint = "multiply by 1.0 first, or compute it in the experiment"
@@ -36,22 +39,23 @@ def operate(sign: str, *operands: Any) -> Any:
     return result
 
 
-def _kind(value: Any) -> str:
+def _dtype_kind(value: Any) -> str:
+    """NumPy's letter for the value's dtype, or "" if it has none."""
     is_array = "numpy" in sys.modules and hasattr(type(value), "dtype")
     return str(value.dtype.kind) if is_array else ""
 
 
 def _widened(value: Any) -> Any:
-    if _kind(value) not in ("b", "i", "u"):
+    if _dtype_kind(value) not in ("b", "i", "u"):
         return value
     if not value.ndim:
         return value if is_missing(value) else int(value)
-    if _kind(value) == "u" and value.size and value.max() >= 2**63:
+    if _dtype_kind(value) == "u" and value.size and value.max() >= 2**63:
         return value.astype(object)
     return value.astype("int64" if hasattr(value.dtype, "char") else "Int64")
 
 
-def known(value: Any) -> Any:
+def not_missing(value: Any) -> Any:
     """NaN is true, and fails every comparison: either would choose a sentence for no reason."""
     if type(value) not in (bool, int, str) and is_missing(value):
         hint = "check the experiment, or test for it first: {% if x is missing %}"
@@ -108,7 +112,7 @@ def contains(item: Any, collection: Any) -> bool:
         among_values = item in collection.tolist()
         if collection._is_unlabelled() or among_values == (item in collection):
             return among_values
-        if is_number(item) and is_number(collection.index[0]) and _kind(collection) in "iuf":
+        if is_number(item) and is_number(collection.index[0]) and _dtype_kind(collection) in "iuf":
             hint = "write in x.index for its labels, or in x.tolist() for its values"
             raise mistake(f"{item} could be a label or a value here", hint=hint)
         return True

@@ -7,31 +7,33 @@ loops, macros and includes with their text, and come out once the template has r
 import re
 from collections.abc import Iterable, Iterator
 
-from jinja2.lexer import TOKEN_DATA, Token
+from jinja2.lexer import Token
 
 from polycop.diagnostics import Place
 from polycop.read.expansion import hidden_number, shown_number
+from polycop.sentinels import DIGITS, LINE_MARK, LINE_SEPARATOR
 
-_MARK = re.compile("\ufdd3([\ufde0-\ufde9]+)\ufdd4([\ufde0-\ufde9]+)\ufdd3")
-_END = "[ \t]*\ufdd3[^\ufdd3]*\ufdd3\n[ \t]*"
-_PHRASE = re.compile(rf"{_END}(?![|>#:]|[-*+] |\d+[.)] |\$\$)([^\n\ufdd3]*[^\s\ufdd3]){_END}")
+_MARK = re.compile(f"{LINE_MARK}([{DIGITS}]+){LINE_SEPARATOR}([{DIGITS}]+){LINE_MARK}")
+_END = f"[ \t]*{LINE_MARK}[^{LINE_MARK}]*{LINE_MARK}\n[ \t]*"
+_STARTS_BLOCK = r"[|>#:]|[-*+] |\d+[.)] |\$\$"
+_PHRASE = re.compile(rf"{_END}(?!{_STARTS_BLOCK})([^\n{LINE_MARK}]*[^\s{LINE_MARK}]){_END}")
 
 
 def mark_lines(tokens: Iterable[Token], file_number: int) -> Iterator[Token]:
-    file = hidden_number(file_number)
+    start = LINE_MARK + hidden_number(file_number) + LINE_SEPARATOR
     for token in tokens:
-        if token.type != TOKEN_DATA:
+        if token.type != "data":
             yield token
             continue
         *lines, last = token.value.split("\n")
         # The first piece follows a tag on its line. Any other blank one is a blank line.
         marked = [
-            f"{line}\ufdd3{file}\ufdd4{hidden_number(token.lineno + offset)}\ufdd3"
+            line + start + hidden_number(token.lineno + offset) + LINE_MARK
             if line.strip() or not offset
             else line.replace("\u00a0", " ")
             for offset, line in enumerate(lines)
         ]
-        yield Token(token.lineno, TOKEN_DATA, "\n".join([*marked, last]))
+        yield Token(token.lineno, "data", "\n".join([*marked, last]))
 
 
 def take_marks(

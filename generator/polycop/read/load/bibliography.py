@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from pybtex.bibtex.utils import split_name_list, split_tex_string
 from pybtex.database import Person
 from pybtex.exceptions import PybtexError
 
@@ -14,6 +13,7 @@ from polycop.document.course import BIBLIOGRAPHY
 from polycop.document.tree import Node
 from polycop.read.load.bibtex import Entry, read_entries
 from polycop.read.load.bibtex_text import inlines, plain, verbatim
+from polycop.read.load.compat import split_name_list, split_tex_string
 
 #: What is printed, and the fields of BibTeX and BibLaTeX that may hold it, the best first.
 FIELDS = {

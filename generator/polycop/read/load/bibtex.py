@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pybtex.database.input.bibtex import LowLevelParser, month_names
-from pybtex.scanner import PybtexSyntaxError
-
 from polycop.diagnostics import Place, Problem, mistake
 from polycop.document.course import BIBLIOGRAPHY
+from polycop.read.load.compat import commands, month_names
 
 MAX_STRING = 10_000
 _START = re.compile(r"^(?=[ \t]*@[ \t]*\w+\s*[{(])", re.MULTILINE)
@@ -68,25 +66,19 @@ def read_entries(text: str) -> dict[str, Entry]:
 
 
 def _entries(block: str, line: int, strings: _Strings) -> Iterator[Entry]:
-    faults: list[PybtexSyntaxError] = []
-    parser = LowLevelParser(block, macros=strings, handle_error=faults.append)
-    for kind, content in parser:
-        source = block[parser.command_start : parser.pos]
-        # An @ in the text between entries is a fault to pybtex, and a comment to everyone else.
-        own = [one for one in faults if one.error_context_info[0] == parser.command_start]
-        faults.clear()
+    for kind, content, start, end, errors in commands(block, strings):
+        source = block[start:end]
         if kind.lower() in ("string", "preamble") or not (key := _KEY.match(source)):
             continue
-        entry = Entry(
-            key[1], line + block.count("\n", 0, parser.command_start), kind.lower(), source
-        )
+        entry = Entry(key[1], line + block.count("\n", 0, start), kind.lower(), source)
         for name, parts in content[1]:
             entry.fields.setdefault(name.lower(), " ".join("".join(parts).split()))
-        if own:
+        if errors:
+            message, error_line = errors[0]
             last = entry.line + source.rstrip().count("\n")
             entry.fault = Problem(
-                f"invalid BibTeX in '{entry.key}': {own[0].args[0]}",
-                Place(BIBLIOGRAPHY, min(line + own[0].lineno - 1, last)),
+                f"invalid BibTeX in '{entry.key}': {message}",
+                Place(BIBLIOGRAPHY, min(line + error_line - 1, last)),
                 "check that a comma ends each field, and that every brace is closed",
             )
         yield entry

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-_FENCE = re.compile(
-    r"(^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t]*\2[`~]*[ \t]*$|\Z))", re.DOTALL | re.MULTILINE
-)
+from polycop.read.syntax import Fence, fences
+
 _HEADING = re.compile(r"^( {0,3}#{1,6}[ \t].*)$", re.MULTILINE)
 _QUOTED = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _BLANK = re.compile(r"\n\s*\n")
 
 
 class Section(Struct, frozen=True):
+    """A heading and its text. Translations are fingerprinted and compared by these."""
+
     heading: str
     #: Each on one line, except code, where spaces matter.
     paragraphs: tuple[str, ...]
@@ -22,8 +23,9 @@ class Section(Struct, frozen=True):
 @lru_cache(maxsize=512)
 def sections(text: str) -> tuple[Section, ...]:
     found: list[tuple[str, list[str]]] = [("", [])]
-    parts = _FENCE.split(text)
-    for prose, code in zip(parts[::3], [*parts[1::3], ""], strict=True):
+    done = 0
+    for start, end, _ in (*fences(text), Fence(len(text), len(text), True)):
+        prose, code, done = text[done:start], text[start:end], end
         for index, piece in enumerate(_HEADING.split(_QUOTED.sub("", prose))):
             if index % 2:
                 found.append((" ".join(piece.split()), []))

@@ -35,6 +35,11 @@ class Record(Struct, frozen=True):
         except (KeyError, ValueError, zlib.error):
             return ""
 
+    def is_current(self, code: str, source: str) -> bool:
+        """The stored source counts too: another release may have fingerprinted it differently."""
+        now = fingerprint(source)
+        return self.translations[code] == now or fingerprint(self.source_of(code)) == now
+
     def updated(self, code: str, source: str) -> "Record":
         translations = self.translations | {code: fingerprint(source)}
         packed = base64.b64encode(zlib.compress(source.encode(), 9)).decode()
@@ -87,10 +92,10 @@ def fingerprint(source: str) -> str:
 
 
 def outdated_languages(reader: Reader, lesson: Lesson) -> list[str]:
-    recorded = load_record(reader, lesson).translations
+    record = load_record(reader, lesson)
     return [
         code
         for code in lesson.versions
-        if code != lesson.source and code in recorded
-        if recorded[code] != fingerprint(source_text(reader, lesson, code))
+        if code != lesson.source and code in record.translations
+        if not record.is_current(code, source_text(reader, lesson, code))
     ]
