@@ -11,7 +11,8 @@ from polycop.resources import PACKAGE
 LAYERS = [
     {"diagnostics", "resources", "sentinels"},
     {"document", "results", "cache", "tables"},
-    {"workers", "plotting", "versions"},
+    {"versions"},
+    {"workers", "plotting"},
     {"read", "write", "engines", "analysis"},
     {"pipeline"},
     {"translations", "preview", "report"},

@@ -1,7 +1,8 @@
 """Turn a job's exceptions and warnings into problems, at the line that the author wrote."""
 
+import inspect
+import logging
 import os
-import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable
@@ -11,12 +12,16 @@ from typing import Any
 from msgspec import structs
 
 from polycop.diagnostics import Mistake, Place, Problem
+from polycop.workers.job import compat
 from polycop.workers.job.libraries import course_path, is_installed
 
 #: The course's root. Course code may change the working folder.
 _ROOT = Path.cwd()
 _NOT_CONVERGED = {"ConvergenceWarning", "FitFailedWarning"}
 _MAX_WARNINGS = 5
+_HINT = "change the code so that it does not warn"
+#: Where to show a warning that comes while no line of the author's is running.
+_default_place: list[Place] = []
 
 
 def explain(error: BaseException) -> tuple[Problem, ...]:
@@ -37,9 +42,15 @@ def explain(error: BaseException) -> tuple[Problem, ...]:
 
 def current_place() -> Place | None:
     """The innermost line of the author's that is now running."""
-    stack = traceback.walk_stack(sys._getframe())
+    stack = traceback.walk_stack(compat.frame_at())
     places = _authors_lines((frame.f_code.co_filename, line) for frame, line in stack)
     return places[0] if places else None
+
+
+def locate_warnings_at(function: Callable[..., Any]) -> None:
+    """Show at this function's definition the warnings that have no line of their own."""
+    if code := getattr(inspect.unwrap(function), "__code__", None):
+        _default_place[:] = _authors_lines([(code.co_filename, code.co_firstlineno)])
 
 
 def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
@@ -49,21 +60,45 @@ def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
     """
     counts = {"error": 0, "warning": 0}
 
-    def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-        if issubclass(category, ResourceWarning | ImportWarning):
-            return
-        text = f"{category.__name__}: {' '.join(str(message).split())[:300]}"
-        problem = _as_problem(text, category, strict)
-        # A library's deprecation of its own internals is nothing that the author can mend.
+    def add(problem: Problem) -> None:
+        # Without a place it is a library's own affair, which the author cannot mend.
         if problem.place or problem.severity == "error":
             counts[problem.severity] += 1
             if counts[problem.severity] <= (1 if problem.severity == "error" else _MAX_WARNINGS):
                 report(problem)
 
+    def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if not issubclass(category, ResourceWarning | ImportWarning):
+            add(_as_problem(f"{category.__name__}: {_one_line(message)}", category, strict))
+
+    logging.getLogger("matplotlib").addHandler(_LogHandler(add))
     warnings.simplefilter("default")
     # matplotlib says this of plt.show() on a desktop, but not on a server.
     warnings.filterwarnings("ignore", r"\w+ is non-interactive, and thus cannot be shown")
     warnings.showwarning = show
+
+
+class _LogHandler(logging.Handler):
+    """matplotlib logs some of its warnings, which Python would print with no file and no line."""
+
+    def __init__(self, report: Callable[[Problem], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._report = report
+        # A message may be logged at each layout and draw.
+        self._seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := f"matplotlib: {_one_line(record.getMessage())}") not in self._seen:
+            self._seen.add(text)
+            self._report(Problem(text, _warning_place(), _HINT, severity="warning"))
+
+
+def _one_line(message: object) -> str:
+    return " ".join(str(message).split())[:300]
+
+
+def _warning_place() -> Place | None:
+    return current_place() or next(iter(_default_place), None)
 
 
 def _as_problem(text: str, category: type[Warning], strict: bool) -> Problem:
@@ -73,8 +108,7 @@ def _as_problem(text: str, category: type[Warning], strict: bool) -> Problem:
     if "FutureWarning" in names or any("Deprecat" in name for name in names):
         hint = "this still works, but a later version of the library may refuse it"
         return Problem(text, place, hint, severity="warning")
-    hint = "change the code so that it does not warn"
-    return Problem(text, place, hint, severity="error" if strict else "warning")
+    return Problem(text, _warning_place(), _HINT, severity="error" if strict else "warning")
 
 
 def _authors_lines(frames: Iterable[tuple[str, int | None]]) -> list[Place]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import msgpack, structs
 
 from polycop.diagnostics import Problem
-from polycop.workers.job import adapters, determinism, diagnostics, preloading
+from polycop.workers.job import compat, determinism, diagnostics, preloading
 from polycop.workers.job.journal import VARIABLE, Journal, temporary_journal
 from polycop.workers.job.tracking import Tracker
 from polycop.workers.messages import Order, Reply, crash
@@ -18,15 +18,16 @@ from polycop.workers.messages import Order, Reply, crash
 #: A fork starts with its libraries loaded. The system libraries of macOS are not safe in one.
 _CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
 #: The modules that the last job had to import itself.
-_wanted: list[str] = []
+_last_imports: list[str] = []
 
 
 def run_isolated(job: Callable[[], object], order: Order) -> Reply:
+    """Run `job` in a fork. Without forks it runs here, and the worker is then replaced."""
     with temporary_journal() as journal:
         if not _CAN_FORK:
             _run(job, order, journal)
             return structs.replace(journal.read(), is_last=True)
-        preloading.preload([*_wanted, *preloading.imports_of(order.source)])
+        preloading.preload([*_last_imports, *preloading.imports_of(order.source)])
         # A collection in the fork would copy every page that holds one of these objects.
         gc.freeze()
         if not (child := _fork()):
@@ -37,7 +38,7 @@ def run_isolated(job: Callable[[], object], order: Order) -> Reply:
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         gc.unfreeze()
         reply = journal.read()
-    _wanted[:] = reply.imported
+    _last_imports[:] = reply.imported
     if not reply.payload and not reply.errors():
         return Reply(problems=(crash(order.label, status),))
     return structs.replace(reply, imported=())
@@ -51,19 +52,19 @@ def _fork() -> int:
 
 
 def join_job() -> None:
-    """Watch a process that a job has spawned through `multiprocessing`."""
+    """Track a process that a job has spawned through `multiprocessing`."""
     folder, _, root = os.environ[VARIABLE].partition(os.pathsep)
     # It is not seeded, or all the processes of a pool would make the same draws.
-    _watch(Path(root), Journal(folder), strict=False).may_vary()
+    _install_hooks(Path(root), Journal(folder), strict=False).may_vary()
 
 
 def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
     root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
     os.environ[VARIABLE] = f"{journal.folder}{os.pathsep}{root}"
     sys.path.insert(0, str(root))
-    tracker = _watch(root, journal, order.strict)
-    determinism.make_deterministic(tracker.may_vary, order.is_second_run)
+    tracker = _install_hooks(root, journal, order.strict)
     try:
+        determinism.make_deterministic(tracker.may_vary, order.is_second_run)
         outcome = Reply(msgpack.encode(job()))
     except BaseException as error:  # The course's code may even call sys.exit.
         outcome = Reply(problems=diagnostics.explain(error))
@@ -80,7 +81,7 @@ def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
             stream.flush()
 
 
-def _watch(root: Path, journal: Journal, strict: bool) -> Tracker:
+def _install_hooks(root: Path, journal: Journal, strict: bool) -> Tracker:
     def report(problem: Problem) -> None:
         journal.add(Reply(problems=(problem,)))
 
@@ -88,6 +89,7 @@ def _watch(root: Path, journal: Journal, strict: bool) -> Tracker:
     tracker = Tracker(root, journal)
     tracker.install()
     determinism.sort_listings()
-    adapters.adapt_libraries(Path(journal.folder))
+    determinism.fix_time_stamps()
+    compat.adapt_libraries(Path(journal.folder))
     diagnostics.report_warnings(report, strict)
     return tracker

@@ -1,4 +1,4 @@
-"""A file in which a job, and each process that it starts, notes what it read and how it ended."""
+"""A file in which a job, and each process that it starts, records what it read and how it ended."""
 
 import contextlib
 import tempfile
@@ -14,7 +14,10 @@ VARIABLE = "POLYCOP_JOURNAL"
 
 
 class Journal:
-    """Each note is a part of the job's reply. Appending lets several processes write at once."""
+    """How a job's processes report to their worker, even if they then crash.
+
+    Each entry is a part of the job's `Reply`. Entries are appended, so several processes can write.
+    """
 
     def __init__(self, folder: str) -> None:
         #: The job's own temporary folder, which goes when the job ends.

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import FrameType
 
 from polycop.resources import PACKAGE, THEME
+from polycop.workers.job import compat
 
 #: Importing these changes no result, and they read files and draw random numbers through Python.
 SCIENTIFIC = frozenset(
@@ -44,7 +45,7 @@ def is_installed(path: str) -> bool:
 
 
 def is_versioned(path: str) -> bool:
-    """Whether version numbers vouch for this file. A teacher's own package changes without one."""
+    """Whether this file changes only with a version number. An author's own package may not."""
     for folder in _SITE:
         if (path + os.sep).startswith(folder):
             top = path[len(folder) :].partition(os.sep)[0]
@@ -65,7 +66,7 @@ def package_of(module: str) -> str:
 
 def calling_package(*through: str) -> str:
     """The package that caused the event being handled, looking past the packages in `through`."""
-    frame: FrameType | None = sys._getframe(1)
+    frame: FrameType | None = compat.frame_at(1)
     while frame:
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith(__package__) and package_of(module) not in through:

@@ -1,4 +1,4 @@
-"""Compiled code opens files unseen by Python, so a job that uses some depends on more."""
+"""Guess which files compiled code reads, since Python's hooks do not see it open them."""
 
 # ruff: noqa: PTH111, PTH112, PTH113, PTH118, PTH207
 
@@ -14,29 +14,32 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from polycop.cache.facts import COURSE_FILES, THIS_BUILD
+from polycop.workers.job import compat
 from polycop.workers.job.libraries import KNOWN, SCIENTIFIC, course_path, is_installed, package_of
 
 #: A folder with more files is not compared: the job runs at every build instead.
 MAX_FILES = 10_000
-_MAX_SETTINGS_BYTES = 100_000
-_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".txt", ".sql")
+_MAX_CONFIG_BYTES = 100_000
+_CONFIG_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".txt", ".sql")
 _SEPARATORS = re.compile(r"""[\s"'`=,;()?]+|^\w+:(?://)?(?![\\])""")
 #: Strings that the job was given, which may be paths.
-_given: list[str] = []
+_arguments: list[str] = []
 
 
 def mention(value: object) -> None:
     """Note an argument of the job, in case compiled code opens it as a path."""
     if isinstance(value, str):
-        _given.append(value)
+        _arguments.append(value)
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             mention(item)
 
 
 class NativeReads:
-    """Once a job loads a compiled library that we do not know, such as h5py or DuckDB, it depends
-    on the course's data files, and on every path that its code spells out, builds or is given.
+    """The part of `Tracker` for compiled libraries that we do not know, such as h5py or DuckDB.
+
+    Once a job loads one, it depends on the course's data files, and on every path that its code
+    contains, builds or receives.
     """
 
     mention = staticmethod(mention)
@@ -70,14 +73,14 @@ class NativeReads:
             self._is_active = True
             self._depend(COURSE_FILES)
             self._may_vary()
-            PurePath.__str__ = self._collecting(PurePath.__str__)  # type: ignore[method-assign]
+            compat.wrap_path_to_string(self._collecting)
             os.path.join = self._collecting(os.path.join)
 
     def finish(self, written: Collection[str]) -> None:
         if not self._is_active:
             return
-        paths = self._existing([*self._texts, *_given, *_global_strings()])
-        paths |= self._existing(map(_settings_text, paths))
+        paths = self._existing([*self._texts, *_arguments, *_global_strings()])
+        paths |= self._existing(map(_config_text, paths))
         for path in sorted(paths - set(written)):
             if os.path.isfile(path):
                 self._depend(f"file:{course_path(path, self._root)}")
@@ -112,12 +115,12 @@ class NativeReads:
     def _collecting(self, build: Callable[..., Any]) -> Callable[..., Any]:
         def collected(*parts: Any) -> Any:
             path = build(*parts)
-            caller = sys._getframe(1)
+            caller = compat.frame_at(1)
             while caller.f_back and package_of(caller.f_globals.get("__name__", "")) == "pathlib":
                 caller = caller.f_back
             # A path object may be the author's wherever it is turned into text.
             is_authors = not is_installed(caller.f_code.co_filename)
-            if isinstance(path, str) and (is_authors or caller is not sys._getframe(1)):
+            if isinstance(path, str) and (is_authors or caller is not compat.frame_at(1)):
                 self._texts.add(path)
             return path
 
@@ -135,9 +138,9 @@ def _global_strings() -> list[str]:
     ]
 
 
-def _settings_text(path: str) -> str:
-    """A small file of settings may name further paths."""
+def _config_text(path: str) -> str:
+    """A small configuration file may name further paths."""
     with contextlib.suppress(OSError):
-        if path.endswith(_SETTINGS) and Path(path).stat().st_size < _MAX_SETTINGS_BYTES:
+        if path.endswith(_CONFIG_SUFFIXES) and Path(path).stat().st_size < _MAX_CONFIG_BYTES:
             return Path(path).read_text("utf-8", errors="replace")
     return ""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from polycop.workers.job.libraries import KNOWN, package_of
 
-#: Importing these does something, which only the job that asked for it may see.
+#: Importing these has side effects, which only the job that asked for it may see.
 _WITH_EFFECTS = ("sklearn.experimental", "antigravity", "this", "readline", "tkinter", "turtle")
 _tried: set[str] = set()
 
@@ -21,9 +21,13 @@ def preload(modules: Iterable[str]) -> None:
         if name in _tried or name in sys.modules or not is_preloadable(name):
             continue
         _tried.add(name)
-        # The name may be a function's. A real failure comes again in the job, at the author's line.
-        with contextlib.suppress(Exception), warnings.catch_warnings(record=True):
-            importlib.import_module(name)
+        try:
+            with warnings.catch_warnings(record=True):
+                importlib.import_module(name)
+        except Exception:
+            # The name may be a function's, or the library may be broken in any way. If the job
+            # needs the module, it meets the error again and reports it at the author's line.
+            continue
 
 
 def is_preloadable(module: str) -> bool:

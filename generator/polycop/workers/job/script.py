@@ -16,7 +16,7 @@ def run(code: str, path: Path) -> None:
     compiled = compile(code, path, "exec", dont_inherit=True)
     main = ModuleType("__main__")
     main.__file__ = os.environ[_VARIABLE] = str(path)
-    # A spawned process must start from the worker's module, which has it watched.
+    # A spawned process must start from the worker's module, which installs the tracking.
     main.__spec__ = sys.modules["__main__"].__spec__
     sys.modules["__main__"], sys.argv = main, [path.name]
     try:

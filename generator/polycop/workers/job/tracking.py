@@ -1,6 +1,6 @@
 """Record all that a job's result depends on: files, folders, modules and the environment."""
 
-# Pathlib would call the very functions that are being watched.
+# Pathlib would call the very functions that are being tracked.
 # ruff: noqa: PTH100, PTH109, PTH118
 
 import contextlib
@@ -15,6 +15,7 @@ from typing import Any
 
 from polycop.cache.facts import THIS_BUILD, TODAY, Facts
 from polycop.diagnostics import Problem
+from polycop.workers.job import compat
 from polycop.workers.job.diagnostics import current_place
 from polycop.workers.job.journal import Journal
 from polycop.workers.job.libraries import (
@@ -29,9 +30,15 @@ from polycop.workers.messages import Reply
 
 _DEVICES = ("/proc/", "/sys/", "/dev/")
 _PROGRAM_EVENTS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn"}
+_NATIVE_EVENTS = {"sqlite3.connect", "ctypes.dlopen"}
+#: All the audit events that `Tracker` handles.
+_EVENTS = frozenset(
+    {"open", "os.listdir", "os.scandir", "tempfile.mkdtemp", "exec", "import", "socket.connect"}
+    | {*compat.THREAD_EVENTS, *_NATIVE_EVENTS, *_PROGRAM_EVENTS}
+)
 #: These start programs to ask about the machine, such as its fonts or its cores.
 _MACHINE_PROBES = {"ctypes", "joblib", "matplotlib", "numpy", "platform", "threadpoolctl", "uuid"}
-#: Names that no hook tells of, so they are looked for in the author's code.
+#: No hook reports a use of these, so the author's code is searched for their names.
 _DATE_NAMES = {"today", "now", "utcnow", "localtime", "gmtime", "ctime"}
 _FILE_STATUS_NAMES = {"getmtime", "getctime", "st_mtime", "st_mtime_ns", "st_ctime"}
 _SEED_NAMES = {"time", "time_ns", "getpid"} | _DATE_NAMES
@@ -39,34 +46,37 @@ _TIMER_NAMES = {"perf_counter", "perf_counter_ns", "process_time", "monotonic", 
 
 
 class Tracker:
-    """Watches one job's process until it ends, and writes facts to the job's journal."""
+    """Finds the inputs of one job, through an audit hook, an import hook and a few wrappers.
+
+    `isolation` installs one in each process of a job. Each input goes to the journal as a fact,
+    which the cache later checks to decide whether the job must run again.
+    """
 
     def __init__(self, root: Path, journal: Journal) -> None:
         self._root = root
         self._journal = journal
-        self._noted: set[str] = set()
+        self._added: set[str] = set()
         self._written = {journal.path}
         #: Temporary folders that the job made. What they hold came from its other inputs.
         self._scratch: list[str] = []
-        #: Files that the author's code looked for in vain.
-        self._sought: set[str] = set()
+        #: Files that the author's code looked for and did not find.
+        self._missing: set[str] = set()
         self._thread = threading.local()
-        self._native = NativeReads(root, self._add, self.may_vary)
+        self._native = NativeReads(root, self._add_fact, self.may_vary)
 
     def install(self) -> None:
         self._add_scratch(self._journal.folder)
-        sys.addaudithook(self._audit)
+        sys.addaudithook(self._audit_hook())
         sys.meta_path.insert(0, self)
-        # No audit event tells of a look at a file, as by Path.exists, or of reading a variable.
+        # No audit event reports these calls, which Path.exists and the like make.
         for name in ("stat", "lstat", "access"):
-            look = getattr(os, name)
-            setattr(os, name, watched := self._watching_look(look))
+            stat = getattr(os, name)
+            setattr(os, name, tracked := self._tracked_stat(stat))
             # shutil asks these sets what each function can do.
-            for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-                if look in able:
-                    able.add(watched)
-        environment = type(os.environ)
-        environment.__getitem__ = self._watching_variable(environment.__getitem__)  # type: ignore[method-assign]
+            for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+                if stat in supported:
+                    supported.add(tracked)
+        compat.wrap_environ_lookup(self._tracked_lookup)
 
     def finish(self) -> None:
         with self._paused():
@@ -83,9 +93,17 @@ class Tracker:
         leaf = name.rpartition(".")[2]
         for folder in sys.path if path is None else path:
             if not is_installed(os.path.abspath(folder)):
-                self._note("exists", os.path.join(folder, leaf + ".py"))
-                self._note("exists", os.path.join(folder, leaf, "__init__.py"))
+                self._add_path("exists", os.path.join(folder, leaf + ".py"))
+                self._add_path("exists", os.path.join(folder, leaf, "__init__.py"))
         return None
+
+    def _audit_hook(self) -> Callable[[str, tuple[Any, ...]], None]:
+        # Even `id()` raises an event. A plain function that leaves at once is the cheapest hook.
+        def hook(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in _EVENTS:
+                self._audit(event, arguments)
+
+        return hook
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self._is_paused():
@@ -94,21 +112,21 @@ class Tracker:
             self._opened(*arguments)
         elif event in ("os.listdir", "os.scandir"):
             # Imports and searches for plug-ins list every folder of sys.path.
-            if calling_package("pathlib") not in ("importlib", "_frozen_importlib_external"):
-                self._note("entries", arguments[0] or ".")
+            if calling_package("pathlib") not in compat.IMPORT_PACKAGES:
+                self._add_path("entries", arguments[0] or ".")
         elif event == "tempfile.mkdtemp":
             self._add_scratch(_absolute(arguments[0]))
-        elif event.startswith("_thread.start_"):
+        elif event in compat.THREAD_EVENTS:
             # Threads draw from a shared generator in no fixed order.
             if calling_package("threading", "concurrent", "multiprocessing") not in KNOWN:
                 self.may_vary()
         elif event == "exec" and isinstance(arguments[0], CodeType):
             self._executed(arguments[0])
         elif event == "import" and arguments[1]:
-            self._note("file", arguments[1])
+            self._add_path("file", arguments[1])
             with self._paused():
                 self._native.extension_loaded(arguments[0])
-        elif event in ("sqlite3.connect", "ctypes.dlopen"):
+        elif event in _NATIVE_EVENTS:
             if calling_package("sqlite3", "ctypes") not in _MACHINE_PROBES | {"scipy", "sklearn"}:
                 with self._paused():
                     self._native.begin(str(arguments[0]))
@@ -129,7 +147,7 @@ class Tracker:
             return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._written.add(absolute)
-            if absolute in self._sought:
+            if absolute in self._missing:
                 name = course_path(absolute, self._root)
                 message = f"this code saves {name} for its next runs, which may then be out of date"
                 self._warn(message, "delete that file and compute every time: results are cached")
@@ -138,12 +156,12 @@ class Tracker:
                 # Bytecode can miss an edit. Python now falls back on the source, which is seen.
                 raise FileNotFoundError(path)
             folder, name = absolute.split(f"__pycache__{os.sep}")[-2:]
-            self._note("file", f"{folder}{name.partition('.')[0]}.py")
+            self._add_path("file", f"{folder}{name.partition('.')[0]}.py")
         elif not flags & os.O_WRONLY:
-            self._note("file", absolute)
-            self._seek(absolute)
+            self._add_path("file", absolute)
+            self._note_if_missing(absolute)
 
-    def _seek(self, path: Any) -> None:
+    def _note_if_missing(self, path: Any) -> None:
         """Code that looks for a file, and writes it if it is missing, keeps a cache of its own."""
         if calling_package("os", "genericpath", "posixpath", "ntpath", "pathlib") not in KNOWN:
             with self._paused():
@@ -151,7 +169,7 @@ class Tracker:
                 if not (
                     "\0" in absolute or os.path.lexists(absolute) or self._is_scratch(absolute)
                 ):
-                    self._sought.add(absolute)
+                    self._missing.add(absolute)
 
     def _add_scratch(self, folder: str) -> None:
         with self._paused():
@@ -167,9 +185,9 @@ class Tracker:
         names = {name for part in parts for name in part.co_names}
         texts = [text for part in parts for text in _strings(part.co_consts)]
         if (names | set(texts)) & _DATE_NAMES:
-            self._add(TODAY, "")
+            self._add_fact(TODAY, "")
         if names & _FILE_STATUS_NAMES or {"scandir", "st_size"} <= names:
-            self._add(THIS_BUILD, "")
+            self._add_fact(THIS_BUILD, "")
         if names & _SEED_NAMES:
             self.may_vary()
         if names & _TIMER_NAMES:
@@ -178,31 +196,30 @@ class Tracker:
             self._native.code_loaded(names, texts)
 
     def _depend_on_everything(self) -> None:
-        self._add(THIS_BUILD, "")
+        self._add_fact(THIS_BUILD, "")
         self.may_vary()
 
-    def _watching_look(self, look: Callable[..., Any]) -> Callable[..., Any]:
-        def watched(path: Any, *arguments: Any, **options: Any) -> Any:
+    def _tracked_stat(self, stat: Callable[..., Any]) -> Callable[..., Any]:
+        def tracked(path: Any, *arguments: Any, **options: Any) -> Any:
             is_named = options.get("dir_fd") is None and isinstance(path, str | bytes | os.PathLike)
             if is_named and not self._is_paused():
-                self._note("stat", path)
-                self._seek(path)
-            return look(path, *arguments, **options)
+                self._add_path("stat", path)
+                self._note_if_missing(path)
+            return stat(path, *arguments, **options)
 
-        return watched
+        return tracked
 
-    def _watching_variable(self, read: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-        def watched(environment: Any, name: Any) -> Any:
-            plumbing = ("os", "collections", "_collections_abc", "posixpath", "ntpath", "pathlib")
-            if calling_package(*plumbing) in KNOWN:
+    def _tracked_lookup(self, read: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+        def tracked(environment: Any, name: Any) -> Any:
+            if calling_package(*compat.ENVIRON_PACKAGES) in KNOWN:
                 return read(environment, name)
-            self._add(f"variable:{os.fsdecode(name)}", "")
+            self._add_fact(f"variable:{os.fsdecode(name)}", "")
             self._native.mention(os.fsdecode(value := read(environment, name)))
             return value
 
-        return watched
+        return tracked
 
-    def _note(self, kind: str, path: Any) -> None:
+    def _add_path(self, kind: str, path: Any) -> None:
         if isinstance(path, int) or self._is_paused():
             return
         with self._paused():
@@ -212,12 +229,12 @@ class Tracker:
             if absolute in self._written or absolute.startswith(_DEVICES):
                 return
             if not (is_versioned(absolute) or "\0" in absolute or self._is_scratch(absolute)):
-                self._add(f"{kind}:{course_path(absolute, self._root)}")
+                self._add_fact(f"{kind}:{course_path(absolute, self._root)}")
 
-    def _add(self, fact: str, digest: str | None = None) -> None:
-        """An empty digest is filled in by the main process, whose view counts for that fact."""
-        if fact not in self._noted:
-            self._noted.add(fact)
+    def _add_fact(self, fact: str, digest: str | None = None) -> None:
+        """An empty digest is filled in by the main process, which knows that fact's value."""
+        if fact not in self._added:
+            self._added.add(fact)
             with self._paused():
                 state = Facts(self._root)[fact] if digest is None else digest
                 self._journal.add(Reply(facts={fact: state}))
