@@ -50,7 +50,7 @@ DIVERGING = LinearSegmentedColormap.from_list("diverging", [BLUE, "#ffffff", ORA
 WIDTH, HEIGHT = 6.3, 3.2
 MAX_INCHES = 20
 
-#: An invisible sign before digits that are final, so that drawing does not localise them again.
+#: An invisible character. Digits that follow it are final: drawing does not localise them again.
 FINAL = "\u2060"
 #: Splits a text into words and, at odd places, maths with its dollar signs.
 MATHS = re.compile(r"((?<!\\)\$.+?(?<!\\)\$)")
@@ -62,7 +62,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Labels:
-    """A topic's words and numbers in one language."""
+    """The `t` that a plot receives: its topic's labels, and numbers, in the figure's language."""
 
     def __init__(self, words: Mapping[str, str], typography: Typography, language: str) -> None:
         self._words = words
@@ -75,21 +75,21 @@ class Labels:
             message = f"labels.toml has no label '{key}' under [{self._language}]"
             raise mistake(message, hint=suggest(str(key), self._words))
         return "".join(
-            self._filled(key, part, values, in_maths=bool(place % 2))
+            self._fill_placeholders(key, part, values, in_maths=bool(place % 2))
             for place, part in enumerate(MATHS.split(self._words[key]))
         )
 
     def num(self, value: object, decimals: int | None = None, *, grouped: bool = True) -> str:
         if decimals is not None:
-            return self._written(numbers.fixed(value, decimals, grouped=grouped))
+            return self._number_text(numbers.fixed(value, decimals, grouped=grouped))
         number = numbers.natural(value)
-        return self._written(numbers.Number(number.digits, number.exponent, grouped=grouped))
+        return self._number_text(numbers.Number(number.digits, number.exponent, grouped=grouped))
 
     def percent(self, value: object, decimals: int = 0) -> str:
-        return self._written(numbers.percent(value, decimals))
+        return self._number_text(numbers.percent(value, decimals))
 
     def sci(self, value: object, decimals: int = 1) -> str:
-        return self._written(numbers.scientific(value, decimals))
+        return self._number_text(numbers.scientific(value, decimals))
 
     def text(self, data: object) -> str:
         """A string from the data, shown as it is."""
@@ -97,10 +97,12 @@ class Labels:
         # A legend leaves out the labels that start with an underscore.
         return FINAL + shown if shown.startswith("_") else shown
 
-    def _written(self, number: numbers.Number) -> str:
+    def _number_text(self, number: numbers.Number) -> str:
         return _marked(number.text(self._typography))
 
-    def _filled(self, key: str, part: str, values: Mapping[str, object], in_maths: bool) -> str:
+    def _fill_placeholders(
+        self, key: str, part: str, values: Mapping[str, object], in_maths: bool
+    ) -> str:
         pieces = _PLACEHOLDER.split(part)
         for place, piece in enumerate(pieces):
             if place % 2 == 0:
@@ -137,8 +139,8 @@ def moving(fig: FigureBase, result: Any) -> Callable[[_Function], _Function]:
     """Mark the part of a plot that follows the sliders, and draw it for `result`."""
 
     def drawn(part: _Function) -> _Function:
-        if watcher := getattr(fig.get_figure(root=True), "on_moving", None):
-            watcher(part, result)
+        if on_moving := getattr(fig.get_figure(root=True), "on_moving", None):
+            on_moving(part, result)
         else:
             part(result)
         return part

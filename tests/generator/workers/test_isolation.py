@@ -189,3 +189,28 @@ def test_a_worker_that_cannot_be_launched_is_a_problem(project, monkeypatch):
     monkeypatch.setattr("sys.executable", "/no/such/python")
     project.lesson('{{ run("demo.line").k }}')
     assert "could not start" in project.problems()[0].message
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "message"),
+    [
+        ("ax.legend()", 4, "UserWarning: No artists with labels"),
+        # These two come after the function has returned, and the last is only logged.
+        ("ax.xaxis.set_major_formatter(np.divide)", 2, "RuntimeWarning"),
+        (
+            "ax.set(xlim=(0, 9), ylim=(0, 1)); ax.set_aspect(1, 'datalim')",
+            2,
+            "matplotlib: Ignoring",
+        ),
+    ],
+)
+def test_a_warning_of_a_plot_is_printed_once_with_its_line(project, code, line, message):
+    source = "import numpy as np\ndef line(fig):\n    (ax := fig.subplots()).plot([0, 1])\n    "
+    project.write("figures/demo/plots.py", source + code)
+    project.lesson('{{ plot("demo.line") }}')
+    done = project.run("build", "--format", "html")
+    assert done.returncode == 0, done.stderr
+    assert f"figures/demo/plots.py:{line}: warning: {message}" in done.stderr
+    assert done.stderr.count("Warning") + done.stderr.count("Ignoring") == done.stderr.count(
+        "warning:"
+    )

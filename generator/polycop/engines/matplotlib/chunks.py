@@ -1,4 +1,4 @@
-"""Draw a figure so that what each artist draws is kept apart. Sliders reuse what does not move."""
+"""Record a figure artist by artist, so that sliders can reuse what does not move."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -10,82 +10,84 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from polycop.engines.matplotlib.display import Chunk, Item, Shape, extent, unpacked
-from polycop.engines.matplotlib.recorder import Recorder
+from polycop.engines.matplotlib.display_list import Chunk, Item, Shape, extent, unpacked
+from polycop.engines.matplotlib.renderer import RecordingRenderer
 
 _WHITE = (255, 255, 255, 1)
 
 
-class Chunker:
-    """Records one figure, as often as it changes."""
+class ChunkRecorder:
+    """Draws a `RecordingFigure` and splits the display list into one chunk for each artist."""
 
-    def __init__(self, figure: Figure, recorder: Recorder) -> None:
-        self._figure, self._recorder = figure, recorder
-        #: Keys for what is drawn outside any leaf, such as the panes of 3D axes, or drawn again.
-        self._spare_keys: list[Artist] = []
+    def __init__(self, figure: Figure, renderer: RecordingRenderer) -> None:
+        self._figure, self._renderer = figure, renderer
+        #: Keys for what no leaf artist draws, such as the panes of 3D axes, or is drawn twice.
+        self._placeholders: list[Artist] = []
 
     def record(self, known: dict[Artist, Chunk]) -> dict[Artist, Chunk]:
         """What each artist draws, from back to front. Those `known` are not drawn again."""
-        recorder = self._recorder
+        renderer = self._renderer
         chunks: dict[Artist, Chunk] = {}
-        spare = self._spares()
+        placeholders = self._unused_placeholders()
 
-        def keep(artist: Artist | None) -> None:
-            chunk = recorder.take()
+        def end_chunk(artist: Artist | None) -> None:
+            chunk = renderer.pop_chunk()
             if artist is None or artist in chunks:
                 if chunk:
-                    chunks[next(spare)] = chunk
+                    chunks[next(placeholders)] = chunk
             elif is_background(artist) and _hides_nothing(chunk, _below(artist, chunks)):
                 # The page shows instead, so a figure in a tinted box takes its tint.
                 chunks[artist] = ()
             else:
                 chunks[artist] = chunk
 
-        def draw_alone(artist: Artist, draw: Callable[[Recorder], None], renderer: Any) -> None:
-            if renderer is not recorder or recorder.artist is not None:
-                draw(renderer)
+        def draw_as_chunk(
+            artist: Artist, draw: Callable[[RecordingRenderer], None], target: Any
+        ) -> None:
+            if target is not renderer or renderer.artist is not None:
+                draw(target)
                 return
-            keep(None)
-            reusable = artist not in chunks and not (recorder.filters or is_background(artist))
+            end_chunk(None)
+            reusable = artist not in chunks and not (renderer.filters or is_background(artist))
             if reusable and artist in known and not artist.stale:
                 chunks[artist] = known[artist]
                 return
-            recorder.artist = artist
+            renderer.artist = artist
             try:
-                draw(recorder)
+                draw(renderer)
             finally:
-                recorder.artist = None
-            keep(artist)
+                renderer.artist = None
+            end_chunk(artist)
             artist.stale = False
 
         # A library may have drawn the figure already, to measure it.
-        recorder.take()
-        recorder.marks = 0
+        renderer.pop_chunk()
+        renderer.vector_marks = 0
         with ExitStack() as stack:
-            for artist in dict.fromkeys(leaves(self._figure)):
+            for artist in dict.fromkeys(leaf_artists(self._figure)):
                 # An artist may have a `draw` of its own: seaborn spreads a swarm there.
                 own = vars(artist)
                 if "draw" in own:
                     stack.callback(own.update, draw=own["draw"])
                 else:
                     stack.callback(own.pop, "draw")
-                own["draw"] = partial(draw_alone, artist, artist.draw)
-            self._figure.draw(recorder)
-        keep(None)
+                own["draw"] = partial(draw_as_chunk, artist, artist.draw)
+            self._figure.draw(renderer)
+        end_chunk(None)
         return chunks
 
-    def _spares(self) -> Iterator[Artist]:
-        yield from self._spare_keys.copy()
+    def _unused_placeholders(self) -> Iterator[Artist]:
+        yield from self._placeholders.copy()
         while True:
-            self._spare_keys.append(Artist())
-            yield self._spare_keys[-1]
+            self._placeholders.append(Artist())
+            yield self._placeholders[-1]
 
 
-def leaves(parent: Artist) -> Iterator[Artist]:
+def leaf_artists(parent: Artist) -> Iterator[Artist]:
     """The artists that figures and axes draw directly."""
     for child in parent.get_children():
         if isinstance(child, Axes | FigureBase):
-            yield from leaves(child)
+            yield from leaf_artists(child)
         else:
             yield child
 
@@ -103,7 +105,7 @@ def is_background(artist: Any) -> bool:
 
 
 def _below(face: Any, chunks: dict[Artist, Chunk]) -> Iterator[Chunk]:
-    """What `face` may hide. One printed slider position must not cut the labels of the last."""
+    """What `face` may hide. Other subfigures count only if they overlap its own."""
     own = face.get_figure(root=False)
     for artist, chunk in chunks.items():
         other = artist.get_figure(root=False)

@@ -14,14 +14,14 @@ _NAMES = {
     for width, length in (("wide", None), ("abbreviated", 3))
     for rank, name in enumerate(names.split(), first)
 }
-NAME = re.compile(rf"(?<![^\W\d])(?:{'|'.join(_NAMES)})(?![^\W\d])")
+DATE_NAME = re.compile(rf"(?<![^\W\d])(?:{'|'.join(_NAMES)})(?![^\W\d])")
 #: The shapes of matplotlib's concise dates: 2024-Feb, 2024-Feb-05 and Feb-05.
 _CONCISE = re.compile(r"(?:(\d{4})-)?([A-Z][a-z]{2})(?:-(\d\d))?( \d\d:\d\d)?")
 
 
 def localised_date(text: str, language: str, *, concise: bool = False) -> str:
     """`concise` says that matplotlib chose the order of the parts, which then changes too."""
-    if language.partition("-")[0] == "en" or not NAME.search(text):
+    if language.partition("-")[0] == "en" or not DATE_NAME.search(text):
         return text
     if not (locale := _locale(language)):
         return text
@@ -37,7 +37,7 @@ def localised_date(text: str, language: str, *, concise: bool = False) -> str:
         kind, width, rank = _NAMES[found[0]]
         return str(getattr(locale, kind)[context][width][rank])
 
-    return NAME.sub(translated, text).replace("..", ".")
+    return DATE_NAME.sub(translated, text).replace("..", ".")
 
 
 @cache

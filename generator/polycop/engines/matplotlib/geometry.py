@@ -9,14 +9,14 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 from numpy.typing import NDArray
 
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib.display_list import (
     UNIT,
     Clip,
     Colour,
+    Markers,
     Outline,
     Paint,
     Shape,
-    Stamps,
     outline,
     packed,
     rectangle,
@@ -27,10 +27,10 @@ from polycop.engines.matplotlib.display import (
 MARGIN = 400
 #: Points. Viewers misplace what lies much further from the origin, so such paths are cut.
 MAX_COORDINATE = 5000
-#: Points. The reach of the largest shape that a PDF can stamp.
-MAX_STAMP = 1000
+#: Points. The radius of the largest shape that a PDF can repeat as a marker.
+MAX_MARKER_RADIUS = 1000
 #: Paths are simplified at this many pixels per point, so to within about a unit.
-_FINENESS = 2
+_OVERSAMPLING = 2
 _HATCH_TILE = 72
 _CURVES = {int(Path.CURVE3), int(Path.CURVE4)}
 
@@ -39,7 +39,7 @@ _rectangle = lru_cache(64)(rectangle)
 
 def shapes(
     gc: GraphicsContextBase, path: Path, transform: Transform, face: Any, page: Bbox
-) -> list[Shape | Stamps]:
+) -> list[Shape | Markers]:
     """A path's fill, hatching and stroke, from back to front."""
     clip, paint, hatched = clip_of(gc, page), paint_of(gc, face), gc.get_hatch() is not None
     if not (paint.fill or paint.stroke or hatched) or not all(edge.steps for edge in clip):
@@ -54,7 +54,7 @@ def shapes(
         line = _line(path, transform, near, sketch)
         return [Shape(clip, paint, line)] if len(line.steps) > 1 else []
     area, whole = _area(path, transform, page, sketch)
-    found: list[Shape | Stamps] = []
+    found: list[Shape | Markers] = []
     if _has_area(area):
         if whole and paint.stroke and not hatched:
             return [Shape(clip, paint, area)]
@@ -72,16 +72,16 @@ def shapes(
     return found
 
 
-def stamp_of(path: Path, transform: Transform) -> tuple[Outline, float] | None:
-    """A marker's outline and its reach in points, or None if it is too large to stamp."""
+def marker_outline(path: Path, transform: Transform) -> tuple[Outline, float] | None:
+    """A marker's outline and its radius in points, or None if it is too large to repeat."""
     vertices, codes = _cleaned(path, transform, curves=True)
-    reach = _reach(vertices, codes)
-    return (outline(vertices * UNIT, codes), reach) if reach <= MAX_STAMP else None
+    radius = _radius(vertices, codes)
+    return (outline(vertices * UNIT, codes), radius) if radius <= MAX_MARKER_RADIUS else None
 
 
-def near_page(points: Any, page: Bbox, reach: float) -> NDArray[np.bool_]:
-    """Which of `points` are finite and within `reach` of the page."""
-    near: NDArray[np.bool_] = ((points > -reach) & (points < page.p1 + reach)).all(axis=1)
+def near_page(points: Any, page: Bbox, radius: float) -> NDArray[np.bool_]:
+    """Which of `points` are finite and within `radius` of the page."""
+    near: NDArray[np.bool_] = ((points > -radius) & (points < page.p1 + radius)).all(axis=1)
     return near
 
 
@@ -116,19 +116,19 @@ def paint_of(gc: GraphicsContextBase, face: Any) -> Paint:
 
 
 def hatch_can_be_tiled(gc: GraphicsContextBase) -> bool:
-    """Tiles of dots and stars overlap, which shows if their ink is translucent."""
-    ink: Any = gc.get_hatch_color()
-    return gc.get_hatch() is None or ink[3] in (0, 1) or _is_lines(gc.get_hatch_path())
+    """Tiles of dots and stars overlap, which shows if their colour is translucent."""
+    hatch_colour: Any = gc.get_hatch_color()
+    return gc.get_hatch() is None or hatch_colour[3] in (0, 1) or _is_lines(gc.get_hatch_path())
 
 
 def _cleaned(path: Path, transform: Transform, **options: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """The path in points, without its gaps."""
-    matrix = transform.get_matrix() * [[_FINENESS], [_FINENESS], [1]]
+    matrix = transform.get_matrix() * [[_OVERSAMPLING], [_OVERSAMPLING], [1]]
     clean = path.cleaned(matrix, remove_nans=True, **options)
-    return np.asarray(clean.vertices)[:-1] / _FINENESS, np.asarray(clean.codes)[:-1]
+    return np.asarray(clean.vertices)[:-1] / _OVERSAMPLING, np.asarray(clean.codes)[:-1]
 
 
-def _reach(vertices: NDArray[Any], codes: NDArray[Any]) -> float:
+def _radius(vertices: NDArray[Any], codes: NDArray[Any]) -> float:
     return float(np.abs(vertices[codes != Path.CLOSEPOLY]).max(initial=0))
 
 
@@ -137,12 +137,12 @@ def _line(path: Path, transform: Transform, near: Bbox, sketch: Any) -> Outline:
     kinds = set() if path.codes is None else set(np.asarray(path.codes).tobytes())
     if kinds & _CURVES:
         vertices, codes = _cleaned(path, transform, curves=True, sketch=sketch)
-        if _reach(vertices, codes) <= MAX_COORDINATE:
+        if _radius(vertices, codes) <= MAX_COORDINATE:
             return outline(vertices * UNIT, codes)
         path, transform, sketch = Path(*_cleaned(path, transform, sketch=sketch)), Affine2D(), None
     simplify = len(path) > 8 and int(Path.CLOSEPOLY) not in kinds
     vertices, codes = _cleaned(
-        path, transform, clip=near.extents * _FINENESS, simplify=simplify, sketch=sketch
+        path, transform, clip=near.extents * _OVERSAMPLING, simplify=simplify, sketch=sketch
     )
     return outline(vertices * UNIT, codes)
 
@@ -150,7 +150,7 @@ def _line(path: Path, transform: Transform, near: Bbox, sketch: Any) -> Outline:
 def _area(path: Path, transform: Transform, page: Bbox, sketch: Any = None) -> tuple[Outline, bool]:
     """The outline to fill, and whether it is whole. One that reaches too far is cut."""
     vertices, codes = _cleaned(path, transform, curves=True, sketch=sketch)
-    if _reach(vertices, codes) <= MAX_COORDINATE:
+    if _radius(vertices, codes) <= MAX_COORDINATE:
         return outline(vertices * UNIT, codes), True
     vertices, codes = _cleaned(path, transform, sketch=sketch)
     vertices, codes = vertices[codes != Path.CLOSEPOLY], codes[codes != Path.CLOSEPOLY]
@@ -189,7 +189,7 @@ def _is_lines(pattern: Path) -> bool:
     return not np.isin(np.asarray(pattern.codes), (Path.CURVE4, Path.CLOSEPOLY)).any()
 
 
-def _hatching(gc: GraphicsContextBase, clip: Clip, page: Bbox) -> Stamps:
+def _hatching(gc: GraphicsContextBase, clip: Clip, page: Bbox) -> Markers:
     """The hatch pattern over the last outline of `clip`, tiled from the page's top left."""
     pattern = gc.get_hatch_path()
     lines = _is_lines(pattern)
@@ -201,11 +201,11 @@ def _hatching(gc: GraphicsContextBase, clip: Clip, page: Bbox) -> Stamps:
     corners = (unpacked(clip[-1].points).clip(0, page.p1 * UNIT) - origin) // side
     (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0) + 1
     places = np.mgrid[left:right, bottom:top].reshape(2, -1).T * side + origin
-    ink: Any = gc.get_hatch_color()
-    colour, width = _colour(ink, ink[3]), round(gc.get_hatch_linewidth() * UNIT)
+    hatch_colour: Any = gc.get_hatch_color()
+    colour, width = _colour(hatch_colour, hatch_colour[3]), round(gc.get_hatch_linewidth() * UNIT)
     paint = Paint(None if lines else colour, colour if width else None, width)
     drawn = outline(np.asarray(tile.vertices), np.asarray(tile.codes))
-    return Stamps(clip, paint, drawn, packed(places))
+    return Markers(clip, paint, drawn, packed(places))
 
 
 def _colour(rgb: Any, alpha: float) -> Colour | None:

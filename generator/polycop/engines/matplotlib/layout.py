@@ -1,12 +1,12 @@
 """Matplotlib's constrained layout, which stops the build when it finds no room."""
 
 import warnings
-from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from polycop.diagnostics import mistake
+from polycop.engines.matplotlib import compat
 
 #: How matplotlib's warning starts when it finds no room.
 COLLAPSED = "constrained_layout not applied"
@@ -18,8 +18,8 @@ def lay_out(fig: Figure) -> None:
         return
     # A legend that is too large for its axes may still fit in the figure.
     for ax in fig.axes:
-        legend: Any = ax.get_legend()
-        if legend and legend._bbox_to_anchor is None:
+        legend = ax.get_legend()
+        if legend and not compat.is_anchored(legend):
             legend.set_in_layout(False)
     if not _fits(fig):
         hint = "shorten the labels, keep text within the axis limits, or raise @size(...)"
@@ -40,8 +40,8 @@ def _fits(fig: Figure) -> bool:
     return True
 
 
-class Layout(ConstrainedLayoutEngine):
-    """Quiet when all the axes were placed by hand."""
+class AutoLayout(ConstrainedLayoutEngine):
+    """The default layout engine of a plot. It does not warn if all axes were placed by hand."""
 
     def execute(self, fig: Figure) -> None:
         if any(ax.get_subplotspec() and ax.get_in_layout() for ax in fig.axes):

@@ -13,9 +13,10 @@ from matplotlib.collections import QuadMesh
 from matplotlib.container import BarContainer
 
 from polycop.document.art import DrawRequest
-from polycop.engines.matplotlib.dates import NAME, localised_date
-from polycop.engines.matplotlib.given import given_pieces
-from polycop.engines.matplotlib.numerals import BARE, grouped, localised
+from polycop.engines.matplotlib import compat
+from polycop.engines.matplotlib.dates import DATE_NAME, localised_date
+from polycop.engines.matplotlib.numerals import BARE_NUMBER, grouped, localised
+from polycop.engines.matplotlib.verbatim import verbatim_tokens
 from polycop.plotting import final
 from polycop.workers.job import course_code
 
@@ -27,18 +28,18 @@ _LABEL_FORMATTERS = (StrCategoryFormatter, ticker.FixedFormatter, ticker.FuncFor
 class Localiser:
     """Puts the texts of one plot in its language.
 
-    Every text goes through `line` when it is drawn. Before that, a sheet calls `ticks` and
+    Every text goes through `line` when it is drawn. Before that, the figure calls `ticks` and
     `annotations`, which know more about their texts, and mark as final what they have decided.
     """
 
     def __init__(self, request: DrawRequest) -> None:
         self._call, self._style, self._language = request.call, request.typography, request.language
-        self._given: frozenset[str] | None = None
+        self._verbatim: frozenset[str] | None = None
         self._lines: dict[tuple[str, bool], str] = {}
 
     def line(self, text: str, maths: bool) -> str:
         if (text, maths) not in self._lines:
-            written = localised(text, self._style, maths=maths, is_given=self._is_given)
+            written = localised(text, self._style, maths=maths, is_verbatim=self._is_verbatim)
             self._lines[text, maths] = written
         return self._lines[text, maths]
 
@@ -53,7 +54,7 @@ class Localiser:
             labels = self._series([text.get_text() for text in legend.texts])
             for text, label in zip(legend.texts, labels, strict=True):
                 text.set_text(label)
-        bare = [text for text in ax.texts if BARE.fullmatch(text.get_text())]
+        bare = [text for text in ax.texts if BARE_NUMBER.fullmatch(text.get_text())]
         bars = [one for one in ax.containers if isinstance(one, BarContainer)]
         has_cells = ax.images or any(isinstance(one, QuadMesh) for one in ax.collections)
         if not bare or not (bars or has_cells):
@@ -69,21 +70,21 @@ class Localiser:
         for text, new in zip(numbers, written, strict=True):
             text.set_text(new)
 
-    def _is_given(self, piece: str) -> bool:
-        if self._given is None:
+    def _is_verbatim(self, token: str) -> bool:
+        if self._verbatim is None:
             plot = course_code.find("plots", self._call.name)
-            self._given = given_pieces(plot, (*self._call.results, self._call.options))
-        return piece in self._given
+            self._verbatim = verbatim_tokens(plot, (*self._call.results, self._call.options))
+        return token in self._verbatim
 
     def _is_name(self, bare: str) -> bool:
-        return len(bare) > 2 and bare[0] not in "0-−" and self._is_given(bare)
+        return len(bare) > 2 and bare[0] not in "0-−" and self._is_verbatim(bare)
 
     def _override(self, formatter: ticker.Formatter, axis: Axis) -> None:
         kind = type(formatter)
         is_concise = isinstance(formatter, dates.ConciseDateFormatter)
         is_date = isinstance(formatter, _DATE_FORMATTERS) or kind.__module__.startswith("pandas.")
         if kind is ticker.FuncFormatter or kind.__module__.split(".")[0] != "matplotlib":
-            is_date |= isinstance(axis.get_converter(), _date_converters())
+            is_date |= isinstance(axis.get_converter(), compat.date_converters())
 
         def as_date(text: str) -> str:
             return final(localised_date(text, self._language, concise=is_concise))
@@ -114,12 +115,16 @@ class Localiser:
         return final(localised(text, self._style))
 
     def _series(self, labels: list[str]) -> list[str]:
-        """Categories, or the entries of a legend: each one says something of the others."""
-        names = {name for label in labels for name in NAME.findall(label)}
-        are_dates = names and not any(re.search(r"[^\W\d]", NAME.sub("", one)) for one in labels)
-        if are_dates and not any(map(self._is_given, names)):
+        """Categories or legend entries, judged together: all are dates, versions or numbers."""
+        names = {name for label in labels for name in DATE_NAME.findall(label)}
+        are_dates = names and not any(
+            re.search(r"[^\W\d]", DATE_NAME.sub("", one)) for one in labels
+        )
+        if are_dates and not any(map(self._is_verbatim, names)):
             return [final(localised_date(label, self._language)) for label in labels]
-        decimals = [found for label in labels if (found := BARE.fullmatch(label)) and found[1]]
+        decimals = [
+            found for label in labels if (found := BARE_NUMBER.fullmatch(label)) and found[1]
+        ]
         if not decimals:
             return labels
         # 3.9 beside 3.10, or beside 3.10.1, is a version.
@@ -128,13 +133,9 @@ class Localiser:
             len(lengths) > 1 and any(re.fullmatch(r"\.[1-9]0", found[1]) for found in decimals)
         )
         if are_versions or all(self._is_name(found[0]) for found in decimals):
-            return [final(label) if BARE.fullmatch(label) else label for label in labels]
-        return [self._number(label) if BARE.fullmatch(label) else label for label in labels]
+            return [final(label) if BARE_NUMBER.fullmatch(label) else label for label in labels]
+        return [self._number(label) if BARE_NUMBER.fullmatch(label) else label for label in labels]
 
 
 def _value(text: str) -> float | None:
-    return float(text.replace("−", "-")) if BARE.fullmatch(text) else None
-
-
-def _date_converters() -> tuple[type, ...]:
-    return (dates.DateConverter, dates._SwitchableDateConverter)
+    return float(text.replace("−", "-")) if BARE_NUMBER.fullmatch(text) else None

@@ -1,11 +1,10 @@
-"""Lay a finished figure out again for a phone: a narrower sheet, with text of the same size.
+"""Lay a finished figure out again for a phone: narrower, with text of the same size.
 
 Panels keep their places, since captions speak of left and right.
 """
 
 import re
 import warnings
-from contextlib import suppress
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -15,13 +14,15 @@ from matplotlib.offsetbox import VPacker
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+from polycop.diagnostics import Mistake
 from polycop.document.art import Narrow
-from polycop.engines.matplotlib.chunks import flattened, leaves
-from polycop.engines.matplotlib.crowding import crowding
-from polycop.engines.matplotlib.display import UNIT, Chunk
-from polycop.engines.matplotlib.fitting import thin_ticks, wrapped
-from polycop.engines.matplotlib.sheet import Sheet
+from polycop.engines.matplotlib import compat
+from polycop.engines.matplotlib.chunks import flattened, leaf_artists
+from polycop.engines.matplotlib.display_list import UNIT, Chunk
+from polycop.engines.matplotlib.figure import RecordingFigure
+from polycop.engines.matplotlib.overlaps import count_overlaps
 from polycop.engines.matplotlib.svg import write_svg
+from polycop.engines.matplotlib.text_fit import thin_ticks, wrapped
 
 #: Points. On a screen of 360 pixels, 9-point text is then 11 pixels high.
 WIDTH = 4.1 * 72
@@ -30,56 +31,67 @@ MIN_SHARE = 0.7
 _BEFORE_LAST_SYMBOL = re.compile(r" (?=(\$[^$]+\$|[−\u2060\d.,]+)$)")
 
 
-def narrow(sheet: Sheet, wide: dict[Artist, Chunk]) -> Narrow | None:
-    """None unless it is as clear as the `wide` drawing. This spoils the sheet."""
-    if sheet.bbox.width < 1.1 * WIDTH or not sheet.axes:
+def narrow(fig: RecordingFigure, wide: dict[Artist, Chunk]) -> Narrow | None:
+    """None unless it is as legible as the `wide` picture. This changes `fig` for good."""
+    if fig.bbox.width < 1.1 * WIDTH or not fig.axes:
         return None
     # What the author placed by hand, or by the pixel, only fits the width that it was made for.
-    if sheet.images or not isinstance(sheet.get_layout_engine(), ConstrainedLayoutEngine):
+    if fig.images or not isinstance(fig.get_layout_engine(), ConstrainedLayoutEngine):
         return None
-    # A plot may hold any artist, and the wide drawing will always do.
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        # Such as seaborn's, that a swarm's points no longer fit side by side.
-        warnings.simplefilter("error", UserWarning)
-        before = crowding(sheet, wide)
-        shares = {ax: ax.get_position().width for ax in _panels(sheet)}
-        chunks = sheet.finish(_arrange)
-        left, bottom, right, top = box = sheet.box(chunks.values())
-        squeezed = any(ax.get_position().width < MIN_SHARE * was for ax, was in shares.items())
-        if not (squeezed or crowding(sheet, chunks) - before):
-            svg = write_svg(flattened(chunks.values()), box)
-            return Narrow(svg, (right - left) / UNIT, (top - bottom) / UNIT)
-    return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Such as seaborn's, that a swarm's points no longer fit side by side.
+            warnings.simplefilter("error", UserWarning)
+            return _redraw(fig, wide)
+    except (Mistake, UserWarning):
+        return None
+    except Exception as error:
+        # A plot may hold any artist, and phones can still show the wide picture.
+        cause = f"{type(error).__name__}: {error}".rstrip(": ")
+        warnings.warn(f"this figure cannot be redrawn for phones: {cause}", stacklevel=1)
+        return None
 
 
-def _arrange(sheet: Sheet) -> None:
-    panels, scale = _panels(sheet), WIDTH / sheet.bbox.width
-    height = sheet.bbox.height * scale**0.25 + _lift_legend(sheet, panels)
+def _redraw(fig: RecordingFigure, wide: dict[Artist, Chunk]) -> Narrow | None:
+    before = count_overlaps(fig, wide)
+    shares = {ax: ax.get_position().width for ax in _panels(fig)}
+    chunks = fig.finish(_arrange)
+    left, bottom, right, top = box = fig.box(chunks.values())
+    squeezed = any(ax.get_position().width < MIN_SHARE * was for ax, was in shares.items())
+    if squeezed or count_overlaps(fig, chunks) - before:
+        return None
+    svg = write_svg(flattened(chunks.values()), box)
+    return Narrow(svg, (right - left) / UNIT, (top - bottom) / UNIT)
+
+
+def _arrange(fig: RecordingFigure) -> None:
+    panels, scale = _panels(fig), WIDTH / fig.bbox.width
+    height = fig.bbox.height * scale**0.25 + _move_legend_above(fig, panels)
     for ax in panels:
         room = ax.get_position(original=True).width * ax.figure.bbox.width * scale
         height += sum(_wrap(text, room) for text in (ax.title, ax.xaxis.label)) / len(panels)
-    sheet.set_size_inches(WIDTH / 72, height / 72)
-    sheet.lay_out()
-    spare = longer = 0.0
-    if all(ax.get_position(original=True).height > ax.get_position().height for ax in sheet.axes):
+    fig.set_size_inches(WIDTH / 72, height / 72)
+    fig.lay_out()
+    spare = added_height = 0.0
+    if all(ax.get_position(original=True).height > ax.get_position().height for ax in fig.axes):
         # Axes of a fixed shape have lost height with their width.
         used = Bbox.union([ax.get_tightbbox() for ax in panels]).height
         spare = max(
-            0, height - used - sum(one.get_window_extent().height for one in sheet.legends) - 12
+            0, height - used - sum(one.get_window_extent().height for one in fig.legends) - 12
         )
     for ax in panels:
         room = 2 * WIDTH - ax.bbox.x0 - ax.bbox.x1
-        longer += _wrap(ax.title, room) + _wrap(ax.xaxis.label, room)
-        longer += _wrap(ax.yaxis.label, ax.bbox.height + 20)
-    if spare or longer:
-        sheet.set_figheight((height - spare) / 72)
-        sheet.lay_out()
+        added_height += _wrap(ax.title, room) + _wrap(ax.xaxis.label, room)
+        added_height += _wrap(ax.yaxis.label, ax.bbox.height + 20)
+    if spare or added_height:
+        fig.set_figheight((height - spare) / 72)
+        fig.lay_out()
     for ax in panels:
-        thin_ticks(ax, sheet)
+        thin_ticks(ax, fig)
 
 
-def _panels(sheet: Sheet) -> list[Any]:
-    return [ax for ax in sheet.axes if not hasattr(ax, "_colorbar")]
+def _panels(fig: RecordingFigure) -> list[Any]:
+    return [ax for ax in fig.axes if not compat.is_colorbar(ax)]
 
 
 def _wrap(text: Text, room: float) -> float:
@@ -92,32 +104,32 @@ def _wrap(text: Text, room: float) -> float:
     return added * 1.2 * float(text.get_fontsize())
 
 
-def _lift_legend(sheet: Sheet, panels: list[Any]) -> float:
+def _move_legend_above(fig: RecordingFigure, panels: list[Any]) -> float:
     """Put the figure's one legend above it, in columns that fit. Give the height that it needs."""
-    legends: list[Any] = [a for a in leaves(sheet) if isinstance(a, Legend) and a.get_visible()]
+    legends: list[Any] = [a for a in leaf_artists(fig) if isinstance(a, Legend) and a.get_visible()]
     if len(legends) != 1:
         return 0
     (legend,) = legends
-    if legend.parent is not sheet and len({ax.get_subplotspec() for ax in panels}) > 1:
+    if legend.parent is not fig and len({ax.get_subplotspec() for ax in panels}) > 1:
         return 0
-    had_room = getattr(legend, "_outside_loc", None) in ("upper", "lower")
-    taken = legend.get_window_extent(sheet.recorder).height if had_room else 0
-    legend._remove_method(legend)
-    sheet.legends.append(legend)
-    legend.parent, legend.isaxes = sheet, False
+    was_outside = compat.outside_side(legend) in ("upper", "lower")
+    old_height = legend.get_window_extent(fig.renderer).height if was_outside else 0
+    compat.detach_legend(legend)
+    fig.legends.append(legend)
+    legend.parent, legend.isaxes = fig, False
     legend.set_bbox_to_anchor(None)
     legend.set_loc("outside upper center")
     legend.set_in_layout(True)
-    table = legend._legend_handle_box
-    entries = [entry for column in table.get_children() for entry in column.get_children()]
-    first = table.get_children()[0]
-    for rows in range(len(first.get_children()) if had_room else 1, len(entries) + 1):
-        table._children = [
+    columns = compat.legend_columns(legend)
+    entries = [entry for column in columns for entry in column.get_children()]
+    first = columns[0]
+    for rows in range(len(first.get_children()) if was_outside else 1, len(entries) + 1):
+        columns = [
             VPacker(pad=0, sep=first.sep, align="baseline", children=entries[top : top + rows])
             for top in range(0, len(entries), rows)
         ]
-        table.set_figure(sheet)
-        box = legend.get_window_extent(sheet.recorder)
+        compat.set_legend_columns(legend, columns)
+        box = legend.get_window_extent(fig.renderer)
         if box.width <= WIDTH:
             break
-    return float(box.height - taken)
+    return float(box.height - old_height)

@@ -1,6 +1,6 @@
 """Rewrite the numbers that matplotlib or an f-string wrote, so that they follow the language.
 
-Digits that may be a version, a date or an id stay as they are. `is_given` tells whether some digits
+Digits that may be a version, a date or an id stay as they are. `is_verbatim` tells whether digits
 were already text before the plot ran: those change only where their context makes them a number.
 """
 
@@ -17,7 +17,7 @@ from polycop.plotting import FINAL, MATHS, final
 #: Whole numbers that all lie here are taken for years, and are not grouped.
 YEARS = range(1500, 2201)
 #: A number with nothing around it.
-BARE = re.compile(r"[-−]?(?:0|[1-9]\d*)(\.\d+)?", re.ASCII)
+BARE_NUMBER = re.compile(r"[-−]?(?:0|[1-9]\d*)(\.\d+)?", re.ASCII)
 
 _SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _POWER = re.compile(r"\$\\mathdefault\{(-?)(?:([\d.]+)\\times)?(\d+)\^\{(-?\d+)\}\}\$")
@@ -45,7 +45,7 @@ _NAME_BEFORE = re.compile(
     rf"|(?<!\w)(?:(?:{_NUMBERED})(?:\.?\s*|:)|(?:{_SOFTWARE})(?:\s*|[=<>]=?)))\Z"
 )
 _NAME_AFTER = re.compile(r"\.\w|_|/\S*[._]\S*[^\W\d]{3}|@\w")
-_SETTING_BEFORE = re.compile(r"\\(?:hspace|genfrac\{.?\}\{.?\})\{\Z|\\mathrm\{[A-Za-z]+\Z")
+_TEX_ARGUMENT_BEFORE = re.compile(r"\\(?:hspace|genfrac\{.?\}\{.?\})\{\Z|\\mathrm\{[A-Za-z]+\Z")
 #: What comes before, or after, a quantity.
 _QUANTITY_BEFORE = re.compile(r"[=≈<>≤≥±×$€£]\s*\Z|[(\[][-−\d.]+,\s*\Z")
 _QUANTITY_AFTER = re.compile(
@@ -60,7 +60,7 @@ def _never(digits: str) -> bool:
 
 
 def localised(
-    text: str, style: Typography, *, maths: bool = True, is_given: Callable[[str], bool] = _never
+    text: str, style: Typography, *, maths: bool = True, is_verbatim: Callable[[str], bool] = _never
 ) -> str:
     """`text` as the language writes it. Digits marked as final stay as they are."""
     if power := _POWER.fullmatch(text):
@@ -72,22 +72,22 @@ def localised(
         text = plain[1]
     parts = MATHS.split(text) if maths and is_math_text(text) else [text]
     return "".join(
-        _part(part, style, bool(place % 2), is_given) for place, part in enumerate(parts)
+        _part(part, style, bool(place % 2), is_verbatim) for place, part in enumerate(parts)
     ).replace(FINAL, "")
 
 
 def grouped(texts: Sequence[str], style: Typography) -> list[str]:
     """Localise the bare numbers among `texts`, and group their thousands unless all are years."""
-    bare = [text for text in texts if BARE.fullmatch(text)]
+    bare = [text for text in texts if BARE_NUMBER.fullmatch(text)]
     if all(text.isdigit() and int(text) in YEARS for text in bare):
         return list(texts)
     return [
-        final(Number(_unsigned_zero(text)).text(style)) if BARE.fullmatch(text) else text
+        final(Number(_unsigned_zero(text)).text(style)) if BARE_NUMBER.fullmatch(text) else text
         for text in texts
     ]
 
 
-def _part(text: str, style: Typography, maths: bool, is_given: Callable[[str], bool]) -> str:
+def _part(text: str, style: Typography, maths: bool, is_verbatim: Callable[[str], bool]) -> str:
     # Each list of numbers, as its items and the commas between them, then the text after it.
     pieces: list[str] = []
     items: list[str] = []
@@ -107,7 +107,7 @@ def _part(text: str, style: Typography, maths: bool, is_given: Callable[[str], b
             end_list()
             pieces.append(between)
             has_comma = False
-        written = _rewritten(found, style, maths, is_given) if found["digits"] else found[0]
+        written = _rewritten(found, style, maths, is_verbatim) if found["digits"] else found[0]
         items.append(written)
         is_decimal = found["comma"] or (found["fraction"] and "." not in written)
         has_comma = has_comma or bool(is_decimal and style.decimal == ",")
@@ -120,7 +120,7 @@ def _part(text: str, style: Typography, maths: bool, is_given: Callable[[str], b
 
 
 def _rewritten(
-    found: re.Match[str], style: Typography, maths: bool, is_given: Callable[[str], bool]
+    found: re.Match[str], style: Typography, maths: bool, is_verbatim: Callable[[str], bool]
 ) -> str:
     whole, fraction, sign = found["whole"], found["fraction"] or "", found["sign"] or ""
     before = found.string[max(found.start() - _CONTEXT, 0) : found.start()]
@@ -128,7 +128,7 @@ def _rewritten(
     if found["more"] or re.match(r"0\d", whole) or (found["power"] and len(whole) > 1):
         return found[0]
     if maths:
-        is_name = _SETTING_BEFORE.search(before)
+        is_name = _TEX_ARGUMENT_BEFORE.search(before)
     else:
         is_name = (not sign and _NAME_BEFORE.search(before)) or _NAME_AFTER.match(after)
     if is_name:
@@ -145,7 +145,7 @@ def _rewritten(
     if written == found[0] or (maths and written == found[0].replace(",", "{,}")):
         return found[0]
     if "," in whole:
-        return written if _has_thousands(found, before, after, is_given) else found[0]
+        return written if _has_thousands(found, before, after, is_verbatim) else found[0]
     is_quantity = (
         maths
         or sign
@@ -155,11 +155,11 @@ def _rewritten(
         or _QUANTITY_BEFORE.search(before)
         or _QUANTITY_AFTER.match(after)
     )
-    return written if is_quantity or not is_given(found["digits"]) else found[0]
+    return written if is_quantity or not is_verbatim(found["digits"]) else found[0]
 
 
 def _has_thousands(
-    found: re.Match[str], before: str, after: str, is_given: Callable[[str], bool]
+    found: re.Match[str], before: str, after: str, is_verbatim: Callable[[str], bool]
 ) -> bool:
     """Whether the commas of 100,200 group thousands. They may also part two numbers."""
     digits = found["digits"]
@@ -167,11 +167,11 @@ def _has_thousands(
         return True
     brackets = before[-1:] + after.removeprefix("\\")[:1]
     if re.fullmatch(r"[][({][][)}]", brackets) and ",0" not in digits:
-        if brackets != "()" or is_given(digits):
+        if brackets != "()" or is_verbatim(digits):
             return False
         hint = "write a number with t.num(x), a pair with a space after its comma, or use t.text"
         raise mistake(f"'({digits})' in a figure may be one number or two", hint=hint)
-    return bool(found["fraction"]) or not is_given(digits)
+    return bool(found["fraction"]) or not is_verbatim(digits)
 
 
 def _unsigned_zero(digits: str) -> str:

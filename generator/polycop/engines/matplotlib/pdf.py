@@ -10,18 +10,18 @@ from operator import attrgetter
 import numpy as np
 
 from polycop.document.art import PdfArt, Raster
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib.display_list import (
     UNIT,
     Box,
     Colour,
     Image,
     Item,
-    Lettering,
+    Markers,
     Outline,
     Paint,
     Shape,
-    Stamps,
-    numerals,
+    TextRun,
+    format_numbers,
     unpacked,
 )
 
@@ -35,7 +35,9 @@ _JOINS = {"miter": 0, "round": 1, "bevel": 2}
 def write_pdf(items: Iterable[Item], box: Box) -> PdfArt:
     left, bottom, right, top = box
     art = PdfArt((right - left) / UNIT, (top - bottom) / UNIT, b"", {}, {}, {})
-    parts = [f"q {numerals((1 / UNIT, 0, 0, 1 / UNIT, -left / UNIT, -bottom / UNIT))} cm 10 M"]
+    parts = [
+        f"q {format_numbers((1 / UNIT, 0, 0, 1 / UNIT, -left / UNIT, -bottom / UNIT))} cm 10 M"
+    ]
     parts.append(f"{left} {bottom} {right - left} {top - bottom} re W n")
     for clip, clipped in groupby(items, attrgetter("clip")):
         parts += ["q", *(_path(edge) + "W n" for edge in clip)]
@@ -51,7 +53,7 @@ def _state(paint: Paint, art: PdfArt) -> str:
     if paint.stroke:
         operators.append(
             f"{_rgb(paint.stroke)} RG {paint.width} w {_CAPS[paint.cap]} J {_JOINS[paint.join]} j "
-            f"[{numerals(paint.dashes)}] {paint.dash_offset} d"
+            f"[{format_numbers(paint.dashes)}] {paint.dash_offset} d"
         )
     opacity = (paint.fill[3] if paint.fill else 1, paint.stroke[3] if paint.stroke else 1)
     if opacity != (1, 1):
@@ -70,23 +72,23 @@ def _item(item: Item, art: PdfArt) -> str:
     match item:
         case Shape():
             return _painted(item.outline, operator)
-        case Stamps():
+        case Markers():
             moves = np.diff(unpacked(item.places), axis=0, prepend=0)
-            stamp = f"1 0 0 1 %d %d cm /{_define(item.outline, operator, art)} Do\n"
-            return f"q {stamp * len(moves) % tuple(moves.ravel().tolist())}Q"
-        case Lettering():
+            marker = f"1 0 0 1 %d %d cm /{_define(item.outline, operator, art)} Do\n"
+            return f"q {marker * len(moves) % tuple(moves.ravel().tolist())}Q"
+        case TextRun():
             glyphs = (
                 f"q {scale} 0 0 {scale} {x} {y} cm /{_define(shape, operator, art)} Do Q\n"
                 for shape, x, y, scale in item.line.glyphs
             )
-            return f"q {numerals(item.matrix)} cm\n{''.join(glyphs)}Q"
+            return f"q {format_numbers(item.matrix)} cm\n{''.join(glyphs)}Q"
         case Image():
             pixels = item.sharpened()
             height, width, _ = pixels.shape
             rgb, alpha = (zlib.compress(p.tobytes(), 4) for p in (pixels[..., :3], pixels[..., 3]))
             name = _name(b"%d " % width + rgb + alpha)
             art.rasters[name] = Raster(width, height, rgb, alpha)
-            return f"q {numerals(item.matrix)} cm /{name} Do Q"
+            return f"q {format_numbers(item.matrix)} cm /{name} Do Q"
 
 
 def _define(shape: Outline, operator: str, art: PdfArt) -> str:

@@ -11,18 +11,18 @@ from operator import attrgetter
 import numpy as np
 import PIL.Image
 
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib.display_list import (
     UNIT,
     Box,
     Colour,
     Image,
     Item,
-    Lettering,
+    Markers,
     Outline,
     Paint,
     Shape,
-    Stamps,
-    numerals,
+    TextRun,
+    format_numbers,
     unpacked,
 )
 
@@ -83,16 +83,18 @@ class SvgWriter:
         match item:
             case Shape():
                 return f'<path d="{path_data(item.outline)}"/>'
-            case Stamps():
+            case Markers():
                 places = unpacked(item.places)
                 use = f'<use href="#{self.define(item.outline)}" x="%d" y="%d"/>'
                 return use * len(places) % tuple(places.ravel().tolist())
-            case Lettering():
-                return f'<g transform="matrix({numerals(item.matrix)})">{self._glyphs(item)}</g>'
+            case TextRun():
+                return (
+                    f'<g transform="matrix({format_numbers(item.matrix)})">{self._glyphs(item)}</g>'
+                )
             case Image():
                 return _image(item)
 
-    def _glyphs(self, item: Lettering) -> str:
+    def _glyphs(self, item: TextRun) -> str:
         uses = []
         for shape, x, y, scale in item.line.glyphs:
             if scale == 1:
@@ -126,7 +128,7 @@ def _attributes(paint: Paint) -> str:
     if paint.stroke:
         written += f'{_colour("stroke", paint.stroke)} stroke-width="{paint.width}"'
         if paint.dashes:
-            written += f' stroke-dasharray="{numerals(paint.dashes)}"'
+            written += f' stroke-dasharray="{format_numbers(paint.dashes)}"'
         if paint.dash_offset:
             written += f' stroke-dashoffset="{paint.dash_offset}"'
         if paint.cap != "butt":
@@ -151,7 +153,8 @@ def _image(item: Image) -> str:
     width, height = picture.size
     matrix = (a / width, b / width, -c / height, -d / height, x + c, y + d)
     return (
-        f'<image width="{width}" height="{height}"{sharp} transform="matrix({numerals(matrix)})" '
+        f'<image width="{width}" height="{height}"{sharp} '
+        f'transform="matrix({format_numbers(matrix)})" '
         f'href="data:image/png;base64,{base64.b64encode(png).decode()}"/>'
     )
 

@@ -1,34 +1,46 @@
-"""The worker's entry point."""
+"""The worker's entry point: from a request to a plot's SVG and PDF."""
 
 from polycop.document.art import Drawing, DrawRequest, PlotCall
 from polycop.document.language import Typography
+from polycop.engines.matplotlib import compat
+from polycop.engines.matplotlib.figure import RecordingFigure, picture
 from polycop.engines.matplotlib.narrow import narrow
-from polycop.engines.matplotlib.setting import setting
-from polycop.engines.matplotlib.sheet import Plot, Sheet, picture
+from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.explorer import explore
+from polycop.engines.matplotlib.style import SHIPPED_STYLE, course_style, plot_context
+from polycop.plotting import HEIGHT, WIDTH
+from polycop.versions import internals_of
+
+_COMMON_CHARACTERS = (
+    "abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ éèêàç’ 0123456789,.−%()⁻⁰¹²³ "
+    "абвгдежзийклмнопрстуфхцчшщъьюя"
+)
 
 
 def warm_up() -> None:
-    """Do once what each plot's process would otherwise do first: fonts, the maths parser, ticks."""
-    style = Typography("English", ".", ",", 4, "%", ", ", ("“", "”", "‘", "’"), "—")
-    request = DrawRequest(PlotCall("", (), b""), "en", style, {}, (), (), False)
-    with setting(request.language, style):
-        sheet = Sheet(request, (4, 3))
-        ax = sheet.subplots()
-        ax.plot([0, 1], label="$x^2$")
-        ax.scatter([0], [1])
+    """Fill the caches that each plot's process would otherwise fill: fonts, glyphs, mathtext."""
+    typography = Typography("English", ".", ",", 4, "%", ", ", ("“", "”", "‘", "’"), "—")
+    request = DrawRequest(PlotCall("", (), b""), "en", typography, {}, (), (), False)
+    # Nothing of the course is used here, so any failure is the library's.
+    with internals_of("matplotlib"), plot_context(request.language, typography, SHIPPED_STYLE):
+        compat.check()
+        fig = RecordingFigure(request, (WIDTH, HEIGHT))
+        ax = fig.subplots(subplot_kw={"xlabel": "x", "title": "x"})
+        ax.plot([0, 1], marker="o", label="$x^2$")
+        ax.scatter([0, 1], [1, 0])
+        ax.text(0, 0, _COMMON_CHARACTERS, clip_on=True)
         ax.legend()
-        chunks = sheet.finish()
-        picture(chunks.values(), sheet.box(chunks.values()))
+        chunks = fig.finish()
+        picture(chunks.values(), fig.box(chunks.values()))
 
 
 def draw(request: DrawRequest) -> Drawing:
-    with setting(request.language, request.typography):
-        plot = Plot(request)
+    with plot_context(request.language, request.typography, course_style()):
+        plot = PlotFunction(request)
         if request.call.exploration:
             return explore(plot, request.call.exploration)
-        sheet = Sheet(request, plot.inches)
-        plot(sheet)
-        chunks = sheet.finish()
-        wide = picture(chunks.values(), sheet.box(chunks.values()))
-        return Drawing(wide, narrow=narrow(sheet, chunks) if request.narrow else None)
+        fig = RecordingFigure(request, plot.inches)
+        plot(fig)
+        chunks = fig.finish()
+        wide = picture(chunks.values(), fig.box(chunks.values()))
+        return Drawing(wide, narrow=narrow(fig, chunks) if request.narrow else None)

@@ -7,8 +7,8 @@ import pytest
 from polycop.diagnostics import Mistake
 from polycop.document.art import DrawRequest, Exploration, PlotCall, Slider
 from polycop.document.language import Typography
-from polycop.engines.matplotlib import sheet
-from polycop.engines.matplotlib.display import Lettering
+from polycop.engines.matplotlib import figure
+from polycop.engines.matplotlib.display_list import TextRun
 from polycop.engines.matplotlib.task import draw
 from polycop.resources import THEME
 from polycop.results import values
@@ -22,7 +22,7 @@ def typography(language):
     return msgspec.toml.decode(source, type=Typography)
 
 
-class PreviewBuilder:
+class FigureBuilder:
     """Draws plain functions as if a course held them, and keeps their display lists."""
 
     typography = staticmethod(typography)
@@ -30,10 +30,12 @@ class PreviewBuilder:
     def __init__(self, monkeypatch):
         self.functions = {}
         self.items = []
-        write_svg = sheet.write_svg
+        write_svg = figure.write_svg
         monkeypatch.setattr(course_code, "find", lambda kind, _: self.functions[kind])
         monkeypatch.setattr(
-            sheet, "write_svg", lambda items, box: self.items.append(items) or write_svg(items, box)
+            figure,
+            "write_svg",
+            lambda items, box: self.items.append(items) or write_svg(items, box),
         )
 
     def request(self, plot, *results, language="en", words=WORDS, **options):
@@ -49,7 +51,7 @@ class PreviewBuilder:
         return self.last_texts()
 
     def last_texts(self):
-        return [item.text for item in self.items[-1] if isinstance(item, Lettering)]
+        return [item.text for item in self.items[-1] if isinstance(item, TextRun)]
 
     def refusal(self, *arguments, **options):
         with pytest.raises(Mistake) as raised:
@@ -88,4 +90,4 @@ class PreviewBuilder:
 @pytest.fixture
 def builder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    return PreviewBuilder(monkeypatch)
+    return FigureBuilder(monkeypatch)

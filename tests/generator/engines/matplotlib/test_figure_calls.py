@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 from msgspec import structs
 from sklearn.metrics import ConfusionMatrixDisplay
 
-from polycop.engines.matplotlib.display import Image, Shape
+from polycop.engines.matplotlib.display_list import Image, Shape
 from polycop.engines.matplotlib.geometry import cut_polygon
 from polycop.engines.matplotlib.task import draw
 from polycop.plotting import moving

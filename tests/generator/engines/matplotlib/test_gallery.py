@@ -78,7 +78,7 @@ def by_matplotlib(plot):
         mpl.rcParams["text.hinting"] = "no_hinting"
         figure = plt.figure(figsize=INCHES, dpi=72 * SCALE, layout="constrained")
         try:
-            space_lines(figure.canvas, ours.recorder)
+            space_lines(figure.canvas, ours.renderer)
             plot(figure)
             figure.get_layout_engine().execute(figure)
             figure.set_layout_engine("none")
@@ -113,13 +113,13 @@ def test_figures_are_what_matplotlib_draws(builder, browser, need, tmp_path, sta
     assert not faults, "\n".join([f"see Agg, SVG and PDF in {tmp_path}", *faults])
 
 
-def by_agg(sheet):
+def by_agg(fig):
     """Agg's pixels for one of our own figures, as it now stands."""
-    sheet.set_layout_engine("none")
-    canvas = FigureCanvasAgg(sheet)
-    sheet.dpi = 72 * SCALE
+    fig.set_layout_engine("none")
+    canvas = FigureCanvasAgg(fig)
+    fig.dpi = 72 * SCALE
     mpl.rcParams["text.hinting"] = "no_hinting"
-    space_lines(canvas, sheet.recorder)
+    space_lines(canvas, fig.renderer)
     return rendered(canvas)
 
 
@@ -127,9 +127,9 @@ def test_a_phone_shows_what_matplotlib_draws_at_that_width(builder, browser, mon
     names = "bars_on_log_axis bars_of_accuracy seaborn_swarm seaborn_heatmap inset_axes twins"
     expected, narrow = [], task.narrow
 
-    def noting(sheet, chunks):
-        drawing = narrow(sheet, chunks)
-        expected.append(by_agg(sheet))
+    def noting(fig, chunks):
+        drawing = narrow(fig, chunks)
+        expected.append(by_agg(fig))
         return drawing
 
     monkeypatch.setattr(task, "narrow", noting)

@@ -6,7 +6,7 @@ from matplotlib.artist import Artist
 from msgspec import structs
 
 from polycop.engines.matplotlib import narrow
-from polycop.engines.matplotlib.display import Lettering
+from polycop.engines.matplotlib.display_list import TextRun
 from polycop.engines.matplotlib.task import draw
 from polycop.plotting import size
 from tests.generator.engines.matplotlib import samples
@@ -18,13 +18,13 @@ def both(builder):
 
 
 @pytest.fixture
-def letterings(monkeypatch):
+def text_runs(monkeypatch):
     """The lines of text in the narrow drawing."""
     found, write = [], narrow.write_svg
 
     def noting(items, box):
         items = list(items)
-        found.extend(item for item in items if isinstance(item, Lettering))
+        found.extend(item for item in items if isinstance(item, TextRun))
         return write(items, box)
 
     monkeypatch.setattr(narrow, "write_svg", noting)
@@ -39,7 +39,7 @@ def test_the_narrow_drawing_is_repeatable_and_leaves_the_wide_one_alone(builder,
     assert draw(builder.request(plot)) == structs.replace(drawing, narrow=None)
 
 
-def test_a_legend_takes_more_rows_and_text_keeps_its_size(builder, both, letterings):
+def test_a_legend_takes_more_rows_and_text_keeps_its_size(builder, both, text_runs):
     names = [f"A rather long name, {letter}" for letter in "ABCD"]
 
     def plot(fig):
@@ -49,13 +49,13 @@ def test_a_legend_takes_more_rows_and_text_keeps_its_size(builder, both, letteri
         fig.legend(loc="outside upper center", ncols=4)
 
     both(plot)
-    wide = [item for item in builder.items[-1] if isinstance(item, Lettering)]
-    before, after = ([i.matrix for i in items if i.text in names] for items in (wide, letterings))
+    wide = [item for item in builder.items[-1] if isinstance(item, TextRun)]
+    before, after = ([i.matrix for i in items if i.text in names] for items in (wide, text_runs))
     assert [matrix[:4] for matrix in after] == [matrix[:4] for matrix in before]
     assert [len({matrix[5] for matrix in each}) for each in (before, after)] == [1, 2]
 
 
-def test_a_title_wraps_and_keeps_its_symbol_with_a_word(both, letterings):
+def test_a_title_wraps_and_keeps_its_symbol_with_a_word(both, text_runs):
     def plot(fig):
         for ax in fig.subplots(1, 2):
             ax.plot([0, 1])
@@ -63,7 +63,7 @@ def test_a_title_wraps_and_keeps_its_symbol_with_a_word(both, letterings):
 
     both(plot)
     assert {"Strength of the", "regularisation\u00a0$\\lambda_{max}$"} <= {
-        i.text for i in letterings
+        i.text for i in text_runs
     }
 
 
@@ -116,12 +116,16 @@ def small(fig):
         covering(lambda ax, *data, **label: ax.plot(*data, **label)),
         covering(lambda ax, *data, **label: ax.scatter(*data, **label)),
         covering(lambda ax, *data, **label: ax.scatter(*data, **label, rasterized=True)),
-        failing,
         small,
     ],
 )
 def test_a_narrow_drawing_that_is_no_better_is_dropped(builder, both, plot):
     assert both(plot) == draw(builder.request(plot))
+
+
+def test_an_artist_that_fails_on_a_phone_is_reported_and_keeps_the_wide_drawing(builder, both):
+    with pytest.warns(UserWarning, match="cannot be redrawn for phones: AssertionError"):
+        assert both(failing) == draw(builder.request(failing))
 
 
 def test_legends_clear_of_the_data_stay_in_their_panels(both):

@@ -9,7 +9,7 @@ import pytest
 from fontTools.pens.boundsPen import ControlBoundsPen
 from fontTools.ttLib import TTFont
 
-from polycop.engines.matplotlib.display import Image, Lettering, Shape, Stamps, unpacked
+from polycop.engines.matplotlib.display_list import Image, Markers, Shape, TextRun, unpacked
 from polycop.plotting import size
 from polycop.resources import THEME, VENDOR
 from tests.generator.engines.matplotlib import samples
@@ -35,7 +35,7 @@ def test_another_process_with_its_own_matplotlibrc_gives_the_same_bytes(builder,
 import sys; sys.path.insert(0, {str(THEME.parent)!r})
 import pytest
 from tests.generator.engines.matplotlib import conftest, samples
-picture = conftest.PreviewBuilder(pytest.MonkeyPatch()).draw(samples.regions)
+picture = conftest.FigureBuilder(pytest.MonkeyPatch()).draw(samples.regions)
 sys.stdout.buffer.write(picture.svg.encode() + picture.pdf.content)
 """
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
@@ -90,12 +90,12 @@ def test_only_dense_marks_are_rasterised(builder):
         ax.scatter(*np.random.default_rng(0).random((2, count)), alpha=0.3)
         ax.plot([0, 1], [0, 1])
 
-    for count, kinds in ((500, [Stamps, Shape]), (5000, [Image, Shape])):
+    for count, kinds in ((500, [Markers, Shape]), (5000, [Image, Shape])):
         builder.draw(cloud, count=count)
         assert [
             type(item) for item in builder.items[-1] if item.clip or type(item) is Image
         ] == kinds
-        assert any(isinstance(item, Lettering) for item in builder.items[-1])
+        assert any(isinstance(item, TextRun) for item in builder.items[-1])
 
 
 def test_a_heavy_path_is_rasterised(builder):

@@ -7,13 +7,12 @@ from itertools import pairwise
 from math import isclose
 from typing import Any
 
-from matplotlib._mathtext_data import tex2uni
-
 from polycop.diagnostics import Mistake, mistake
 from polycop.document import numbers
 from polycop.document.art import Exploration, Scalar, Slider
+from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.numerals import YEARS
-from polycop.engines.matplotlib.sheet import Plot
+from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.plotting import FINAL, MATHS
 
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
@@ -24,13 +23,15 @@ _SCRIPTS = {
 
 
 class Controls:
-    def __init__(self, plot: Plot, exploration: Exploration) -> None:
+    """Writes the labels and values of sliders and read-outs, for the page and for print."""
+
+    def __init__(self, plot: PlotFunction, exploration: Exploration) -> None:
         self.exploration = exploration
         self._plot = plot
         self._style = plot.request.typography
 
     def label(self, name: str) -> str:
-        """With its maths, for a drawing."""
+        """With its TeX, for use inside a figure."""
         return self._plot.labels(name)
 
     def value(self, slider: Slider, value: Scalar) -> str:
@@ -63,11 +64,13 @@ def plain(label: str) -> str:
 
 
 def _unicode(tex: str) -> str:
+    symbols = compat.tex_symbols()
+
     def command(found: re.Match[str]) -> str:
         name, space = found.groups()
         if name.startswith(("math", "text", "operatorname")) or name in ("left", "right"):
             return ""
-        return (chr(tex2uni[name]) if name in tex2uni else name) + space
+        return (chr(symbols[name]) if name in symbols else name) + space
 
     def script(found: re.Match[str]) -> str:
         signs, text = _SCRIPTS[found[1]], found[2] or found[3]
@@ -84,7 +87,7 @@ def _unicode(tex: str) -> str:
 
 
 def _rounded(value: float, among: tuple[Scalar, ...]) -> numbers.Number:
-    """Even steps share their decimals, so that the text holds still. No two values read alike."""
+    """Even steps share their decimals, to keep the text's width. No two values read alike."""
     known = [v for v in among if not isinstance(v, str)]
     decimals = max(-int(Decimal(f"{v:.12g}").normalize().as_tuple().exponent) for v in known)
     steps = [after - before for before, after in pairwise(known)]

@@ -5,7 +5,7 @@ import zlib
 from msgspec import json
 
 from polycop.document.art import Control, Drawing, Exploration, Explorer
-from polycop.engines.matplotlib.sheet import Plot
+from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.controls import Controls, plain
 from polycop.engines.matplotlib.sliders.live import live
 from polycop.engines.matplotlib.sliders.panels import panels
@@ -13,7 +13,7 @@ from polycop.engines.matplotlib.sliders.stored import MAX_BYTES, stored, too_hea
 from polycop.results import values
 
 
-def explore(plot: Plot, exploration: Exploration) -> Drawing:
+def explore(plot: PlotFunction, exploration: Exploration) -> Drawing:
     controls = Controls(plot, exploration)
     start = exploration.start
     texts = [[controls.value(s, value) for value in s.values] for s in exploration.sliders]
@@ -26,10 +26,8 @@ def explore(plot: Plot, exploration: Exploration) -> Drawing:
         Control(plain(controls.label(name)), value)
         for name, value in zip(exploration.readouts, first, strict=True)
     )
-    sheet, picture, drawn = (live if exploration.live else stored)(plot, controls)
+    fig, picture, drawn = (live if exploration.live else stored)(plot, controls)
     data = json.encode({"sliders": texts, **drawn})
     if len(zlib.compress(data)) > MAX_BYTES:
         raise too_heavy()
-    return Drawing(
-        picture, Explorer(panels(plot, controls, sheet), data.decode(), sliders, readouts)
-    )
+    return Drawing(picture, Explorer(panels(plot, controls, fig), data.decode(), sliders, readouts))

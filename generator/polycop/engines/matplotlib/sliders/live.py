@@ -8,34 +8,35 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.cbook import _setattr_cm as patched
 from msgspec import to_builtins
 
 from polycop.diagnostics import mistake
 from polycop.document.art import Picture
-from polycop.engines.matplotlib.display import UNIT, Item, Shape, Stamps
-from polycop.engines.matplotlib.sheet import Plot, Sheet, picture
+from polycop.engines.matplotlib.compat import patched
+from polycop.engines.matplotlib.display_list import UNIT, Item, Markers, Shape
+from polycop.engines.matplotlib.figure import RecordingFigure, picture
+from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.controls import Controls
+from polycop.engines.matplotlib.sliders.plot_run import MovingPart, PlotRun
 from polycop.engines.matplotlib.sliders.symbols import Graph, Symbol, refuse
-from polycop.engines.matplotlib.sliders.take import Part, Take
-from polycop.engines.matplotlib.sliders.tracing import Traced, trace
+from polycop.engines.matplotlib.sliders.tracing import Traced, moving_names, trace
 from polycop.engines.matplotlib.svg import SvgWriter
 
 
-def live(plot: Plot, controls: Controls) -> tuple[Sheet, Picture, dict[str, Any]]:
+def live(plot: PlotFunction, controls: Controls) -> tuple[RecordingFigure, Picture, dict[str, Any]]:
     """The figure at its first position, and the formulas for all of them."""
     graph, fields = trace(controls, plot.request.call.results[0])
-    take = _LiveTake(plot, graph, fields)
-    if read := fields._moving_among(take.read):
+    run = _LiveRun(plot, graph, fields)
+    if read := moving_names(fields, run.read):
         message = f"the live plot '{plot.name}' reads {', '.join(read)} outside `moving`"
         raise mistake(message, hint="read what moves inside `moving`, from its own argument")
-    box = take.sheet.box(take.chunks.values())
-    first = picture(take.chunks.values(), box)
+    box = run.fig.box(run.chunks.values())
+    first = picture(run.chunks.values(), box)
 
-    marks = {artist: _mark(artist, nodes, plot) for artist, nodes in take.bound.items()}
+    marks = {artist: _mark(artist, nodes, plot) for artist, nodes in run.bound.items()}
     writer = SvgWriter()
     pieces: list[Any] = []
-    for artist, chunk in take.sheet.record(take.chunks).items():
+    for artist, chunk in run.fig.record(run.chunks).items():
         if artist in marks:
             pieces += [{**marks[artist], **_template(item, writer)} for item in chunk]
         elif chunk:
@@ -62,37 +63,39 @@ def live(plot: Plot, controls: Controls) -> tuple[Sheet, Picture, dict[str, Any]
         "readouts": readouts,
         "style": {key: style[key] for key in ("decimal", "thousands", "group_from", "percent")},
     }
-    return take.sheet, first, {"svg": writer.document(box, ""), "pieces": pieces, "live": formulas}
+    return run.fig, first, {"svg": writer.document(box, ""), "pieces": pieces, "live": formulas}
 
 
-class _LiveTake(Take):
-    """Gives the moving part symbols, and notes which artist draws which."""
+class _LiveRun(PlotRun):
+    """A run whose moving part gets symbols. `bound` has the graph nodes that each artist draws."""
 
-    def __init__(self, plot: Plot, graph: Graph, traced: Traced) -> None:
+    def __init__(self, plot: PlotFunction, graph: Graph, traced: Traced) -> None:
         self.bound: dict[Artist, dict[str, Any]] = {}
         self._graph = graph
         self._traced = traced
         super().__init__(plot, plot.request.call.results[0])
 
-    def run_part(self, part: Part, follows: bool, argument: Any) -> None:
+    def run_part(self, part: MovingPart, follows: bool, argument: Any) -> None:
         with ExitStack() as stack:
-            for ax in self.sheet.axes:
+            for ax in self.fig.axes:
                 methods = {name: partial(self._bind, getattr(ax, name)) for name in _COORDINATES}
                 stack.enter_context(patched(ax, **methods))
             part(self._traced if follows else argument)
 
     def _bind(self, method: Any, *arguments: Any, **options: Any) -> Any:
-        given = [value for value in (*arguments, *options.values()) if isinstance(value, Symbol)]
-        if not given:
+        symbols = [value for value in (*arguments, *options.values()) if isinstance(value, Symbol)]
+        if not symbols:
             return method(*arguments, **options)
         name = method.__name__
         unsupported = {"transform", "step", "drawstyle", "ds", "hatch", "markevery", "interpolate"}
         if used := sorted(unsupported & set(options)):
             refuse(f"'{used[0]}' in ax.{name}")
         coordinates = _COORDINATES[name](*arguments, **options)
-        if sum(isinstance(value, Symbol) for value in coordinates.values()) < len(given):
+        if sum(isinstance(value, Symbol) for value in coordinates.values()) < len(symbols):
             refuse(f"ax.{name} with a style that moves, or with several curves")
-        drawn = method(*map(_now, arguments), **{key: _now(v) for key, v in options.items()})
+        drawn = method(
+            *map(_start_value, arguments), **{key: _start_value(v) for key, v in options.items()}
+        )
         artist = drawn[0] if name == "plot" else drawn
         self.bound[artist] = {key: self._graph.symbol(v).node for key, v in coordinates.items()}
         return drawn
@@ -100,7 +103,7 @@ class _LiveTake(Take):
 
 def _curve(x: Any, y: Any = None, *_: Any, **__: Any) -> dict[str, Any]:
     if y is None or isinstance(y, str):
-        x, y = np.arange(np.size(_now(x))), x
+        x, y = np.arange(np.size(_start_value(x))), x
     return {"x": x, "y": y}
 
 
@@ -117,12 +120,12 @@ _COORDINATES: dict[str, Callable[..., dict[str, Any]]] = {
 }
 
 
-def _now(value: Any) -> Any:
+def _start_value(value: Any) -> Any:
     return value.value[()] if isinstance(value, Symbol) else value
 
 
-def _mark(artist: Any, nodes: dict[str, Any], plot: Plot) -> dict[str, Any]:
-    """Its nodes, with the scales to the page. It gets stand-in points, so that it surely draws."""
+def _mark(artist: Any, nodes: dict[str, Any], plot: PlotFunction) -> dict[str, Any]:
+    """An artist's nodes and scales. Its data become visible points, so that it gives an item."""
     ax: Axes = artist.axes
     transform = artist.get_transform()
     in_data = transform.contains_branch_separately(ax.transData)
@@ -149,7 +152,7 @@ def _mark(artist: Any, nodes: dict[str, Any], plot: Plot) -> dict[str, Any]:
 
 def _template(item: Item, writer: SvgWriter) -> dict[str, str]:
     """The item's SVG, with "@" where the browser puts its path or its markers."""
-    if not isinstance(item, Shape | Stamps):
+    if not isinstance(item, Shape | Markers):
         refuse("rasterised marks in its moving part")
-    marker = {"marker": writer.define(item.outline)} if isinstance(item, Stamps) else {}
+    marker = {"marker": writer.define(item.outline)} if isinstance(item, Markers) else {}
     return {"template": writer.fragment([item], lambda _: "@"), **marker}

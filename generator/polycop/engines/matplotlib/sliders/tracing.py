@@ -1,16 +1,15 @@
 """Turn a live experiment into a graph, and check that the graph gives the experiment's results."""
 
-import contextlib
 import dataclasses
 import inspect
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.cbook import _setattr_cm as patched
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Mistake, mistake
+from polycop.engines.matplotlib.compat import patched
 from polycop.engines.matplotlib.sliders.controls import Controls, described
 from polycop.engines.matplotlib.sliders.symbols import Graph, Symbol, refuse
 from polycop.results import values
@@ -21,7 +20,7 @@ SAMPLES = 12
 
 
 class _Float(float):
-    """Stands for `float` in the experiment's module, where `float(x)` is a habit."""
+    """Replaces `float` in the experiment's module, so that `float(x)` keeps a symbol."""
 
     dtype = np.dtype(float)
 
@@ -41,14 +40,18 @@ class Traced(values.Record):
             refuse(f"the property '{name}', which is not a closed formula")
         return super().__getitem__(name)
 
-    def _moving_among(self, keys: set[Any]) -> list[str]:
-        """The names of those of these packed keys that follow the sliders, or may."""
-        names = {key: name for name, key in self._properties.items()}
-        return sorted(
-            str(names.get(key, key))
-            for key in keys
-            if key not in self._fields or isinstance(self._fields[key], Symbol)
-        )
+
+def moving_names(result: Traced, keys: set[Any]) -> list[str]:
+    """The names of those of these packed keys that follow the sliders, or may.
+
+    It is not a method, which would hide a field of that name.
+    """
+    names = {key: name for name, key in result._properties.items()}
+    return sorted(
+        str(names.get(key, key))
+        for key in keys
+        if key not in result._fields or isinstance(result._fields[key], Symbol)
+    )
 
 
 def trace(controls: Controls, start_result: bytes) -> tuple[Graph, Traced]:
@@ -68,17 +71,16 @@ def trace(controls: Controls, start_result: bytes) -> tuple[Graph, Traced]:
     with patched(inspect.getmodule(experiment), float=_Float):
         fields = _fields(result := run(symbols))
         keys = values.property_keys(result)
-        # A property that cannot be traced is refused only if the figure uses it.
-        properties = {}
-        for name in keys:
-            with contextlib.suppress(Exception):
-                properties[name] = getattr(result, name)
+        properties = _readable_properties(result, keys)
     for position in _samples(controls):
         real, computed = run(position), graph.evaluate(list(position.values()))
         controls.readouts(values.decode(values.encode(real)), position)
-        for name in list(properties):
-            if not _property_agrees(properties[name], real, name, computed):
-                del properties[name]
+        expected = _readable_properties(real, properties)
+        properties = {
+            name: properties[name]
+            for name, value in expected.items()
+            if _property_agrees(properties[name], value, computed)
+        }
         real_fields = _fields(real)
         for name, traced in fields.items():
             if not _agrees(traced, real_fields.get(name), computed):
@@ -108,15 +110,27 @@ def _samples(controls: Controls) -> Iterator[dict[str, Any]]:
     for end in (0, -1):
         yield {slider.parameter: slider.values[end] for slider in sliders}
         yield from ({**start, slider.parameter: slider.values[end]} for slider in sliders)
-    chance = random.Random(0)
+    rng = random.Random(0)
     for _ in range(SAMPLES):
-        yield {slider.parameter: chance.choice(slider.values) for slider in sliders}
+        yield {slider.parameter: rng.choice(slider.values) for slider in sliders}
 
 
-def _property_agrees(traced: Any, result: Any, name: str, computed: list[Any]) -> bool:
+def _readable_properties(result: Any, names: Iterable[str]) -> dict[str, Any]:
+    """Leave out those that raise: `Traced` refuses one only if the figure uses it."""
+    readable = {}
+    for name in names:
+        try:
+            readable[name] = getattr(result, name)
+        except Exception:  # The author's code, given symbols, may raise anything.
+            continue
+    return readable
+
+
+def _property_agrees(traced: Any, real: Any, computed: list[Any]) -> bool:
     try:
-        return _agrees(traced, getattr(result, name), computed)
-    except Exception:
+        return _agrees(traced, real, computed)
+    except (Mistake, TypeError, ValueError):
+        # It is not a value that a result can hold, such as a list of symbols.
         return False
 
 

@@ -2,13 +2,13 @@ import random
 
 import numpy as np
 import pytest
-from tests.generator.stages.draw.sliders.examples import axes
 
 from polycop.plotting import moving
+from tests.generator.engines.matplotlib.sliders.examples import axes
 
 
 @pytest.mark.parametrize("moves", [True, False])
-def test_jitter_is_the_same_in_every_frame_and_panel(studio, moves):
+def test_jitter_is_the_same_in_every_frame_and_panel(builder, moves):
     draws = []
 
     def plot(fig, r):
@@ -21,6 +21,6 @@ def test_jitter_is_the_same_in_every_frame_and_panel(studio, moves):
 
         moving(fig, r)(points) if moves else points(r)
 
-    studio.explore(plot, lambda a: {"a": a}, sliders={"a": [1, 2, 3]})
+    builder.explore(plot, lambda a: {"a": a}, sliders={"a": [1, 2, 3]})
     assert len(draws) >= 5
     assert len(set(draws)) == 1

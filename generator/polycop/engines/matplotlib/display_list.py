@@ -1,4 +1,4 @@
-"""The display list: a drawing as plain hashable values, from which SVG and PDF are written.
+"""The display list: a figure as plain hashable values, from which SVG and PDF are written.
 
 Lengths are whole numbers of units, with y upwards.
 """
@@ -25,6 +25,8 @@ _LETTERS = bytes.maketrans(
 
 
 class Outline(NamedTuple):
+    """A path. `points` holds pairs of 32-bit integers: see `packed` and `unpacked`."""
+
     #: One of M, L, Q, C and Z for each step, as in SVG.
     steps: str
     points: bytes
@@ -35,6 +37,8 @@ Clip = tuple[Outline, ...]
 
 
 class Paint(NamedTuple):
+    """How an item is filled and stroked."""
+
     fill: Colour | None
     stroke: Colour | None = None
     width: int = 0
@@ -45,13 +49,15 @@ class Paint(NamedTuple):
 
 
 class Glyph(NamedTuple):
+    """A character's outline, at its place in a line of text."""
+
     outline: Outline
     x: int
     y: int
     scale: float = 1
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """A line of text, measured in thousandths of its em."""
 
     glyphs: tuple[Glyph, ...]
@@ -61,13 +67,15 @@ class Line(NamedTuple):
 
 
 class Shape(NamedTuple):
+    """One filled or stroked path."""
+
     clip: Clip
     paint: Paint
     outline: Outline
 
 
-class Stamps(NamedTuple):
-    """One outline at many places."""
+class Markers(NamedTuple):
+    """One outline repeated at many places: markers, or the tiles of a hatch."""
 
     clip: Clip
     paint: Paint
@@ -75,16 +83,20 @@ class Stamps(NamedTuple):
     places: bytes
 
 
-class Lettering(NamedTuple):
+class TextRun(NamedTuple):
+    """A line of text, which `matrix` places on the page."""
+
     clip: Clip
     paint: Paint
-    line: Line
+    line: TextLine
     matrix: tuple[float, ...]
     #: What it reads, for messages. No output holds it.
     text: str
 
 
 class Image(NamedTuple):
+    """A raster image."""
+
     clip: Clip
     paint: Paint
     width: int
@@ -109,7 +121,7 @@ class Image(NamedTuple):
         return pixels
 
 
-Item = Shape | Stamps | Lettering | Image
+Item = Shape | Markers | TextRun | Image
 #: What one artist drew.
 Chunk = tuple[Item, ...]
 
@@ -139,17 +151,17 @@ def extent(item: Item) -> NDArray[Any]:
     match item:
         case Shape():
             points = unpacked(item.outline.points)
-        case Stamps():
+        case Markers():
             shape, places = unpacked(item.outline.points), unpacked(item.places)
             points = np.array([shape.min(0) + places.min(0), shape.max(0) + places.max(0)])
-        case Lettering() | Image():
+        case TextRun() | Image():
             across, up = (0.0, 1.0), (0.0, 1.0)
-            if isinstance(item, Lettering):
+            if isinstance(item, TextRun):
                 across, up = (0, item.line.width), (-item.line.descent, item.line.ascent)
             a, b, c, d, x, y = item.matrix
             points = np.array([(x + a * u + c * v, y + b * u + d * v) for u in across for v in up])
     return np.array([points.min(0), points.max(0)])
 
 
-def numerals(values: tuple[float, ...]) -> str:
+def format_numbers(values: tuple[float, ...]) -> str:
     return " ".join(f"{value:.5f}".rstrip("0").rstrip(".") for value in values)

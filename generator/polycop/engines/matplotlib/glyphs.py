@@ -1,4 +1,4 @@
-"""Turn a line of text into glyph outlines. Results are kept for the life of the worker."""
+"""Turn a line of text into glyph outlines."""
 
 import dataclasses
 import re
@@ -12,11 +12,12 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.mathtext import MathTextParser
 
 from polycop.diagnostics import mistake, suggest
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib import compat
+from polycop.engines.matplotlib.display_list import (
     EM,
     Glyph,
-    Line,
     Outline,
+    TextLine,
     outline,
     rectangle,
     unpacked,
@@ -24,7 +25,7 @@ from polycop.engines.matplotlib.display import (
 from polycop.plotting import MATHS
 from polycop.resources import VENDOR
 
-#: They come with matplotlib, and supply the signs that the text's font lacks.
+#: They come with matplotlib, and supply the characters that the text's font lacks.
 FALLBACKS = ("DejaVu Sans", "STIXGeneral")
 #: Font files, best first.
 Fonts = tuple[str, ...]
@@ -34,7 +35,7 @@ _OUTLINES: dict[tuple[str, int], Outline] = {}
 
 @cache
 def install_fonts() -> None:
-    """Know Polycop's fonts and matplotlib's own, and none of the system's."""
+    """Use Polycop's fonts and matplotlib's own, and none of the system's."""
     bundled = mpl.get_data_path()
     fonts = [font for font in fontManager.ttflist if Path(font.fname).is_relative_to(bundled)]
     fontManager.ttflist = sorted(fonts, key=lambda font: Path(font.fname).name)
@@ -62,41 +63,43 @@ def fonts_for(properties: FontProperties) -> Fonts:
 
 
 @lru_cache(4096)
-def typeset(text: str, maths: bool, fonts: Fonts, language: str, settings: str) -> Line:
-    """`settings` stands for the mathtext settings in force, which change the result."""
-    # Mathtext neither kerns words nor gives them the language's letterforms: keep them from it.
+def typeset(text: str, maths: bool, fonts: Fonts, language: str, rc_key: str) -> TextLine:
+    """`rc_key` is only for the cache: it stands for the rcParams of mathtext."""
+    # Mathtext neither kerns words nor gives them the language's letterforms: give it maths alone.
     glyphs: list[Glyph] = []
     x = 0.0
     for place, part in enumerate(MATHS.split(text) if maths else [text]):
         if place % 2:
-            shaped, advance = _formula(part, fonts, language, settings)
+            shaped, advance = _formula(part, fonts, language, rc_key)
         else:
             shaped, advance = _words(part.replace(r"\$", "$") if maths else part, fonts, language)
         glyphs += [glyph._replace(x=glyph.x + round(x)) for glyph in shaped if glyph.outline.steps]
         x += advance
-    heights = [glyph.y + glyph.scale * y for glyph in glyphs for y in _reach(glyph.outline)]
-    return Line(tuple(glyphs), x, max([0, *heights]), -min([0, *heights]))
+    heights = [
+        glyph.y + glyph.scale * y for glyph in glyphs for y in _vertical_extent(glyph.outline)
+    ]
+    return TextLine(tuple(glyphs), x, max([0, *heights]), -min([0, *heights]))
 
 
 def _words(text: str, fonts: Fonts, language: str) -> tuple[list[Glyph], float]:
     text = unicodedata.normalize("NFC", text)
     faces = [get_font(path) for path in fonts]
-    for sign in text:
-        if unicodedata.category(sign) != "Cf" and not any(
-            face.get_char_index(ord(sign)) for face in faces
+    for character in text:
+        if unicodedata.category(character) != "Cf" and not any(
+            face.get_char_index(ord(character)) for face in faces
         ):
-            raise _missing(sign, text)
+            raise _missing(character, text)
     font = get_font(fonts)
     font.set_size(EM, 72)
-    # The bar's place is the width of what comes before it.
-    *items, bar = font._layout(text + "|", LoadFlags.NO_HINTING, language=language)
+    # The position of a last, extra glyph gives the width of the text.
+    *items, bar = compat.shape_text(font, text + "|", language)
     return [
         Glyph(_outline(i.ft_object, i.glyph_index), round(i.x), round(i.y)) for i in items
     ], bar.x
 
 
 @lru_cache(1024)
-def _formula(tex: str, fonts: Fonts, language: str, settings: str) -> tuple[list[Glyph], float]:
+def _formula(tex: str, fonts: Fonts, language: str, rc_key: str) -> tuple[list[Glyph], float]:
     if control := re.search(r"[\x00-\x1f]", tex):
         raise _missing(control[0], tex)
     try:
@@ -112,10 +115,10 @@ def _formula(tex: str, fonts: Fonts, language: str, settings: str) -> tuple[list
         if code == ord("¤") and "¤" not in tex:
             raise _missing(max(tex), tex)
         if unicodedata.name(chr(code), "").startswith("CYRILLIC"):
-            index = font._layout(chr(code), LoadFlags.NO_HINTING, language=language)[0].glyph_index
+            index = compat.shape_text(font, chr(code), language)[0].glyph_index
         glyphs.append(Glyph(_outline(font, index), round(x), round(y), round(size / EM, 3)))
     glyphs += [Glyph(rectangle(0, 0, w, h), round(x), round(y)) for x, y, w, h in parsed.rects]
-    # An italic y reaches back, and would swallow the space before it.
+    # An italic y extends left of its origin, and would cover the space before it.
     lefts = [g.x + g.scale * unpacked(g.outline.points)[:, 0].min(initial=EM) for g in glyphs]
     shift = round(-min([0, *lefts]))
     return [glyph._replace(x=glyph.x + shift) for glyph in glyphs], float(parsed.width) + shift
@@ -131,14 +134,14 @@ def _outline(font: FT2Font, index: int) -> Outline:
 
 
 @lru_cache(2048)
-def _reach(shape: Outline) -> tuple[int, int]:
+def _vertical_extent(shape: Outline) -> tuple[int, int]:
     heights = unpacked(shape.points)[:, 1]
     return int(heights.min()), int(heights.max())
 
 
-def _missing(sign: str, text: str) -> Exception:
-    if unicodedata.category(sign) == "Cc":
+def _missing(character: str, text: str) -> Exception:
+    if unicodedata.category(character) == "Cc":
         hint = 'keep TeX\'s backslashes: use single quotes in labels.toml, and r"..." in Python'
         return mistake(f"the text {text!r} in a figure holds a control character", hint=hint)
-    message = f"the figures' fonts have no '{sign}' (U+{ord(sign):04X}), used in '{text}'"
+    message = f"the figures' fonts have no '{character}' (U+{ord(character):04X}), used in '{text}'"
     return mistake(message, hint="use Latin, Greek or Cyrillic letters and common signs")

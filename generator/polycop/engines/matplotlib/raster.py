@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from numpy.typing import NDArray
 
-from polycop.engines.matplotlib.display import UNIT, Clip, Image, Paint
+from polycop.engines.matplotlib.display_list import UNIT, Clip, Image, Paint
 
 #: Pixels in a point: 216 to the inch.
 DENSITY = 3
@@ -19,8 +19,8 @@ DENSITY = 3
 Filter = Callable[[NDArray[Any], float], tuple[NDArray[Any], float, float]]
 
 
-class Layer:
-    """A transparent sheet over the page, on which matplotlib's own renderer draws."""
+class RasterLayer:
+    """A transparent image as large as the page, on which the renderer has Agg draw."""
 
     def __init__(self, page: Bbox) -> None:
         width, height = (max(1, math.ceil(side * DENSITY)) for side in page.size)
@@ -39,7 +39,7 @@ class Layer:
             gc.set_clip_path(TransformedPath(path, transform + self.scale))
         return gc
 
-    def inked(self, change: Filter | None = None) -> tuple[NDArray[Any], float, float] | None:
+    def cropped(self, change: Filter | None = None) -> tuple[NDArray[Any], float, float] | None:
         """What was drawn, cropped, with its bottom row first; and its corner, in points."""
         whole = np.asarray(self.agg.buffer_rgba())
         if (box := PIL.Image.fromarray(whole).getbbox()) is None:

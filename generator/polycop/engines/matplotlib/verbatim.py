@@ -1,6 +1,6 @@
-"""Find what was already text before a plot ran: in its results, its options or its own code.
+"""Find the digits and names that were already strings in a plot's results, options or code.
 
-The category "3.10" is such a text, and f"{mean:.2f}" is not, though both are strings.
+These are shown verbatim: the category "3.10" is one, and f"{mean:.2f}" is not.
 """
 
 import re
@@ -15,17 +15,17 @@ import numpy as np
 from polycop.results import values
 
 #: A number with commas, each of its parts, and a capitalised word, such as the name of a month.
-_PIECES = (
+_TOKENS = (
     re.compile(r"\d+(?:,\d+)+(?:\.\d+)?"),
     re.compile(r"\d++(?:\.\d++)?(?![fg%]\Z)|[A-Z][a-z]+"),
 )
 
 
 @lru_cache(1)
-def given_pieces(plot: Callable[..., Any], results: tuple[bytes, ...]) -> frozenset[str]:
+def verbatim_tokens(plot: Callable[..., Any], results: tuple[bytes, ...]) -> frozenset[str]:
     """The digits and the names in the strings of some encoded values and of a plot's code."""
     texts = set(_strings([plot, *map(values.decode, results)]))
-    return frozenset(piece for text in texts for one in _PIECES for piece in one.findall(text))
+    return frozenset(token for text in texts for one in _TOKENS for token in one.findall(text))
 
 
 def _strings(pending: list[Any]) -> Iterator[str]:

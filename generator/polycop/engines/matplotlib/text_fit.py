@@ -1,4 +1,4 @@
-"""Fit text that was written for the full width into less."""
+"""Wrap text and thin out tick labels, for axes that are narrower than they were made."""
 
 import re
 from itertools import pairwise
@@ -7,17 +7,18 @@ from typing import Any
 from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, ScalarFormatter
 
-from polycop.engines.matplotlib.sheet import Sheet
+from polycop.engines.matplotlib import compat
+from polycop.engines.matplotlib.figure import RecordingFigure
 
 _WORD = re.compile(r"(?:(?<!\\)\$.+?(?<!\\)\$|[^ \n])+")
 
 
-def thin_ticks(ax: Any, sheet: Sheet) -> None:
-    """Numbers chosen for the full width may collide in a panel."""
-    labels = [tick.label1 for tick in ax.xaxis._update_ticks() if tick.label1.get_text()]
+def thin_ticks(ax: Any, fig: RecordingFigure) -> None:
+    """Keep every second number of the x axis, or every third and so on, if they collide."""
+    labels = [tick.label1 for tick in compat.visible_ticks(ax.xaxis) if tick.label1.get_text()]
     if not isinstance(ax.xaxis.get_major_formatter(), ScalarFormatter | LogFormatter):
         return
-    boxes = [label.get_window_extent(sheet.recorder).padded(1.5) for label in labels]
+    boxes = [label.get_window_extent(fig.renderer).padded(1.5) for label in labels]
     step = 1
     while any(left.overlaps(right) for left, right in pairwise(boxes[::step])):
         step += 1

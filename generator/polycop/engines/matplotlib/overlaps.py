@@ -1,4 +1,4 @@
-"""Find where a drawing's text is in the way, so that two layouts of it can be compared."""
+"""Count the overlaps in a figure, so that two layouts of it can be compared."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,24 +14,26 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 
 from polycop.engines.matplotlib.chunks import is_background
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib.display_list import (
     UNIT,
     Chunk,
     Image,
     Item,
-    Lettering,
+    Markers,
     Shape,
-    Stamps,
+    TextRun,
     extent,
     unpacked,
 )
-from polycop.engines.matplotlib.sheet import Sheet
+from polycop.engines.matplotlib.figure import RecordingFigure
 
 #: Points: the least gap between texts on a line, and how far one may stick out of the figure.
-GAP, OVERHANG = 2, 3
+GAP, OVERFLOW = 2, 3
 
 
-def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object, ...]]:
+def count_overlaps(
+    fig: RecordingFigure, chunks: dict[Artist, Chunk]
+) -> Counter[tuple[object, ...]]:
     """Texts or axes that touch, texts off the figure, and the marks under each legend and label."""
     found: Counter[tuple[object, ...]] = Counter()
     texts = [(a, box) for a, chunk in chunks.items() if chunk for box in _boxes(a, chunk)]
@@ -40,10 +42,10 @@ def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object,
     found.update(
         ("touch", texts[i][0], texts[j][0]) for i, j in np.argwhere(np.triu(touch & touch.T, 1))
     )
-    page = sheet.bbox.padded(OVERHANG)
+    page = fig.bbox.padded(OVERFLOW)
     found.update(("out", a) for a, box in texts if page.count_contains(box.corners()) < 4)
     found.update(
-        ("overlap", a, b) for a, b in combinations(sheet.axes, 2) if a.bbox.fully_overlaps(b.bbox)
+        ("overlap", a, b) for a, b in combinations(fig.axes, 2) if a.bbox.fully_overlaps(b.bbox)
     )
     found.update(("covers", a) for a, chunk in chunks.items() if chunk and is_background(a))
     marks = [a for a in chunks if not (isinstance(a, Axis | Legend | Text) or is_background(a))]
@@ -59,22 +61,22 @@ def crowding(sheet: Sheet, chunks: dict[Artist, Chunk]) -> Counter[tuple[object,
 def _boxes(artist: Any, chunk: Chunk) -> Iterator[Bbox]:
     if isinstance(artist, Legend):
         yield artist.get_window_extent().padded(-2)
-    elif not any(isinstance(item, Lettering) for item in chunk):
+    elif not any(isinstance(item, TextRun) for item in chunk):
         # Letters with a halo are recorded as shapes.
         if isinstance(artist, Text) and artist.get_text():
             yield Text.get_window_extent(artist).padded(-1)
     else:
         for item in chunk:
-            if isinstance(item, Lettering):
+            if isinstance(item, TextRun):
                 yield Bbox(extent(item) / UNIT)
 
 
 def _under(area: Bbox, item: Item) -> int:
     """How many of an item's marks, edges or images meet `area`."""
     match item:
-        case Stamps():
-            reach = np.abs(unpacked(item.outline.points)).max(initial=0)
-            return int(area.padded(reach / 2).count_contains(unpacked(item.places)))
+        case Markers():
+            radius = np.abs(unpacked(item.outline.points)).max(initial=0)
+            return int(area.padded(radius / 2).count_contains(unpacked(item.places)))
         case Shape():
             return Path(unpacked(item.outline.points)).intersects_bbox(area, filled=False)
         case Image():

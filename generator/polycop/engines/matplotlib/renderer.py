@@ -3,84 +3,69 @@
 import math
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
-from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Affine2D, Transform
 
-from polycop.diagnostics import mistake
-from polycop.engines.matplotlib import lettering
-from polycop.engines.matplotlib.display import (
+from polycop.engines.matplotlib.display_list import (
     EM,
     UNIT,
     Chunk,
     Image,
     Item,
-    Lettering,
-    Line,
+    Markers,
     Paint,
     Shape,
-    Stamps,
+    TextRun,
     packed,
-    unpacked,
 )
 from polycop.engines.matplotlib.geometry import (
     MARGIN,
     clip_of,
     hatch_can_be_tiled,
+    marker_outline,
     near_page,
     paint_of,
     shapes,
-    stamp_of,
 )
-from polycop.engines.matplotlib.pixels import DENSITY, Filter, Layer, cells, sampled
+from polycop.engines.matplotlib.raster import DENSITY, Filter, RasterLayer, cells, sampled
+from polycop.engines.matplotlib.text_renderer import TextRenderer
 
 #: A figure's marks are rasterised past this number, and so is a path with more points than this.
 MAX_MARKS = 4000
 MAX_POINTS = 30_000
-SPARE_MARKS = 500
+#: How many more may stay vector if they come a few at a time, as curves do.
+EXTRA_MARKS = 500
 
 
-class Recorder(RendererBase):
-    """One point is one pixel. `take` hands over what was drawn since it was last called.
+class RecordingRenderer(TextRenderer):
+    """The backend of a `RecordingFigure`: it turns matplotlib's drawing calls into display items.
 
-    What it cannot keep as vectors, or what is too dense, it has Agg draw on a `Layer`.
+    One pixel is one point. What cannot stay vector, or is too dense, Agg draws on a `RasterLayer`.
     """
 
     dpi = 72
 
     def __init__(self, page: Any, language: str) -> None:
-        super().__init__()
+        super().__init__(language)
         self.page = page
-        self.marks = 0
+        self.vector_marks = 0
         #: The child of a figure or of axes that is being drawn.
         self.artist: Artist | None = None
         #: A layer for each artist with an `agg_filter` that is being drawn, outermost first.
-        self.filters: list[Layer] = []
-        self._language = language
+        self.filters: list[RasterLayer] = []
         self._items: list[Item] = []
-        self._layer: Layer | None = None
-        self._fonts: dict[int, lettering.Fonts] = {}
-        self._rasterizing = False
-        self._text2path = _Outliner(self)
+        self._layer: RasterLayer | None = None
 
-    def take(self) -> Chunk:
-        self._flush()
+    def pop_chunk(self) -> Chunk:
+        """What was drawn since the last call."""
+        self._end_raster_layer()
         items, self._items = self._items, []
         return tuple(items)
-
-    def line(self, text: str, properties: FontProperties, ismath: object) -> Line:
-        if ismath == "TeX":
-            raise mistake("figures cannot use LaTeX", hint="remove usetex: $...$ works without it")
-        if (key := hash(properties)) not in self._fonts:
-            self._fonts[key] = lettering.fonts_for(properties)
-        settings = str([mpl.rcParams[name] for name in _MATHTEXT]) if ismath else ""
-        return lettering.typeset(text, bool(ismath), self._fonts[key], self._language, settings)
 
     @property
     def width(self) -> float:
@@ -110,17 +95,6 @@ class Recorder(RendererBase):
         alpha: Any = image.get_alpha()
         return not np.ndim(alpha) and self._is_near(image.get_window_extent(self).get_points())
 
-    def _get_font_height_metrics(self, properties: FontProperties) -> tuple[float, float, float]:
-        size = properties.get_size_in_points()
-        return 0.73 * size, 0.22 * size, 0.22 * size
-
-    def get_text_width_height_descent(
-        self, s: str, prop: FontProperties, ismath: object
-    ) -> tuple[float, float, float]:
-        line = self.line(s, prop, ismath)
-        scale = prop.get_size_in_points() / EM
-        return line.width * scale, (line.ascent + line.descent) * scale, line.descent * scale
-
     def draw_text(
         self,
         gc: GraphicsContextBase,
@@ -142,7 +116,7 @@ class Recorder(RendererBase):
         paint = Paint(paint_of(gc, gc.get_rgb()).fill)
         clip = clip_of(gc, self.page)
         if line.glyphs and (not clip or self._is_near(np.array([[x, y]]))):
-            self._add(Lettering(clip, paint, line, matrix, s))
+            self._add(TextRun(clip, paint, line, matrix, s))
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
@@ -151,8 +125,8 @@ class Recorder(RendererBase):
         if not items:
             return
         heavy = any(isinstance(i, Shape) and len(i.outline.steps) > MAX_POINTS for i in items)
-        if self._dense(gc, 1) or heavy or not hatch_can_be_tiled(gc):
-            layer = self._pixels()
+        if self._should_rasterise(gc, 1) or heavy or not hatch_can_be_tiled(gc):
+            layer = self._raster_layer()
             layer.agg.draw_path(layer.context(gc), path, transform + layer.scale, rgbFace)
         else:
             for item in items:
@@ -168,23 +142,23 @@ class Recorder(RendererBase):
         rgbFace: Any = None,
     ) -> None:
         places = np.ma.filled(trans.transform(path.vertices), np.nan)
-        stamp = stamp_of(marker_path, marker_trans)
-        if stamp is None or (len(places) == 1 and not places.any()):
+        marker = marker_outline(marker_path, marker_trans)
+        if marker is None or (len(places) == 1 and not places.any()):
             # A collection of one polygon arrives as a marker at the origin.
             for x, y in places[np.isfinite(places).all(axis=1)]:
                 self.draw_path(gc, marker_path, marker_trans + Affine2D().translate(x, y), rgbFace)
             return
-        shape, reach = stamp
-        places = places[near_page(places, self.page, reach + MARGIN / 4)]
-        if not (len(places) and reach):
+        shape, radius = marker
+        places = places[near_page(places, self.page, radius + MARGIN / 4)]
+        if not (len(places) and radius):
             return
-        if self._dense(gc, len(places)):
-            layer = self._pixels()
-            marker = (marker_path, marker_trans + layer.scale)
-            layer.agg.draw_markers(layer.context(gc), *marker, path, trans + layer.scale, rgbFace)
+        if self._should_rasterise(gc, len(places)):
+            layer = self._raster_layer()
+            scaled = (marker_path, marker_trans + layer.scale)
+            layer.agg.draw_markers(layer.context(gc), *scaled, path, trans + layer.scale, rgbFace)
         else:
             paint = paint_of(gc, rgbFace)
-            self._add(Stamps(clip_of(gc, self.page), paint, shape, packed(places * UNIT)))
+            self._add(Markers(clip_of(gc, self.page), paint, shape, packed(places * UNIT)))
 
     def draw_path_collection(  # type: ignore[override]
         self,
@@ -201,31 +175,31 @@ class Recorder(RendererBase):
             return
         count = max(len(paths), len(offsets))
         arguments = (paths, transforms, offsets)
-        if self._dense(gc, count, counted=False):
-            layer = self._pixels()
+        if self._should_rasterise(gc, count, counted=False):
+            layer = self._raster_layer()
             layer.agg.draw_path_collection(
                 *(layer.context(gc), master + layer.scale, *arguments, offset_trans + layer.scale),
                 *style,
                 hatchcolors=np.empty((0, 4)) if hatchcolors is None else hatchcolors,
             )
             return
-        stamp = None
+        marker = None
         if count > len(paths) == 1 >= len(transforms) and gc.get_hatch() is None:
             scale = Affine2D(transforms[0]) + master if len(transforms) else master
-            stamp = stamp_of(paths[0], scale)
-        if stamp is None:
+            marker = marker_outline(paths[0], scale)
+        if marker is None:
             super().draw_path_collection(
                 gc, master, *arguments, offset_trans, *style, hatchcolors=hatchcolors
             )
             return
-        self.marks += count
-        (shape, reach), clip = stamp, clip_of(gc, self.page)
-        limit = max(self.page.size) + reach + MARGIN
-        marks = self._iter_collection(gc, [0], offsets, offset_trans, *style, hatchcolors=())  # type: ignore[attr-defined]
+        self.vector_marks += count
+        (shape, radius), clip = marker, clip_of(gc, self.page)
+        limit = max(self.page.size) + radius + MARGIN
+        marks = self.collection_items(gc, offsets, offset_trans, *style)
         for x, y, _, context, face in marks:
-            if reach and max(abs(x), abs(y)) < limit:
+            if radius and max(abs(x), abs(y)) < limit:
                 place = packed([x * UNIT, y * UNIT])
-                self._add(Stamps(clip, paint_of(context, face), shape, place))
+                self._add(Markers(clip, paint_of(context, face), shape, place))
 
     def draw_quad_mesh(
         self,
@@ -242,7 +216,7 @@ class Recorder(RendererBase):
     ) -> None:
         mesh = (columns, rows, corners, offsets)
         edged = gc.get_linewidth() > 0 and np.reshape(edges, (-1, 4))[:, 3].any()
-        if edged and not self._dense(gc, rows * columns, counted=False):
+        if edged and not self._should_rasterise(gc, rows * columns, counted=False):
             super().draw_quad_mesh(gc, master, *mesh, offset_trans, faces, antialiased, edges)
             return
         points = master.transform(np.ma.filled(corners, np.nan).reshape(-1, 2))
@@ -257,7 +231,7 @@ class Recorder(RendererBase):
                 matrix = tuple(UNIT * np.r_[across, up, origin])
                 self._add(cells(pixels, matrix, clip_of(gc, self.page)))
                 return
-        layer = self._pixels()
+        layer = self._raster_layer()
         layer.agg.draw_quad_mesh(
             *(layer.context(gc), master + layer.scale, *mesh, offset_trans + layer.scale),
             *(faces, antialiased, edges),
@@ -266,7 +240,7 @@ class Recorder(RendererBase):
     def draw_gouraud_triangles(
         self, gc: GraphicsContextBase, triangles_array: Any, colors_array: Any, transform: Transform
     ) -> None:
-        layer = self._pixels()
+        layer = self._raster_layer()
         layer.agg.draw_gouraud_triangles(
             layer.context(gc), triangles_array, colors_array, transform + layer.scale
         )
@@ -277,7 +251,7 @@ class Recorder(RendererBase):
         if not im.size:
             return
         if self.filters:
-            layer = self._pixels()
+            layer = self._raster_layer()
             # The pixels hold the image's opacity already.
             context = layer.context(gc)
             context.set_alpha(1)
@@ -291,71 +265,45 @@ class Recorder(RendererBase):
             self._add(cells(im, matrix, clip_of(gc, self.page)))
 
     def start_filter(self) -> None:
-        self.filters.append(Layer(self.page))
+        self.filters.append(RasterLayer(self.page))
 
     def stop_filter(self, filter_func: Filter) -> None:
-        if inked := self.filters.pop().inked(filter_func):
-            pixels, x, y = inked
+        if cropped := self.filters.pop().cropped(filter_func):
+            pixels, x, y = cropped
             self.draw_image(self.new_gc(), x, y, pixels)
 
     def _is_near(self, points: Any) -> bool:
         return bool(near_page(points, self.page, MARGIN).all())
 
-    def _dense(self, gc: GraphicsContextBase, count: int, *, counted: bool = True) -> bool:
-        """Whether to rasterise `count` marks. If not, they join the tally of vector marks."""
+    def _should_rasterise(
+        self, gc: GraphicsContextBase, count: int, *, counted: bool = True
+    ) -> bool:
+        """Whether to rasterise `count` marks. If not, they count as vector marks."""
         if self.filters:
             return True
         # Ticks, spines and legends are not clipped, and stay sharp however many the data are.
         if count == 1 and gc.get_clip_rectangle() is None:
             return False
         # So does a curve drawn over a cloud, unless there are thousands of them.
-        if self._rasterizing or self.marks + count > MAX_MARKS + (
-            SPARE_MARKS if count < 100 else 0
-        ):
+        limit = MAX_MARKS + (EXTRA_MARKS if count < 100 else 0)
+        if self.is_rasterizing or self.vector_marks + count > limit:
             return True
-        self.marks += count if counted else 0
+        self.vector_marks += count if counted else 0
         return False
 
-    def _pixels(self) -> Layer:
+    def _raster_layer(self) -> RasterLayer:
         if self.filters:
             return self.filters[-1]
-        self._layer = self._layer or Layer(self.page)
+        self._layer = self._layer or RasterLayer(self.page)
         return self._layer
 
-    def _flush(self) -> None:
+    def _end_raster_layer(self) -> None:
         layer, self._layer = self._layer, None
-        if layer and (inked := layer.inked()):
-            self._items.append(sampled(*inked))
+        if layer and (cropped := layer.cropped()):
+            self._items.append(sampled(*cropped))
 
     def _add(self, item: Item) -> None:
-        self._flush()
+        self._end_raster_layer()
         painted = item.paint.fill or item.paint.stroke or isinstance(item, Image)
         if painted and all(edge.steps for edge in item.clip):
             self._items.append(item)
-
-
-_MATHTEXT = [name for name in mpl.rcParams if name.startswith("mathtext.")]
-_CODES = {
-    "M": [Path.MOVETO],
-    "L": [Path.LINETO],
-    "Q": [Path.CURVE3] * 2,
-    "C": [Path.CURVE4] * 3,
-    "Z": [Path.CLOSEPOLY],
-}
-
-
-class _Outliner(TextToPath):
-    """Gives path effects, such as a halo around a label, the same letters as other text."""
-
-    def __init__(self, recorder: Recorder) -> None:
-        super().__init__()
-        self._recorder = recorder
-
-    def get_text_path(self, prop: FontProperties, s: str, ismath: Any = False, **_: Any) -> Any:
-        glyphs = self._recorder.line(s, prop, ismath).glyphs
-        points = [unpacked(g.outline.points) * g.scale + (g.x, g.y) for g in glyphs]
-        steps = (step for glyph in glyphs for step in glyph.outline.steps)
-        codes = np.array([code for step in steps for code in _CODES[step]], Path.code_type)
-        vertices = np.zeros((len(codes), 2))
-        vertices[codes != Path.CLOSEPOLY] = np.concatenate([np.empty((0, 2)), *points])
-        return vertices * self.FONT_SCALE / EM, codes
