@@ -98,6 +98,7 @@ def shown(tmp_path_factory):
         ("r.table.mark[r.table.group == 'b'][0]", "6"),
         ("r.table.mark[::-1][0]", "6"),
         ("r.ranked.mark.iloc[0]", "6"),
+        ("-r.bytes[0]", "−200"),
         ("'yes' if 'b' in r.table.group and 0 not in r.table.mark and 'a' in r.series", "yes"),
         ("r.nullable[0] * 1000", "1000"),
         ("(r.nullable * 1000).sum()", "1000"),

@@ -1,4 +1,5 @@
 // Drives MathJax for engine.py, which provides `read(file)` and `shape(text, variant)`.
+// The patches that it needs are in compat.js.
 "use strict";
 
 Object.assign(globalThis, { console: { log() {}, warn() {}, error() {} } });
@@ -52,29 +53,7 @@ const svg = new output.svg_ts.SVG({
 const page = mathjax.document("", { InputJax: tex, OutputJax: svg });
 svg.setDocument(page);
 
-// Limits. MathJax's own count macros per group, which lets nested ones multiply unchecked.
-
-const MAX_STEPS = 20000;
-const MAX_DEPTH = 100;
-let steps = 0;
-
-// Called after each token, to record its source in attributes that nothing here reads.
-input.tex.TexParser.default.prototype.updateResult = function () {
-  if (++steps > MAX_STEPS) throw { id: "TooLong", message: "" };
-};
-
-// Macros are expanded before they get here. These tables undo what a stray definition would leave.
-
-const tables = ["new-Command", "new-Delimiter", "new-Environment"].map((name) =>
-  tex.parseOptions.handlers.retrieve(name)
-);
-/** @type {[name: string, sign: string, texClass: number][]} */
-const BRACKETS = [["llbracket", "⟦", 4], ["rrbracket", "⟧", 5]];
-for (const [name, sign, texClass] of BRACKETS) {
-  const { Token } = input.tex.Token;
-  tables[1].add(`\\${name}`, new Token(`\\${name}`, sign, { texClass }));
-}
-const builtIn = tables.map((table) => new Map(table.map));
+const patchedTex = patchInput(tex);
 
 // Text has no way to write a caret, and \^{} would put an accent on nothing.
 const CARET = "\ue000";
@@ -84,9 +63,7 @@ const CARET = "\ue000";
  * @param {boolean} display
  */
 function parse(source, display) {
-  tables.forEach((table, i) => (table.map = new Map(builtIn[i])));
-  steps = 0;
-  tex.reset();
+  patchedTex.reset();
   const item = new page.options.MathItem(source.replaceAll("\\^{}", CARET), tex, display);
   // An em of 16 pixels, on a line of 30 em, which is what `multline` fills.
   item.setMetrics(16, 16 * svg.font.params.x_height, 16 * 30, 1);
@@ -105,74 +82,19 @@ function parse(source, display) {
  * @param {string} kind
  */
 function known(kind) {
-  const maps = [...tex.parseOptions.handlers.get(kind)._configuration].map(({ item }) => item.map);
-  return JSON.stringify(maps.flatMap((map) => (map ? [...map.keys()] : [])));
+  return JSON.stringify(patchedTex.names(kind));
 }
 
 // Drawing
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The paths of this formula's glyphs that Python has not had. */
 let outlines = {};
 /** @type {Set<string>} */
 const sent = new Set();
 
-// Plain objects are all the adaptor needs, and are much quicker to make than its elements.
-/** @type {SvgOutput["svg"]} */
-svg.svg = (kind, attributes = {}, children = []) => {
-  const node = { kind, attributes, children, parent: null };
-  for (const child of children) child.parent = node;
-  return node;
-};
-/** @type {SvgOutput["fixed"]} */
-svg.fixed = (value) => String(Math.round(value * 1000) / 1000);
-/** @type {SvgOutput["unknownText"]} */
-svg.unknownText = (text) => {
-  throw { id: "NoGlyph", message: text };
-};
-
-const getChar = svg.font.getChar;
-/** @type {SvgFont["getChar"]} */
-svg.font.getChar = function (variant, code) {
-  const file = this.variant[variant].chars[code]?.file;
-  if (file && !read(glyphFile(file))) svg.unknownText(String.fromCodePoint(code));
-  return getChar.call(this, variant, code);
-};
-
-const wrapper = output.svg.Wrapper.SvgWrapper.prototype;
-wrapper.handleAttributes = () => {};
-/** @type {SvgWrapper["charNode"]} */
-wrapper.charNode = (variant, code, path) => {
-  const glyph = path && `m${svg.font.getVariant(variant).cacheID.replace("NCM-", "")}-${code}`;
-  if (glyph && !sent.has(glyph)) outlines[glyph] = path;
-  return svg.svg("use", { glyph });
-};
-
-// Words in \text take the prose's font, when it has all their characters.
-const textNode = output.svg.Wrappers.TextNode.SvgTextNode.prototype;
-const { computeBBox, toSVG } = textNode;
-/**
- * @param {SvgWrapper} text
- * @returns {TextRun | null}
- */
-function words(text) {
-  if (text.parent.node.kind !== "mtext") return null;
-  return (text.words ??= JSON.parse(shape(text.node.getText(), text.parent.variant)));
-}
-/** @type {SvgWrapper["computeBBox"]} */
-textNode.computeBBox = function (box, recompute) {
-  const run = words(this);
-  if (run) [box.w, box.h, box.d] = [run.width, run.height, run.depth];
-  else computeBBox.call(this, box, recompute);
-};
-/** @type {SvgWrapper["toSVG"]} */
-textNode.toSVG = function (parents) {
-  const run = words(this);
-  if (!run) return toSVG.call(this, parents);
-  const uses = run.glyphs.map(([glyph, x, y]) =>
-    svg.svg("use", { glyph, transform: `translate(${x},${y})` })
-  );
-  this.dom = [adaptor.append(parents[0], svg.svg("g", {}, uses))];
-};
+patchOutput(svg, adaptor, (file) => Boolean(read(glyphFile(file))), (glyph, path) => {
+  if (!sent.has(glyph)) outlines[glyph] = path;
+});
 
 /**
  * Lists the leaves of MathJax's drawing, each with its scale and position. See drawing.Mark.
@@ -231,8 +153,9 @@ function rule(a) {
   return [x, y, ...ends, stroke, /dashed|dotted/.test(a.class ?? "")];
 }
 
-// The parsed formula, for MathML and plain text. See tree.Node.
+// The parsed formula, for MathML and plain text. See tree.MathNode.
 
+const MAX_DEPTH = 100;
 const KEPT = ["mathvariant", "linethickness", "notation", "accent"];
 
 /**
@@ -265,7 +188,7 @@ function describe(node, depth) {
 }
 
 /**
- * A Layout or a Fault of engine.py, as JSON.
+ * A Layout or a TexError of engine.py, as JSON.
  * @param {string} source
  * @param {boolean} display
  */
@@ -291,7 +214,7 @@ function typeset(source, display) {
     const error = /** @type {{ id?: string, message: string }} */ (thrown);
     const overflow = /call stack|stack overflow/i.test(error.message);
     return JSON.stringify({
-      type: "Fault",
+      type: "TexError",
       id: error.id ?? (overflow ? "TooDeep" : "Undrawable"),
       message: error.message,
     });

@@ -43,7 +43,7 @@ class Mark(Struct, array_like=True):
         return min(max(x, left), right), min(max(y, bottom), top)
 
 
-class Drawing:
+class FormulaDrawing:
     """A formula's box, in whole thousandths of an em of the maths font, and what it holds."""
 
     def __init__(self, marks: list[Mark], width: float, height: float, depth: float) -> None:

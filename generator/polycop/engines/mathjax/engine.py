@@ -9,7 +9,7 @@ from msgspec import Struct, json
 from polycop.document.art import FormulaRequest
 from polycop.engines.mathjax import outlines, words
 from polycop.engines.mathjax.drawing import Mark
-from polycop.engines.mathjax.tree import Node
+from polycop.engines.mathjax.tree import MathNode
 from polycop.resources import VENDOR
 
 #: Well below any thread's own stack: running out of that one would end the process.
@@ -17,7 +17,7 @@ STACK_BYTES = 768 * 1024
 
 
 class Layout(Struct, tag=True):
-    """Lengths are in em of the maths font."""
+    """A formula that MathJax has typeset. Lengths are in em of the maths font."""
 
     width: float
     height: float
@@ -25,26 +25,31 @@ class Layout(Struct, tag=True):
     marks: list[Mark]
     #: Path data of the glyphs that no earlier layout used.
     outlines: dict[str, str]
-    tree: Node
+    tree: MathNode
 
 
-class Fault(Struct, tag=True):
+class TexError(Struct, tag=True):
+    """An error of MathJax or of bridge.js, which `errors.explain` words for the author."""
+
     id: str
     message: str
 
 
 class Engine:
+    """MathJax, running in QuickJS. It is slow to start, so `engine()` keeps one per worker."""
+
     def __init__(self) -> None:
         self._language = ""
-        self._decoder: json.Decoder[Layout | Fault] = json.Decoder(Layout | Fault)
+        self._decoder: json.Decoder[Layout | TexError] = json.Decoder(Layout | TexError)
         self._context = quickjs.Context()
         self._context.set_max_stack_size(STACK_BYTES)
         self._context.add_callable("read", _read)
         self._context.add_callable("shape", self._shape)
-        self._context.eval(Path(__file__).with_name("bridge.js").read_text("utf-8"))
+        for script in ("compat.js", "bridge.js"):
+            self._context.eval(Path(__file__).with_name(script).read_text("utf-8"))
         self._typeset = self._context.get("typeset")
 
-    def lay_out(self, request: FormulaRequest) -> Layout | Fault:
+    def lay_out(self, request: FormulaRequest) -> Layout | TexError:
         self._language = request.language
         result = self._decoder.decode(self._typeset(request.tex, request.display))
         if isinstance(result, Layout):

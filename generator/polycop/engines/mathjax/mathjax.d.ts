@@ -1,10 +1,19 @@
-// Types of what bridge.js uses: two functions of engine.py, and the internals of MathJax, whose
+// Types of what bridge.js and compat.js use: two functions of engine.py, and MathJax, whose
 // package ships no types. Only `deno check` reads this file.
 
 /** The text of a file of vendor/mathjax. */
 declare function read(file: string): string;
 /** A TextRun, or null if the prose's font lacks a character, as JSON. */
 declare function shape(text: string, variant: string): string;
+
+/** These two are in compat.js. */
+declare function patchInput(tex: TexInput): { reset(): void; names(kind: string): string[] };
+declare function patchOutput(
+  svg: SvgOutput,
+  adaptor: Adaptor,
+  isShipped: (file: string) => boolean,
+  onGlyph: (name: string, path: string) => void,
+): void;
 
 interface TextRun {
   width: number;
@@ -46,12 +55,11 @@ interface SvgWrapper {
   parent: SvgWrapper;
   variant: string;
   dom: SvgNode[];
-  /** Added by bridge.js. */
+  /** Added by compat.js. */
   words?: TextRun | null;
   charNode(variant: string, code: string, path: string): SvgNode;
   computeBBox(this: SvgWrapper, box: BoundingBox, recompute: boolean): void;
   getOuterBBox(): BoundingBox;
-  handleAttributes(): void;
   toSVG(this: SvgWrapper, parents: SvgNode[]): void;
 }
 

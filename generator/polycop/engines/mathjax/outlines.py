@@ -14,6 +14,8 @@ _POINTS = {"M": 1, "L": 1, "Q": 2, "C": 3}
 
 
 class Glyph(Struct, frozen=True):
+    """A glyph's outline, with its SVG path data and its PDF operators."""
+
     outline: Outline
     svg: str
     pdf: bytes

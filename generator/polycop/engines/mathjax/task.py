@@ -5,10 +5,10 @@ import unicodedata
 from msgspec import structs
 
 from polycop.document.art import Formula, FormulaRequest
-from polycop.engines.mathjax import faults
-from polycop.engines.mathjax.drawing import Drawing, em
-from polycop.engines.mathjax.engine import Fault, engine
-from polycop.engines.mathjax.linear import linear
+from polycop.engines.mathjax import errors
+from polycop.engines.mathjax.drawing import FormulaDrawing, em
+from polycop.engines.mathjax.engine import TexError, engine
+from polycop.engines.mathjax.plain_text import plain_text
 from polycop.engines.mathjax.tree import mathml
 
 
@@ -18,11 +18,11 @@ def warm_up() -> None:
 
 def typeset(request: FormulaRequest) -> Formula:
     request = structs.replace(request, tex=unicodedata.normalize("NFC", request.tex))
-    faults.check(request)
+    errors.check(request)
     layout = engine().lay_out(request)
-    if isinstance(layout, Fault):
-        raise faults.explain(layout, request, engine().known)
-    drawing = Drawing(layout.marks, layout.width, layout.height, layout.depth)
+    if isinstance(layout, TexError):
+        raise errors.explain(layout, request, engine().known)
+    drawing = FormulaDrawing(layout.marks, layout.width, layout.height, layout.depth)
     return Formula(
         width=em(drawing.width),
         height=em(drawing.height),
@@ -30,6 +30,6 @@ def typeset(request: FormulaRequest) -> Formula:
         svg=drawing.svg(),
         glyphs={name: glyph.svg for name, glyph in drawing.glyphs.items()},
         mathml=mathml(layout.tree, request.display),
-        text=linear(layout.tree),
+        text=plain_text(layout.tree),
         pdf=drawing.pdf(),
     )

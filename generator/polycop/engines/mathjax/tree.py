@@ -9,34 +9,34 @@ TOKENS = frozenset({"mi", "mn", "mo", "mtext", "ms"})
 ROWS = frozenset({"math", "mrow", "inferredMrow", "TeXAtom", "mstyle", "mpadded"})
 SILENT = frozenset({"mspace", "mphantom"})
 #: Elements that take any number of children, so that a row directly inside is implied.
-_HOLDERS = frozenset({"msqrt", "mtd", "menclose"})
+_IMPLIED_ROW = frozenset({"msqrt", "mtd", "menclose"})
 _THIN = '<mspace width="0.17em"/>'
 
 
-class Node(Struct, array_like=True):
+class MathNode(Struct, array_like=True):
     """A MathML element, or one of MathJax's own groups."""
 
     kind: str
     attributes: dict[str, str]
-    children: list["Node"]
+    children: list["MathNode"]
     text: str
     #: TeX's class of atom, which decides the space around it.
     atom: int
 
 
-def mathml(root: Node, display: bool) -> str:
+def mathml(root: MathNode, display: bool) -> str:
     block = ' display="block"' if display else ""
     # A thin space between digits groups thousands, and the number must be read as one.
     inner = "".join(_elements(root)).replace(f"</mn>{_THIN}<mn>", "")
     return f"<math{block}>{inner}</math>"
 
 
-def _elements(node: Node) -> list[str]:
+def _elements(node: MathNode) -> list[str]:
     """What is spoken: spacing and redundant groups are left out."""
     kind = node.kind
     if kind in SILENT:
         return [_THIN] if node.text == "\u202f" else []
-    if kind in ROWS or kind in _HOLDERS:
+    if kind in ROWS or kind in _IMPLIED_ROW:
         parts = [part for child in node.children for part in _elements(child)]
         if kind in ROWS:
             return [_one(parts)] if kind == "mrow" else parts

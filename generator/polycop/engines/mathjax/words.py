@@ -15,7 +15,7 @@ UNIT = 1 / SCALE
 
 
 class Run(Struct):
-    """Lengths in em of the maths font; glyph positions in thousandths of it."""
+    """Shaped words. Lengths in em of the maths font; glyph positions in thousandths of it."""
 
     width: float
     height: float

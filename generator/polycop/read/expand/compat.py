@@ -1,6 +1,7 @@
 """All that Polycop uses of Jinja beyond its documented interface.
 
-pyproject.toml caps the version. tests/generator/read/test_jinja_compat.py has a test for each item.
+pyproject.toml caps the version. In tests/generator/read, test_jinja_compat.py has a test for each
+item, and test_expand_values.py for the operators.
 """
 
 import re

@@ -1,6 +1,6 @@
 """All that Polycop uses of pybtex beyond its documented interface.
 
-pyproject.toml caps the version. tests/generator/read/test_bibliography.py fails without any of it.
+pyproject.toml caps the version. tests/generator/read/test_bibtex_compat.py tests it.
 """
 
 from collections.abc import Iterator

@@ -4,6 +4,7 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
+from fontTools.ttLib import TTFont
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,7 +12,9 @@ from polycop.diagnostics import Mistake
 from polycop.document.art import FormulaRequest
 from polycop.engines.mathjax import outlines
 from polycop.engines.mathjax.drawing import SCALE
+from polycop.engines.mathjax.engine import engine
 from polycop.engines.mathjax.task import typeset
+from polycop.resources import VENDOR
 
 
 def formula(tex, display=False, language=""):
@@ -98,6 +101,24 @@ def test_both_drawings_hold_the_same_glyphs(tex):
     assert set(in_svg) == set(made.glyphs) == set(made.pdf.shapes) != set()
     assert "data-" not in made.svg + made.mathml
     assert made.pdf.width / made.pdf.height == pytest.approx(made.width / made.height, rel=0.01)
+
+
+def test_double_brackets_stretch():
+    assert formula(r"\left\llbracket \dfrac12 \right\rrbracket").text == "⟦1/2⟧"
+
+
+def test_offsets_are_not_rounded_before_they_are_added():
+    *_, exponent = engine().lay_out(FormulaRequest("f^2", False)).marks
+    *_, bar = engine().lay_out(FormulaRequest(r"\frac{x^2}{y_i}", False)).marks
+    lengths = (exponent.x, exponent.y, bar.rule.x2)
+    assert any(abs(length - round(length, 1)) > 0.001 for length in lengths)
+
+
+def test_words_are_measured_in_the_proses_font():
+    """Against the advances that fontTools reads."""
+    font = TTFont(VENDOR / "fonts/PolycopSerif-Regular.ttf", lazy=False)
+    advance = font["hmtx"][font.getBestCmap()[ord("i")]][0]
+    assert formula(r"\text{iii}").width == pytest.approx(3 * advance / 1000, abs=0.005)
 
 
 def test_words_take_their_languages_letterforms():

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from polycop.engines.mathjax.tree import SILENT, TOKENS, Node
+from polycop.engines.mathjax.tree import SILENT, TOKENS, MathNode
 from polycop.sentinels import CLOSING_BRACKET, OPENING_BRACKET
 
 _ORDINARY, _OPERATOR, _BINARY, _RELATION, _OPENING, _CLOSING, _PUNCTUATION, _INNER = range(8)
@@ -36,7 +36,7 @@ _SCRIPTS = re.escape("".join([*_RAISED.values(), *_LOWERED.values()]))
 _SYMBOL = re.compile(rf"[√∂]?(?:{_NUMBER}|[A-Z]+|[^\W\d]|∞)[\u0300-\u036f{_SCRIPTS}]*")
 
 
-def linear(root: Node) -> str:
+def plain_text(root: MathNode) -> str:
     text = re.sub(rf" *{_APPLY} *(?=[(\[])", "", _read(root)).replace(_APPLY, " ")
     text = re.sub(r"[\u2062-\u2064\u200b]", "", text)
     text = re.sub(r"\s{2,}", " ", text).replace(": =", ":=").replace(",,", ",")
@@ -46,7 +46,7 @@ def linear(root: Node) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _read(node: Node) -> str:
+def _read(node: MathNode) -> str:
     kind, children = node.kind, node.children
     if kind in TOKENS:
         if node.attributes.get("mathvariant") == "double-struck":
@@ -75,7 +75,7 @@ def _read(node: Node) -> str:
     return _row(children)
 
 
-def _row(children: list[Node]) -> str:
+def _row(children: list[MathNode]) -> str:
     if len(children) == 1:
         return _read(children[0])
     parts: list[str] = []
@@ -101,7 +101,7 @@ def _row(children: list[Node]) -> str:
     return "".join(parts)
 
 
-def _scripted(node: Node) -> str:
+def _scripted(node: MathNode) -> str:
     base, *scripts = node.children
     text = _read(base).strip()
     if node.kind in ("mover", "munder"):
@@ -120,7 +120,7 @@ def _scripted(node: Node) -> str:
     return text
 
 
-def _script(node: Node, small: dict[str, str], sign: str) -> str:
+def _script(node: MathNode, small: dict[str, str], sign: str) -> str:
     text = re.sub(r" *([-+−=<>≤≥∈≠,]) *", r"\1", _read(node).strip())
     if all(character in small for character in text):
         return "".join(small[character] for character in text)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from polycop.diagnostics import Mistake, mistake
 from polycop.document.art import FormulaRequest
 from polycop.document.tex import MAX_EXPANDED
-from polycop.engines.mathjax.engine import Fault
+from polycop.engines.mathjax.engine import TexError
 
 _NUMBERING = "number a displayed formula with {#eq-name} after it, and refer to it with @eq-name"
 _PLAIN = "a formula holds maths only: no link, style, script or package"
@@ -18,7 +18,8 @@ _REFUSED = {
     **dict.fromkeys(("newtagform", "renewtagform", "usetagform"), _NUMBERING),
     **dict.fromkeys(("mmlToken", "mathtoolsset", "newcolumntype", "cancelto"), _PLAIN),
 }
-_ABSENT = {
+#: Commands of LaTeX that MathJax lacks here, each with its hint.
+_UNSUPPORTED = {
     **dict.fromkeys(("href", "url", "style", "class", "cssId", "data", "unicode"), _PLAIN),
     **dict.fromkeys(("require", "usepackage", "input", "include"), _PLAIN),
     **dict.fromkeys(
@@ -48,12 +49,14 @@ _OPERATORS = re.compile(
 )
 _BRACES = "check that each { has its }"
 _RUNAWAY = ("the formula expands without end", "look for a macro that uses itself")
+#: By an error's id: our own message and hint.
 _EXPLAINED = {
     "TooLong": ("the formula is too long once its macros are expanded", "split it"),
     "TooDeep": ("the formula is nested too deeply", "simplify it, or " + _RUNAWAY[1]),
     "Undrawable": ("this construction cannot be drawn", "write the formula another way"),
     **dict.fromkeys(("MaxMacroSub1", "MaxMacroSub2", "MaxBufferSize"), _RUNAWAY),
 }
+#: By an error's id: the hint that follows MathJax's message.
 _HINTS = {
     **dict.fromkeys(("ExtraOpenMissingClose", "ExtraCloseMissingOpen"), _BRACES),
     "MissingCloseBrace": _BRACES,
@@ -87,46 +90,46 @@ def check(request: FormulaRequest) -> None:
         raise mistake("% would hide the rest of the formula", hint="the percent sign is \\%")
 
 
-def explain(fault: Fault, request: FormulaRequest, known: Callable[[str], list[str]]) -> Mistake:
-    message, hint = _cause(fault, request.macros, known)
+def explain(error: TexError, request: FormulaRequest, known: Callable[[str], list[str]]) -> Mistake:
+    message, hint = _cause(error, request.macros, known)
     return mistake(message, hint=hint)
 
 
 def _cause(
-    fault: Fault, macros: tuple[str, ...], known: Callable[[str], list[str]]
+    error: TexError, macros: tuple[str, ...], known: Callable[[str], list[str]]
 ) -> tuple[str, str]:
-    if fault.id in _EXPLAINED:
-        return _EXPLAINED[fault.id]
-    if fault.id == "NoGlyph":
-        character = fault.message[0]
+    if error.id in _EXPLAINED:
+        return _EXPLAINED[error.id]
+    if error.id == "NoGlyph":
+        character = error.message[0]
         name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
         return f"the maths font has no '{character}' ({name})", "write it outside the formula"
-    if fault.id == "UndefinedControlSequence":
-        name = fault.message.partition("\\")[2]
+    if error.id == "UndefinedControlSequence":
+        name = error.message.partition("\\")[2]
         own = [macro[1:] for macro in macros]
-        return f"unknown command \\{name}", _way_out(name, own, known("macro"))
-    if fault.id == "UnknownEnv":
-        name = fault.message.split("'")[1]
+        return f"unknown command \\{name}", _unknown_command_hint(name, own, known("macro"))
+    if error.id == "UnknownEnv":
+        name = error.message.split("'")[1]
         near = get_close_matches(name, known("environment"), n=1, cutoff=0.85)
         hint = f"did you mean '{near[0]}'?" if near else "try aligned, cases or pmatrix"
         return f"unknown environment '{name}'", hint
-    message = fault.message[:1].lower() + fault.message[1:]
-    return message, _HINTS.get(fault.id, "check the formula's braces and arguments")
+    message = error.message[:1].lower() + error.message[1:]
+    return message, _HINTS.get(error.id, "check the formula's braces and arguments")
 
 
-def _way_out(name: str, own: list[str], built_in: list[str]) -> str:
-    """Suggest a command only for a slip of typing: most unknown ones are someone's macro."""
-    if name in _ABSENT:
-        return _ABSENT[name]
+def _unknown_command_hint(name: str, own: list[str], built_in: list[str]) -> str:
+    """Suggest a command only for a typo: most unknown ones are someone's macro."""
+    if name in _UNSUPPORTED:
+        return _UNSUPPORTED[name]
     define = "define it in content/macros.tex"
-    near = [one for one in own if one.lower() == name.lower() or _is_slip(name, one)]
+    near = [one for one in own if one.lower() == name.lower() or _is_typo(name, one)]
     if not near and _OPERATORS.fullmatch(name):
         return f"write \\operatorname{{{name}}}, or {define} with \\DeclareMathOperator"
-    near += [one for one in sorted(built_in) if _is_slip(name, one) and one not in _REFUSED]
+    near += [one for one in sorted(built_in) if _is_typo(name, one) and one not in _REFUSED]
     return f"did you mean \\{near[0]}? If not, {define}" if near else define
 
 
-def _is_slip(typed: str, meant: str) -> bool:
+def _is_typo(typed: str, meant: str) -> bool:
     """Two letters swapped or, in a longer name, one letter added, dropped or changed."""
     same = next((i for i, (a, b) in enumerate(zip(typed, meant, strict=False)) if a != b), None)
     same = min(len(typed), len(meant)) if same is None else same
