@@ -31,6 +31,8 @@ def extract(study: Study) -> Facts:
         "decimal": ".",
         "header_row": 1,
         "keep_case": True,
+        # Without its labels, a row could pass for a summary of the others.
+        "keep_rows": "all",
     }
     return {
         "table": table.to_csv(index=False, float_format="%.15g", lineterminator="\n"),

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from polycop.commands.report_course import LESSON, eject_into, temporary_course
-from polycop.commands.report_results import compute, start
 from polycop.diagnostics import mistake
+from polycop.report.course import LESSON, eject_into, temporary_course
+from polycop.report.results import compute, start
 from polycop.tables.limits import check_file
 
 LANGUAGES = sorted(path.stem for path in LESSON.glob("*.md"))
@@ -45,6 +45,7 @@ def _repeated(
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="For 01/02/2027.")
 @click.option("--header-row", metavar="N", type=click.IntRange(1), help="The row of names.")
 @_repeated("--skip-rows", "N", "A row that is not data.", type=click.IntRange(1))
+@_repeated("--keep-rows", "N", "A row that only looks like a summary.", type=click.IntRange(1))
 @_repeated("--missing", "TEXT", "A word or a number that means no value.")
 @click.option("--keep-case", is_flag=True, help="Keep categories that differ by case apart.")
 def command(
@@ -56,6 +57,7 @@ def command(
     **options: Any,
 ) -> None:
     """Analyse the table in FILE (CSV, TSV, xlsx or ods), and write a report on it."""
+    from polycop.commands.console import session_of
     from polycop.pipeline.publish import write_into, written_in
     from polycop.pipeline.standalone import make_alone
 
@@ -73,9 +75,12 @@ def command(
             [*(lang or LANGUAGES), *(c for c in LANGUAGES if f"{c}/report.pdf" in earlier)]
         )
     ]
-    with temporary_course(file, options, codes, predict) as session:
+    with temporary_course(file, options, codes, predict) as root, session_of(root) as session:
         if out:
-            files = compute(session, file, predict)
+            files, influential = compute(session, file, predict)
+            if listed := ", ".join(map(str, influential[:20])):
+                message = f"{file}: check these rows, which weigh heavily on the fit: {listed}"
+                click.echo(message, err=True)
             kept = _still_true(out, files["results.json"])
             write_into(out, kept | files | make_alone(session, "report", codes, "report.pdf"))
             pages = [f"{code}/{name}" for code in codes for name in ("index.html", "report.pdf")]

@@ -16,7 +16,7 @@ class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     header_row: int | None = None
     skip_rows: Sequence[int] = ()
     #: Rows that are observations, though they look like a summary or a scale.
-    keep_rows: Sequence[int] = ()
+    keep_rows: Sequence[int] | Literal["all"] = ()
     #: Further words that mean "no value".
     missing: Sequence[str] = ()
     #: The only columns to read, if any are named.

@@ -47,7 +47,7 @@ def read(path: Path, options: Reading) -> Table:
 
     typer = ColumnTyper(place.path, cells, lines, options)
     typed = {name: typer.study(name) for name in names if name not in textual}
-    if summaries := _summary_rows(typer, typed):
+    if options.keep_rows != "all" and (summaries := _summary_rows(typer, typed)):
         skipped = sorted([*skipped, *(lines[at] for at in summaries)])
         lines = [line for at, line in enumerate(lines) if at not in summaries]
         cells.remove(summaries)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from polycop.commands.report_course import LESSON
+from polycop.report.course import LESSON
 
 RELEASED = Path(__file__).parents[2] / "data" / "ejected" / "report-0.1.0.tar.gz"
 NAMES = ["<script>", "$x_1$", "{{ 7*7 }}", "a|b", "齿", "_" + "long" * 20]

@@ -5,15 +5,12 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from polycop.diagnostics import Mistake, Place, Problem, mistake
 from polycop.resources import SHIPPED
-
-if TYPE_CHECKING:
-    from polycop.pipeline.session import Session
 
 LESSON, TOPIC, FILES = (SHIPPED / "report" / name for name in ("lesson", "topic", "files"))
 #: Reports ejected at format 1 keep their own topic, `report`, in the same course.
@@ -45,9 +42,7 @@ def _topic(folder: Path, name: str) -> dict[str, bytes]:
 @contextmanager
 def temporary_course(
     file: Path, options: Mapping[str, Any], codes: list[str], new_rows: Path | None
-) -> Iterator["Session"]:
-    from polycop.commands.console import session_of
-
+) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="polycop-report-") as folder:
         root = Path(folder).resolve()
         # The analysis bounds its own work, so a slow machine need not be stopped.
@@ -58,8 +53,7 @@ def temporary_course(
         _write(root, _sources(table, {**options, "format": 2}, "report", "report"))
         _write(root, _topic(FILES, "report_files") | {"content/course.toml": course})
         try:
-            with session_of(root) as session:
-                yield session
+            yield root
         except Mistake as error:
             raise Mistake(*(_in_own_file(problem, tables) for problem in error.problems)) from None
 

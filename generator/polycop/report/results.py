@@ -4,10 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
-from polycop.commands.report_course import NEW_ROWS, OPTIONS, TOPIC_NAME, as_json
 from polycop.diagnostics import Place, mistake
+from polycop.report.course import NEW_ROWS, OPTIONS, TOPIC_NAME, as_json
 from polycop.results import values
 from polycop.results.runs import RunRequest
 
@@ -34,7 +32,10 @@ def _run(session: "Session", experiment: str, **parameters: Any) -> Callable[[],
     return lambda: values.decode_arguments(pending()[0])
 
 
-def compute(session: "Session", file: Path, new_rows: Path | None) -> dict[str, bytes]:
+def compute(
+    session: "Session", file: Path, new_rows: Path | None
+) -> tuple[dict[str, bytes], list[int]]:
+    """The files, and the rows that weigh heavily on the fit, which no file may point to."""
     scores = [start(session, "scores", kernels=kernels) for kernels in (False, True)]
     scores.append(start(session, "trees"))
     names = ("links", "data", "learning", "paths", "fit", "report_files.coefficients")
@@ -53,10 +54,7 @@ def compute(session: "Session", file: Path, new_rows: Path | None) -> dict[str, 
 
     details, plain = fit(), coefficients()["plain"]
     residuals = details.get("residuals") or {}
-    if lines := residuals.get("influential"):
-        # Only the table's owner is told: the report itself points to nobody.
-        listed = ", ".join(map(str, lines[:20]))
-        click.echo(f"{file}: check these rows, which weigh heavily on the fit: {listed}", err=True)
+    influential = residuals.get("influential", [])
     results = (
         data()
         | links()
@@ -74,9 +72,8 @@ def compute(session: "Session", file: Path, new_rows: Path | None) -> dict[str, 
     _remove(residuals, _BY_ROW)
     # These test each weight alone, and `links` has the findings.
     _remove(details, ("rising", "falling"))
-    return {"results.json": as_json(results)} | {
-        name: text.encode() for name, text in files.items()
-    }
+    encoded = {name: text.encode() for name, text in files.items()}
+    return {"results.json": as_json(results)} | encoded, influential
 
 
 def _remove(facts: dict[str, Any], keys: tuple[str, ...]) -> None:
