@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from polycop.document.nodes import Recipe
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
 from tests.notebooks import executed, load, printed, tagged, unpacked
@@ -44,7 +45,7 @@ def test_notebook_prints_the_lessons_numbers(shipped, lesson, edition, tmp_path)
     assert [code(other) for other in others] == [code(first)] * 2
     work = Work(shipped.session())
     body = documents.linked(work, work.course.lessons[lesson], "en", edition).body
-    expected = [node.attrs["output"] for node in body.walk() if node.kind == "recipe"]
+    expected = [recipe.output for recipe in body.find(Recipe)]
     assert expected or edition == "site"
     assert not re.search(r"(import|from) (polycop|figures)", "".join(code(first)))
     executed(first, tmp_path)

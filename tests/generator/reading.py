@@ -1,6 +1,7 @@
 """Expand and parse a lesson in this process, with no worker and no typesetting."""
 
 from polycop.diagnostics import Mistake, in_order
+from polycop.document.nodes import Math
 from polycop.document.tree import plain_text
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
@@ -28,12 +29,12 @@ def text(project, body, **options):
     return plain_text(tree(project, body, **options))
 
 
-def found(parsed, *kinds):
-    return [node for node in parsed.walk() if node.kind in kinds]
+def found(parsed, *types):
+    return [node for node in parsed.walk() if isinstance(node, types)]
 
 
 def formulas(project, body, **options):
-    return [node.text for node in found(tree(project, body, **options), "math", "equation")]
+    return [node.tex for node in found(tree(project, body, **options), Math)]
 
 
 def fault(project, body, **options):

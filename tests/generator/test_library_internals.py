@@ -23,8 +23,6 @@ PUBLIC = {
     "PIL": "PIL PIL.Image",
     "pypdf": "pypdf pypdf.generic pypdf.errors",
 }
-#: These still import markdown-it's helpers, for which read/parse/compat.py has functions.
-EXCEPTIONS = {"read/parse/document.py", "read/parse/inlines.py"}
 NAMED_TUPLE = {"_replace", "_asdict", "_fields", "_make"}
 SOURCES = {
     name: path.read_text("utf-8")
@@ -72,7 +70,7 @@ def test_only_compat_modules_use_a_librarys_internals():
     ours = set(re.findall(r"(?:def |self\.)(_\w+)(?:\(.*\).*:$|[:,]| =)", other_code(), re.M))
     found = []
     for name, source in SOURCES.items():
-        if Path(name).name != "compat.py" and name not in EXCEPTIONS:
+        if Path(name).name != "compat.py":
             found += [(name, one) for one in undocumented_imports(source)]
             # Some of matplotlib's private names are spelt like these libraries'.
             if "matplotlib" not in name:

@@ -12,6 +12,7 @@ import pytest
 
 from polycop.commands.options import FORMAT
 from polycop.diagnostics import Mistake, Place
+from polycop.document.visibility import STUDENT, visible_to
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
 from polycop.read.load.front_matter import read_front_matter
@@ -234,7 +235,7 @@ def students_tree(project, session):
         return None
     if any(problem.severity == "error" for problem in work.problems):
         return None
-    return documents.editions.select(document.body, "site", False)
+    return visible_to(STUDENT, document.body)
 
 
 def leaks(project, path, text, front=""):

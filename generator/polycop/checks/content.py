@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from polycop.cache.facts import files_under
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place, Problem
+from polycop.document.nodes import Container, Plot
 from polycop.document.page import Files, Page
 
 _ADDRESS = re.compile(r"""<(?!use\b)[a-zA-Z][^<>]*?\s(?:href|src)=["']?([^"'\s<>]+)""")
 _ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""")
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
-_IMAGE_WITHOUT_ALT = re.compile(r"<img\b(?![^>]*\balt\s*=)", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[A-Za-z]+)")
 _LATIN, _CYRILLIC = "[A-Za-zÀ-ÖØ-öø-ɏ]", "[\u0400-\u04ff]"
 _MIXED = re.compile(f"{_LATIN}{_CYRILLIC}|{_CYRILLIC}{_LATIN}")
@@ -50,14 +50,22 @@ def _typed_at(address: str, source: str | None, reader: Reader) -> Place | None:
 
 def missing_alternatives(page: Page) -> Iterator[Problem]:
     """A build lets the caption stand in. That reads the caption twice and describes nothing."""
-    for node in page.document.body.walk():
-        if node.plot and not page.art.alt(node):
-            topic, _, plot = node.plot.name.partition(".")
+    for node in page.document.body.find(Plot):
+        if not page.art.alt(node):
+            topic, _, plot = node.call.name.partition(".")
             table = f"[{page.document.language}.alt]"
             hint = f'add {plot} = "…" under {table} in figures/{topic}/labels.toml'
             yield Problem("this plot has no text alternative", node.place, hint)
-        elif node.kind in ("html", "span-html") and _IMAGE_WITHOUT_ALT.search(node.text):
-            yield Problem("this image has no text alternative", node.place, 'add alt="…"')
+
+
+def missing_labels(page: Page) -> Iterator[Problem]:
+    """A build shows such a block under its label in another language."""
+    code = page.document.language
+    for node in page.document.body.find(Container):
+        if not node.kind.is_labelled_in(code):
+            name = node.kind.name
+            hint = f'add label.{code} = "…" under [blocks.{name}] in content/course.toml'
+            yield Problem(f"the block '{name}' has no label in '{code}'", node.place, hint)
 
 
 def mixed_alphabets(reader: Reader) -> Iterator[Problem]:

@@ -10,7 +10,7 @@ from polycop.diagnostics import Mistake, Place, Problem
 from polycop.document.course import EDITIONS
 from polycop.document.page import Files
 from polycop.exams.definition import FOLDER as EXAMS
-from polycop.exams.making import rehearse
+from polycop.exams.making import dry_run
 from polycop.pipeline import documents, ledger, pages
 from polycop.pipeline.build import Selection, make
 from polycop.pipeline.session import Session
@@ -46,7 +46,7 @@ class Check:
                 self.problems += status_problems(self._reader, course, lesson)
         for file in sorted((self._session.root / EXAMS).glob("[!._]*.toml")):
             with self._collecting():
-                rehearse(self._session, f"{EXAMS}/{file.name}", printed="pdf" in formats)
+                dry_run(self._session, f"{EXAMS}/{file.name}", printed="pdf" in formats)
         # Where a page could not be made, every link to it would look dead.
         if len(self._made) == len(targets):
             for edition in EDITIONS:
@@ -68,11 +68,12 @@ class Check:
         lesson, code = work.course.lessons[target.lesson], target.language
         document = documents.numbered(work, lesson, code)
         self._ledgers[target] = ledger.entry(document, target.path)
-        for evidence in document.evidence:
-            noun = "experiment" if evidence.kind == "run" else evidence.kind
-            self._calls[f"{noun} {evidence.detail}"] = evidence.place
+        for item in document.computed:
+            noun = "experiment" if item.kind == "run" else item.kind
+            self._calls[f"{noun} {item.detail}"] = item.place
         page = pages.lesson_page(work, lesson.name, code, target.edition)
         self.problems += content.missing_alternatives(page)
+        self.problems += content.missing_labels(page)
         if code in lesson.versions and code != lesson.source and not lesson.draft:
             with self._collecting():
                 differences = parity_problems(Work(work.session), lesson, code)

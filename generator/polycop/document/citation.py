@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from polycop.diagnostics import Place, Problem
-from polycop.document.tree import Node
+from polycop.document.nodes import Node
 
 #: What follows an @: the key of a work, or an id.
 KEY = r"\w(?:[\w:./&+-]*\w)?"
@@ -37,8 +37,8 @@ class Citation(Struct, frozen=True):
     #: The surnames that it is cited by, or its title if it has neither author nor editor.
     cited_as: tuple[str, ...] = ()
     year: str = ""
-    #: Inline nodes, under the names of `FIELDS` in stages/load/bibliography.py. A node of kind
-    #: "quoted" awaits the language's quotation marks.
+    #: Inline nodes, under the names of `FIELDS` in read/load/bibliography.py. The tags <q> and
+    #: </q> stand for the language's quotation marks.
     fields: dict[str, tuple[Node, ...]] = {}
     #: Where the title leads.
     url: str = ""

@@ -1,16 +1,15 @@
 """A course as it is on disk, before any lesson is expanded."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from polycop.document.language import Language
+from polycop.document.blocks import BlockKind
+from polycop.document.language import Language, Translated
 
 Edition = Literal["site", "instructor"]
 EDITIONS: tuple[Edition, ...] = ("site", "instructor")
-#: The same words in each language, or one wording for all.
-Translated = dict[str, str] | str
 #: The only Markdown that the author and the notice may hold, since they also go in page margins.
 SETTING_LINK = re.compile(r"(?<!!)\[([^][]+)\]\(((?:https?|mailto):[^()\s]+)\)")
 BIBLIOGRAPHY = "content/references.bib"
@@ -35,6 +34,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     url: str = ""
     #: Seconds that one experiment, plot or recipe may take.
     time_limit: Annotated[float, Meta(gt=0, le=1e6)] = 300
+    #: The `[blocks.NAME]` tables, as they are written. `Course.blocks` has what they mean.
+    blocks: dict[str, Any] = {}
 
 
 class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,6 +55,9 @@ class Version(Struct, frozen=True):
 
 
 class Lesson(Struct, frozen=True):
+    """A folder of `content/`, or a question of the exams' bank, with its file in each language."""
+
+    #: The folder's name without its number, as addresses have it.
     name: str
     folder: str
     #: Its place in the course, from 1. Zero for a document that stands alone.
@@ -73,9 +77,13 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Course(Struct, frozen=True):
+    """All that the load step reads. Every later step of a build gets it through the session."""
+
     settings: Settings
     languages: dict[str, Language]
     lessons: dict[str, Lesson]
+    #: Every kind of block that its lessons may use, by name.
+    blocks: dict[str, BlockKind]
     macros: str = ""
     #: Terms by id, then by language.
     glossary: dict[str, dict[str, Term]] = {}

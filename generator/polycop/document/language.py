@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+#: A wording for each language, or one for all.
+Translated = dict[str, str] | str
+
 
 class Typography(Struct, frozen=True, forbid_unknown_fields=True):
     """The contents of `templates/languages/<code>/typography.toml`."""
@@ -25,6 +28,8 @@ class Typography(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Language(Struct, frozen=True):
+    """One of the course's languages, as the load step reads it from `templates/languages/`."""
+
     code: str
     typography: Typography
     #: Every other file of the language's folder, merged.

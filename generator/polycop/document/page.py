@@ -1,11 +1,12 @@
-"""Everything that a renderer needs to write a document."""
+"""Everything that a writer needs to write a document."""
 
 from msgspec import Struct, msgpack, structs
 
 from polycop.document.art import Drawing, Formula
 from polycop.document.course import Course, Edition, Lesson
 from polycop.document.language import Language
-from polycop.document.tree import Document, Node, plain_text
+from polycop.document.nodes import Equation, Math, Node, Plot, Title
+from polycop.document.tree import Document, plain_text
 
 #: A finished file's contents, by its path in the output.
 Files = dict[str, bytes]
@@ -14,7 +15,9 @@ Files = dict[str, bytes]
 class Art(Struct, frozen=True):
     """The typeset formulas, drawn plots and attached files of some nodes."""
 
-    formulas: dict[tuple[str, str], Formula] = {}
+    #: By their TeX, and whether they are displayed.
+    formulas: dict[tuple[str, bool], Formula] = {}
+    #: By their encoded call.
     drawings: dict[bytes, Drawing] = {}
     #: Text alternatives from labels.toml, by plot name.
     alts: dict[str, str] = {}
@@ -27,26 +30,26 @@ class Art(Struct, frozen=True):
         pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
         return Art(*(first | second for first, second in pairs))
 
-    def formula(self, node: Node) -> Formula:
-        return self.formulas[node.kind, node.text]
+    def formula(self, node: Math) -> Formula:
+        return self.formulas[node.tex, isinstance(node, Equation)]
 
-    def drawing(self, node: Node) -> Drawing:
-        return self.drawings[msgpack.encode(node.plot)]
+    def drawing(self, plot: Plot) -> Drawing:
+        return self.drawings[msgpack.encode(plot.call)]
 
-    def alt(self, node: Node) -> str:
-        return node.attrs.get("alt") or self.alts.get(node.plot.name if node.plot else "", "")
+    def alt(self, plot: Plot) -> str:
+        return plot.alt or self.alts.get(plot.call.name, "")
 
     def text(self, node: Node) -> str:
         """Plain words, with formulas as they read."""
         return plain_text(node, lambda formula: self.formula(formula).text)
 
 
-class Heading(Struct, frozen=True):
+class ContentsEntry(Struct, frozen=True):
     """A lesson as lists and links show it."""
 
     lesson: Lesson
-    title: Node
-    summary: Node
+    title: Title
+    summary: Title
     #: The language that the title is in.
     language: str
     #: The title of the part that this lesson opens, if any.
@@ -54,6 +57,8 @@ class Heading(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True):
+    """A linked document with all that it shows. Every writer and every template starts from one."""
+
     course: Course
     edition: Edition
     #: The reader's language. The document is in another where a translation is missing.
@@ -63,7 +68,7 @@ class Page(Struct, frozen=True):
     #: None for a page of the site itself, such as the glossary.
     lesson: Lesson | None = None
     #: The edition's lessons, in order. Empty for a document that stands alone.
-    contents: tuple[Heading, ...] = ()
+    contents: tuple[ContentsEntry, ...] = ()
     #: Where the page goes, and its other formats, as paths in the output.
     path: str = ""
     downloads: dict[str, str] = {}

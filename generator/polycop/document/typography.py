@@ -3,13 +3,22 @@
 import re
 import unicodedata
 
-from msgspec import structs
-
 from polycop.document.language import Typography
-from polycop.document.tree import PROSE, Node
+from polycop.document.nodes import (
+    PROSE,
+    Emphasis,
+    LineBreak,
+    Link,
+    N,
+    Node,
+    RawInline,
+    Strong,
+    Text,
+)
 
 #: Stands for what the rules must not touch: code, formulas, values and addresses.
 _OPAQUE = "\ufffc"
+_TRANSPARENT = (Emphasis, Strong, Link)
 _SPACES = " \n\u00a0\u202f"
 #: Addresses, and the code that authors leave out of backticks: f("a"), x['k'], x[1:], k="a".
 _VERBATIM = re.compile(
@@ -46,40 +55,41 @@ def polish_text(text: str, style: Typography) -> str:
     return _applied(text, 0, _edits(text, style))
 
 
-def polish(node: Node, style: Typography) -> Node:
+def polish(node: N, style: Typography) -> N:
     """Apply the language's rules to all prose in and below this node."""
 
     def polished(one: Node) -> tuple[Node]:
-        return (_polish_prose(one, style) if one.kind in PROSE else one,)
+        return (_polish_prose(one, style) if isinstance(one, PROSE) else one,)
 
-    return polished(node.rewrite(polished))[0]
+    node = node.rewrite(polished)
+    return _polish_prose(node, style) if isinstance(node, PROSE) else node
 
 
-def _polish_prose(prose: Node, style: Typography) -> Node:
+def _polish_prose(prose: N, style: Typography) -> N:
     # The rules read across emphasis and links, so they work on the joined text.
     edits = _edits("".join(_piece(child) for child in prose.children), style)
     position = 0
 
     def rebuild(node: Node) -> Node:
         nonlocal position
-        if _is_transparent(node):
-            return node.holding([rebuild(child) for child in node.children])
+        if isinstance(node, _TRANSPARENT):
+            return node.with_children([rebuild(child) for child in node.children])
         start, position = position, position + len(_piece(node))
-        if node.kind == "text":
-            return structs.replace(node, text=_applied(node.text, start, edits))
+        if isinstance(node, Text):
+            return Text(node.place, _applied(node.text, start, edits))
         return node
 
-    return prose.holding([rebuild(child) for child in prose.children]) if edits else prose
-
-
-def _is_transparent(node: Node) -> bool:
-    return node.kind in ("emphasis", "strong", "link")
+    return prose.with_children([rebuild(child) for child in prose.children]) if edits else prose
 
 
 def _piece(node: Node) -> str:
-    if _is_transparent(node):
+    if isinstance(node, Text):
+        return node.text
+    if isinstance(node, _TRANSPARENT):
         return "".join(_piece(child) for child in node.children)
-    return {"text": node.text, "line-break": " ", "span-html": ""}.get(node.kind, _OPAQUE)
+    if isinstance(node, RawInline):
+        return ""
+    return " " if isinstance(node, LineBreak) else _OPAQUE
 
 
 def _applied(text: str, start: int, edits: Edits) -> str:

@@ -8,25 +8,39 @@ another digest, the paper gets other letters.
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, filterfalse
 
 from msgspec import Struct, json, structs
 
+from polycop.document.exam import results_of, solutions_of
+from polycop.document.nodes import (
+    Choice,
+    Code,
+    Element,
+    Explanation,
+    InlineCode,
+    Math,
+    Node,
+    NumericAnswer,
+    Plot,
+    Recipe,
+    Strong,
+    TableCell,
+    Value,
+)
 from polycop.document.page import Art
-from polycop.document.tree import Node, plain_text
+from polycop.document.tree import file_of, is_like, own_text, plain_text, values_in
+from polycop.document.visibility import CANDIDATE, visible_to
 from polycop.exams import seeds
 from polycop.exams.records import Answer, Variant, answer_to, computed_numbers
 from polycop.exams.sampling import Draw
 from polycop.results import values
-from polycop.write.exam import for_students, results_of
 
 #: Jinja that can put other words on the paper without showing a value.
 _CONDITION = re.compile(r"\{[{%](?:[^{}]|\{[^{}]*\})*?\b(?:if|include|import)\b")
 _DIGITS = re.compile(r"[-−]?\d+")
-#: What only comments on the answer.
-_COMMENTS = ("explanation", "hint", "instructor")
 #: Where words are data or answers.
-_VERBATIM = ("choice", "cell", "code", "recipe", "span-code")
+_VERBATIM: tuple[type[Element], ...] = (Choice, TableCell, Code, Recipe, InlineCode)
 
 
 class Fingerprint(Struct, frozen=True):
@@ -45,27 +59,27 @@ class Fingerprint(Struct, frozen=True):
 
 def fingerprint(drawn: Draw, block: Node, art: Art, source: str) -> Fingerprint:
     """`block` has what the question refers to, and `source` is the Jinja that it came from."""
-    answer, paper = answer_to(drawn), for_students(block)
-    data = sorted(set(computed_numbers(for_students(drawn.block))))
+    answer, paper = answer_to(drawn), visible_to(CANDIDATE, block)
+    data = sorted(set(computed_numbers(visible_to(CANDIDATE, drawn.block))))
     # The last digits of a value may differ between machines.
     value = "" if answer.value is None else f"{answer.value:.6g}"
     parts = (answer.question, answer.seed, value, *answer.order, *answer.correct, *answer.results)
-    solutions = [node for node in block.walk() if node.kind == "solution"]
+    solutions = solutions_of(block)
     # With nothing computed in bold, the answer may be anywhere in the solution.
     covered = [paper, *(results_of(block) if answer.results else solutions)]
     others = {datum for part in covered for datum in _computed(part, art)}
     others -= {*data, *answer.results}
     if _CONDITION.search(source):
         others.add(_digest(map(plain_text, (paper, *solutions))))
-    number = block.child("answer")
-    key = (number.attrs["value"], number.attrs["tolerance"]) if number else ()
+    number = block.child(NumericAnswer)
+    key = (number.value, number.tolerance) if number else ()
     marking = json.encode(structs.replace(answer, value=None)).decode()
     return Fingerprint(
         answer,
         " ".join(map(str, (*parts, *data))),
         (*sorted(others),),
-        _digest([marking, *key, *sorted(others), *_facts(block, art)]),
-        _digest([plain_text(paper), *_facts(paper, art)]),
+        _digest([marking, *key, *sorted(others), *_data(block, art)]),
+        _digest([plain_text(paper), *_data(paper, art)]),
     )
 
 
@@ -97,16 +111,15 @@ def variant(
 def _computed(part: Node, art: Art) -> Iterator[str]:
     """Data that can change while the question's own files stay the same."""
     for node in part.walk():
-        if node.kind == "value":
-            yield from (node.attrs["neutral"] or node.text).split()
-        yield from node.attrs.get("computed", "").split()
-        if node.plot:
-            given = map(values.decode, (*node.plot.results, node.plot.options))
-            yield _digest([node.plot.name, *_leaves(list(given))])
-        elif node.kind == "recipe":
-            yield _digest([node.attrs["output"]])
-        elif path := node.attrs.get("file"):
-            yield hashlib.sha256(art.files[path]).hexdigest()
+        for value in values_in(node):
+            yield from (value.neutral or value.text).split()
+        if isinstance(node, Plot):
+            given = map(values.decode, (*node.call.results, node.call.options))
+            yield _digest([node.call.name, *_leaves(list(given))])
+        elif isinstance(node, Recipe):
+            yield _digest([node.output])
+        elif file := file_of(node):
+            yield hashlib.sha256(art.files[file.path]).hexdigest()
 
 
 def _leaves(value: object) -> Iterator[str]:
@@ -124,23 +137,28 @@ def _leaves(value: object) -> Iterator[str]:
         yield f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-def _facts(node: Node, art: Art, verbatim: tuple[str, ...] = _VERBATIM) -> Iterator[str]:
+def _data(node: Node, art: Art, verbatim: tuple[type[Element], ...] = _VERBATIM) -> Iterator[str]:
     """In reading order, everything but the words of sentences."""
-    if node.kind in (*_COMMENTS, "answer"):
+    if _is_comment(node) or isinstance(node, NumericAnswer):
         return
-    if node.kind == "solution":
-        verbatim = (*verbatim, "strong")
-    if node.kind in verbatim:
-        yield plain_text(node.holding(node.without(*_COMMENTS)))
-    if node.plot:
+    if is_like(node, "solution"):
+        verbatim = (*verbatim, Strong)
+    if isinstance(node, verbatim):
+        yield plain_text(node.with_children(filterfalse(_is_comment, node.children)))
+    if isinstance(node, Plot):
         yield _digest([art.drawing(node).picture.svg])
-    if node.kind in ("value", "math", "equation"):
-        yield "".join((node.attrs["neutral"] or node.text).split())
+    if isinstance(node, Value | Math):
+        yield "".join((node.neutral or own_text(node)).split())
     else:
-        yield from _DIGITS.findall(node.text)
-    yield from _computed(node.holding(()), art)
+        yield from _DIGITS.findall(own_text(node))
+    yield from _computed(node.with_children(()), art)
     for child in node.children:
-        yield from _facts(child, art, verbatim)
+        yield from _data(child, art, verbatim)
+
+
+def _is_comment(node: Node) -> bool:
+    """Whether it only comments on the answer."""
+    return isinstance(node, Explanation) or is_like(node, "hint", "instructor")
 
 
 def _digest(parts: Iterable[str]) -> str:

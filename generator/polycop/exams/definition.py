@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from polycop.cache.reader import Reader, line_of, parse_toml
 from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
-from polycop.document.course import Course, Lesson, Translated
+from polycop.document.course import Course, Lesson
+from polycop.document.language import Translated
 from polycop.read.load.course import load_lesson
 from polycop.read.load.schema import convert
 

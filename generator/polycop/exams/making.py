@@ -12,8 +12,10 @@ from msgspec import Struct, structs
 
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Mistake, Place
+from polycop.document.exam import Paper, PaperQuestion
+from polycop.document.nodes import Body, Paragraph, Quiz, Title
 from polycop.document.page import Files, Page
-from polycop.document.tree import Document, Node
+from polycop.document.tree import Document
 from polycop.exams import marking, records, sampling, variety
 from polycop.exams.codes import Fingerprint, fingerprint, variant
 from polycop.exams.definition import Exam, Question, load_exam
@@ -25,7 +27,7 @@ from polycop.pipeline.session import Session
 from polycop.pipeline.work import Work, for_each
 from polycop.workers.jobs import Task
 from polycop.write import moodle
-from polycop.write.exam import Paper, PaperQuestion, printable
+from polycop.write.exam import printable
 
 #: A session remembers every tree and formula, so each makes only this many variants.
 BATCH = 25
@@ -52,7 +54,7 @@ class _Made(Struct, frozen=True):
     #: "papers" and "keys".
     pdfs: dict[str, bytes]
     rows: list[list[str]]
-    questions: list[moodle.Exported]
+    questions: list[moodle.MoodleQuestion]
 
 
 def make(
@@ -91,7 +93,7 @@ def make(
     return record, {code: files | kept for code, files in zip(codes, gathered, strict=True)}
 
 
-def rehearse(session: Session, path: str, printed: bool) -> None:
+def dry_run(session: Session, path: str, printed: bool) -> None:
     """Make the first variant in every language, only to raise its problems."""
     codes = list(session.course.languages)
     exam = load_exam(Reader(session.facts), session.course, path, codes)
@@ -113,7 +115,7 @@ def _variant(
         try:
             draw = partial(_draw, question=question, seed=seed, number=number)
             draws.append(drawn := work.shared(("draw", exam.path, question.name, number), draw))
-            questions.append(_asked(work, drawn.draw, code, counts))
+            questions.append(_paper_question(work, drawn.draw, code, counts))
         except Mistake as error:
             role = ((question.place, f"asked here, in variant {number}"),)
             work.problems += [
@@ -140,7 +142,7 @@ def _variant(
         heading.art.text(heading.document.title),
         pdfs,
         marking.rows(paper),
-        [moodle.exported(asked, name) for asked in questions],
+        [moodle.exported(one, name) for one in questions],
     )
 
 
@@ -156,7 +158,7 @@ def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
     return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))
 
 
-def _asked(
+def _paper_question(
     work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[str, str]]
 ) -> PaperQuestion:
     question, own = drawn.question, Work(work.session)
@@ -166,7 +168,7 @@ def _asked(
         page = pages.prepare(own, document, code, "instructor")
     except Mistake as error:
         raise Mistake(*own.problems, *error.problems) from None
-    usual = EXERCISE_LINES if drawn.block.kind == "exercise" else 0
+    usual = 0 if isinstance(drawn.block, Quiz) else EXERCISE_LINES
     lines = usual if question.lines is None else question.lines
     return PaperQuestion(question.name, page, question.points, lines, drawn.order, question.shuffle)
 
@@ -174,12 +176,12 @@ def _asked(
 def _heading(work: Work, exam: Exam, code: str) -> Page:
     language, place = work.course.languages[code], Place(exam.path)
     paragraphs = (
-        Node("paragraph", place, documents.line(work, text.strip(), place, language).children)
+        Paragraph(place, documents.line(work, text.strip(), place, language).children)
         for text in re.split(r"\n\s*\n", exam.instructions[code])
         if text.strip()
     )
     title = documents.line(work, exam.title[code], place, language)
-    document = Document(code, title, Node("title", place), Node("body", place, (*paragraphs,)))
+    document = Document(code, title, Title(place), Body(place, (*paragraphs,)))
     document = documents.link_apart(work, document, "instructor", posixpath.dirname(exam.path))
     return pages.prepare(work, document, code, "instructor")
 

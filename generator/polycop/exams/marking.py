@@ -9,8 +9,10 @@ from functools import cache
 
 from babel.dates import get_month_names
 
+from polycop.document.exam import Paper
 from polycop.document.language import Language
-from polycop.write.exam import Paper, subject_of, verdict
+from polycop.document.nodes import NumericAnswer
+from polycop.write.exam import short_answer
 
 _COLUMNS = ("exam_variant", "quiz", "exam_subject", "exam_scale", "answer", "exam_tolerance")
 #: A spreadsheet set to another language splits a row at the other delimiter.
@@ -27,12 +29,12 @@ def rows(paper: Paper) -> list[list[str]]:
         return f"{Decimal(str(value)).normalize():f}".replace(".", language.typography.decimal)
 
     table = []
-    for rank, asked in enumerate(paper.questions, 1):
-        expected = [text_cell(verdict(asked), language), ""]
-        if answer := asked.page.document.body.child("answer"):
-            expected = [number(answer.attrs["value"]), number(answer.attrs["tolerance"])]
-        subject = text_cell(subject_of(asked), language)
-        table.append([paper.code, str(rank), subject, number(asked.points), *expected])
+    for rank, question in enumerate(paper.questions, 1):
+        expected = [text_cell(short_answer(question), language), ""]
+        if answer := question.block.child(NumericAnswer):
+            expected = [number(answer.value), number(answer.tolerance)]
+        subject = text_cell(question.subject, language)
+        table.append([paper.code, str(rank), subject, number(question.points), *expected])
     return table
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
-from polycop.document.tree import Node, choices_of
-from polycop.exams.sampling import Draw
-from polycop.write.exam import results_of
+from polycop.document.exam import results_of
+from polycop.document.nodes import Math, Node, NumericAnswer, Quiz, Value
+from polycop.exams.sampling import Draw, choices_of
 
 RECORD = "record.json"
 RECORD_FORMAT = 1
@@ -68,18 +68,19 @@ def read_record(path: Path) -> Record | None:
 
 def answer_to(drawn: Draw) -> Answer:
     block, question = drawn.block, drawn.question
-    answer = Answer(question.name, block.attrs.get("type", "exercise"), question.points, drawn.seed)
-    if number := block.child("answer"):
+    kind = block.type if isinstance(block, Quiz) else "exercise"
+    answer = Answer(question.name, kind, question.points, drawn.seed)
+    if number := block.child(NumericAnswer):
         return _numeric(answer, number)
     choices = choices_of(block)
-    correct = (i for i, rank in enumerate(drawn.order, 1) if "correct" in choices[rank - 1].attrs)
+    correct = (i for i, rank in enumerate(drawn.order, 1) if choices[rank - 1].is_correct)
     results = (number for result in results_of(block) for number in computed_numbers(result))
     return structs.replace(answer, order=drawn.order, correct=(*correct,), results=(*results,))
 
 
-def _numeric(answer: Answer, number: Node) -> Answer:
-    printed, tolerance = Decimal(number.attrs["value"]), Decimal(number.attrs["tolerance"])
-    exact = float(number.attrs["exact"] if tolerance else printed)
+def _numeric(answer: Answer, number: NumericAnswer) -> Answer:
+    printed, tolerance = Decimal(number.value), Decimal(number.tolerance)
+    exact = float(number.exact if tolerance else printed)
     # The last digits differ between machines. They are kept only where they count.
     short = float(f"{exact:.12g}")
     return structs.replace(
@@ -94,6 +95,8 @@ def computed_numbers(node: Node) -> list[str]:
     """Codes that are already printed depend on this list: it must not change."""
     found: list[str] = []
     for one in node.walk():
-        neutral = one.attrs.get("neutral", "")
-        found += neutral.split() if one.kind == "value" else re.findall(r"{(-?[\d.]+)}", neutral)
+        if isinstance(one, Value):
+            found += one.neutral.split()
+        elif isinstance(one, Math):
+            found += re.findall(r"{(-?[\d.]+)}", one.neutral)
     return found

@@ -14,8 +14,10 @@ from itertools import permutations
 from msgspec import Struct
 
 from polycop.diagnostics import Place, Problem
-from polycop.document.tree import Node, choices_of
-from polycop.write.exam import for_students, results_of
+from polycop.document.exam import results_of, solutions_of
+from polycop.document.nodes import Choice, Math, Node, NumericAnswer, Quiz, Text
+from polycop.document.tree import values_in
+from polycop.document.visibility import CANDIDATE, visible_to
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?%?")
 _TYPED = re.compile(r"\d+(?:[.,]\d+)?(?:\s*\\?%)?")
@@ -73,16 +75,17 @@ def rounding_problems(block: Node, own: Node | None, computes_ticks: bool) -> li
 
 
 def _statement(block: Node) -> Node:
-    return block.holding(for_students(block).without("choice"))
+    return block.with_children(visible_to(CANDIDATE, block).without(Choice))
 
 
 def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
     """The numbers to find, each with how far a student may be from it, and where they are."""
-    if answer := block.child("answer"):
-        return [(float(answer.attrs["exact"]), _slack(answer))], answer.place
-    if choices := choices_of(block):
-        shown = [list(_numbers(one.without("explanation"))) for one in choices]
-        right = [row for one, row in zip(choices, shown, strict=True) if "correct" in one.attrs]
+    if answer := block.child(NumericAnswer):
+        return [(float(answer.exact), _slack(answer))], answer.place
+    if isinstance(block, Quiz):
+        choices = block.choices
+        shown = [list(_numbers(one.statement)) for one in choices]
+        right = [row for one, row in zip(choices, shown, strict=True) if one.is_correct]
         wrong = [row for row in shown if row not in right]
         # The right choice must stay the nearest to what the student finds.
         gaps = [
@@ -92,8 +95,8 @@ def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
             for own, other in zip(row, rival, strict=False)
         ]
         return [(value, gap) for value, gap in gaps if gap > 0], choices[0].place
-    solutions = [node for node in block.walk() if node.kind == "solution"]
-    given = {one.written for one in _numbers([for_students(block)])}
+    solutions = solutions_of(block)
+    given = {one.written for one in _numbers([visible_to(CANDIDATE, block)])}
     results = list(_numbers(results_of(block) or solutions))
     # A marker allows for one unit of the last digit. An exact result does not follow from these.
     found = [
@@ -102,10 +105,10 @@ def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
     return found, solutions[0].place
 
 
-def _slack(answer: Node) -> float:
+def _slack(answer: NumericAnswer) -> float:
     """The error that is accepted whether or not the student rounds as the key does."""
-    printed, tolerance = Decimal(answer.attrs["value"]), Decimal(answer.attrs["tolerance"])
-    step, used = _last_place(printed), abs(Decimal(answer.attrs["exact"]) - printed)
+    printed, tolerance = Decimal(answer.value), Decimal(answer.tolerance)
+    step, used = _last_place(printed), abs(Decimal(answer.exact) - printed)
     if not tolerance:
         # A count is found by rounding to the nearest. Other exact answers leave no room.
         return 0.5 if step == 1 else 0
@@ -158,24 +161,20 @@ def _short_formulas(data: list[_Shown]) -> Iterator[tuple[float, float]]:
 
 def _numbers(parts: Iterable[Node]) -> Iterator[_Shown]:
     for node in (node for part in parts for node in part.walk()):
-        if node.kind == "value":
-            listed = node.attrs["neutral"].split()
-            inexact = listed if "rounded" in node.attrs else []
-        else:
-            listed, inexact = (node.attrs.get(key, "").split() for key in ("computed", "inexact"))
-        for written in filter(_NUMBER.fullmatch, listed):
-            number = _decimal(written)
-            error = _last_place(number) / 2 if written in inexact else 0
-            yield _Shown(written, node.place, float(number), float(error))
+        for value in values_in(node):
+            for written in filter(_NUMBER.fullmatch, value.neutral.split()):
+                number = _decimal(written)
+                error = _last_place(number) / 2 if value.is_rounded else 0
+                yield _Shown(written, node.place, float(number), float(error))
 
 
 def _typed(statement: Node) -> Iterator[float]:
     """Numbers that the author typed, such as a threshold."""
     for node in statement.walk():
-        if node.kind in ("text", "math", "equation"):
-            text = node.attrs.get("neutral", node.text)
-            for held in node.attrs.get("computed", "").split():
-                text = text.replace(f"{{{held}}}", " ")
+        if isinstance(node, Text | Math):
+            text = node.text if isinstance(node, Text) else node.neutral
+            for value in values_in(node):
+                text = text.replace(f"{{{value.neutral}}}", " ")
             for found in _TYPED.findall(text):
                 yield float(_decimal(re.sub(r"[\s\\]", "", found).replace(",", ".")))
 

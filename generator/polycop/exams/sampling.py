@@ -1,11 +1,14 @@
 """Draw a question until it is sound. Its source language decides, and translations must agree."""
 
 import re
+from typing import TypeGuard
 
 from msgspec import Struct, msgpack, structs
 
 from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
-from polycop.document.tree import Document, Node, choices_of
+from polycop.document.exam import solutions_of
+from polycop.document.nodes import Block, Choice, Image, Math, Node, Plot, Quiz, Value
+from polycop.document.tree import Document, is_like, own_text
 from polycop.exams import seeds
 from polycop.exams.definition import Question
 from polycop.pipeline import documents
@@ -16,7 +19,6 @@ from polycop.translations.parity import parity_problems
 MAX_TRIES = 100
 #: Moodle cannot share a mark equally between more.
 MAX_CHOICES = 10
-_KINDS = ("exercise", "quiz")
 
 
 class _Coincidence(Problem, frozen=True):
@@ -28,7 +30,7 @@ class Draw(Struct, frozen=True):
     #: What the question sees as `seed`. None for one from a lesson, whose numbers are fixed.
     seed: int | None
     #: Its exercise or quiz, in its source language.
-    block: Node
+    block: Block | Quiz
     #: The choices as the paper lists them, each by its rank in the source, from 1.
     order: tuple[int, ...]
 
@@ -52,7 +54,7 @@ def draw(work: Work, question: Question, seed: int, variant: int) -> Draw:
     raise Mistake(Problem(message, question.place, hint, related))
 
 
-def translation(work: Work, drawn: Draw, code: str) -> tuple[Document, Node]:
+def translation(work: Work, drawn: Draw, code: str) -> tuple[Document, Block | Quiz]:
     """The numbered document that holds the drawn question in one language, and its block."""
     document, block = _read(work, drawn.question, drawn.seed, code)
     if _marking(block) != _marking(drawn.block):
@@ -78,7 +80,9 @@ def source_of(work: Work, drawn: Draw) -> str:
     )
 
 
-def _read(work: Work, question: Question, seed: int | None, code: str) -> tuple[Document, Node]:
+def _read(
+    work: Work, question: Question, seed: int | None, code: str
+) -> tuple[Document, Block | Quiz]:
     lesson = question.lesson
     trial = Work(work.session) if seed is None else Work(work.session, seed=seed)
     document = documents.numbered(trial, lesson, code)
@@ -92,48 +96,51 @@ def _read(work: Work, question: Question, seed: int | None, code: str) -> tuple[
     return document, block
 
 
-def _block(question: Question, document: Document) -> Node:
+def _block(question: Question, document: Document) -> Block | Quiz:
     body, path = document.body, document.title.place.path
     if question.id:
-        known = {node.id: node for node in body.walk() if node.kind in _KINDS}
+        known = {node.id: node for node in body.walk() if _is_question(node)}
         if question.id not in known:
             message = f"{path} has no exercise or quiz '{question.id}'"
             raise mistake(message, question.place, suggest(question.id, known))
         block = known[question.id]
-    elif len(body.children) == 1 and body.children[0].kind in _KINDS:
-        block = body.children[0]
-        if not block.child("title"):
-            block = block.holding([document.title, *block.children])
+    elif len(body.children) == 1 and _is_question(only := body.children[0]):
+        block = only
+        if not block.title:
+            block = block.with_children([document.title, *block.children])
     else:
-        stray = [node for node in body.children if node.kind not in _KINDS] or body.children[1:]
+        stray = [node for node in body.children if not _is_question(node)] or body.children[1:]
         hint = "put all its text in one ::: exercise or ::: quiz block"
         place = stray[0].place if stray else Place(path)
         raise mistake("a question of the bank must be a single block", place, hint)
-    if inner := [node for node in block.walk() if node.kind in _KINDS][1:]:
+    if inner := [node for node in block.walk() if _is_question(node)][1:]:
         raise mistake("a question cannot hold another", inner[0].place, "ask it separately")
-    if block.kind == "exercise" and not any(node.kind == "solution" for node in block.walk()):
+    if not isinstance(block, Quiz) and not solutions_of(block):
         raise mistake("the key needs this exercise's solution", block.place, "add ::: solution")
     return structs.replace(block, number="")
 
 
-def _check_choices(choices: list[Node]) -> None:
+def _check_choices(choices: list[Choice]) -> None:
     if len(choices) > MAX_CHOICES:
         message = f"an exam's question has at most {MAX_CHOICES} choices"
         raise mistake(message, choices[MAX_CHOICES].place, "split it")
-    seen: dict[str, Node] = {}
+    seen: dict[str, Choice] = {}
     for choice in choices:
         if (first := seen.setdefault(_reading(choice), choice)) is not choice:
             message = f"this choice reads the same as the one on line {first.place.line}"
             raise Mistake(_Coincidence(message, choice.place, "change one, or round less"))
 
 
-def _reading(choice: Node) -> str:
+def _reading(choice: Choice) -> str:
     """What a student sees of a choice, where 0.50 is 0.5 whether it is text or a formula."""
     parts = []
-    for node in choice.holding(choice.without("explanation")).walk():
-        if node.plot:
-            parts.append(msgpack.encode(node.plot).hex())
-        parts.append(node.attrs.get("neutral") or node.attrs.get("src") or node.text)
+    for node in choice.with_children(choice.statement).walk():
+        if isinstance(node, Plot):
+            parts.append(msgpack.encode(node.call).hex())
+        elif isinstance(node, Image):
+            parts.append(node.href)
+        else:
+            parts.append((isinstance(node, Value | Math) and node.neutral) or own_text(node))
     # Braces around a number alone only come from its being computed.
     text = re.sub(r"(?<![\w^}])\{(-?[\d.]+)\}", r"\1", "".join(parts)).replace("−", "-")
     text = re.sub(r"\d\.\d+", lambda found: found[0].rstrip("0").rstrip("."), text)
@@ -141,6 +148,16 @@ def _reading(choice: Node) -> str:
 
 
 def _marking(block: Node) -> object:
-    answer = block.child("answer")
-    number = answer and (answer.attrs["value"], answer.attrs["tolerance"])
-    return block.attrs.get("type"), number, ["correct" in one.attrs for one in choices_of(block)]
+    if not isinstance(block, Quiz):
+        return None
+    number = block.answer and (block.answer.value, block.answer.tolerance)
+    return block.type, number, [choice.is_correct for choice in block.choices]
+
+
+def _is_question(node: Node) -> TypeGuard[Block | Quiz]:
+    return is_like(node, "exercise", "quiz")
+
+
+def choices_of(block: Node) -> list[Choice]:
+    """An exercise has none."""
+    return block.choices if isinstance(block, Quiz) else []

@@ -8,8 +8,9 @@ from msgspec import msgpack, structs
 from polycop.diagnostics import Mistake, Problem
 from polycop.document.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
 from polycop.document.language import Language
+from polycop.document.nodes import Equation, Math, Node, Plot
 from polycop.document.page import Art
-from polycop.document.tree import Node
+from polycop.document.tree import is_like
 from polycop.pipeline import tasks
 from polycop.pipeline.attachments import attach
 from polycop.pipeline.slider_runs import Results, start_sliders
@@ -27,23 +28,25 @@ def make_art(
     """Everything is started before anything is waited for, so that all cores have work."""
     nodes = [node for root in roots for node in root.walk()]
     art = Art()
-    plots = [(node, node.plot, _start_sliders(work, node.plot)) for node in nodes if node.plot]
-    formulas = [node for node in nodes if node.kind in ("math", "equation")]
+    plots = [(node, _start_sliders(work, node.call)) for node in nodes if isinstance(node, Plot)]
+    formulas = [(n, (n.tex, isinstance(n, Equation))) for n in nodes if isinstance(n, Math)]
     typeset = {
-        key: _typeset(work, key[1], key[0] == "equation", macros, language)
-        for key in dict.fromkeys((node.kind, node.text) for node in formulas)
+        key: _typeset(work, *key, macros, language)
+        for key in dict.fromkeys(key for _, key in formulas)
     }
     drawn = [
-        (node, work.attempt(node.place, partial(_draw, work, call, sliders, language, art, narrow)))
-        for node, call, sliders in plots
+        (
+            plot,
+            work.attempt(plot.place, partial(_draw, work, plot.call, runs, language, art, narrow)),
+        )
+        for plot, runs in plots
     ]
-    for node in formulas:
-        key = (node.kind, node.text)
+    for node, key in formulas:
         if key not in art.formulas and (formula := work.attempt(node.place, typeset[key])):
             art.formulas[key] = formula
-    for node, wait in drawn:
-        if wait and (drawing := work.attempt(node.place, wait)):
-            art.drawings[msgpack.encode(node.plot)] = drawing
+    for plot, wait in drawn:
+        if wait and (drawing := work.attempt(plot.place, wait)):
+            art.drawings[msgpack.encode(plot.call)] = drawing
     attach(work, nodes, art)
     _require_alts(work, nodes, art, language)
     return art
@@ -90,8 +93,8 @@ def _draw(
 
 def _require_alts(work: Work, nodes: list[Node], art: Art, language: Language) -> None:
     """A caption can stand in for a text alternative. A bare plot has none."""
-    captioned = {id(child) for node in nodes if node.kind == "figure" for child in node.children}
+    captioned = {id(child) for node in nodes if is_like(node, "figure") for child in node.children}
     for node in nodes:
-        if node.plot and id(node) not in captioned and not art.alt(node):
+        if isinstance(node, Plot) and id(node) not in captioned and not art.alt(node):
             hint = f'add alt="…", or describe it under [{language.code}.alt] in labels.toml'
             work.problems.append(Problem("this plot has no text alternative", node.place, hint))

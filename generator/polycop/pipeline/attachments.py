@@ -11,9 +11,11 @@ from urllib.parse import unquote
 from msgspec import structs
 
 from polycop.diagnostics import Mistake, Problem, mistake
+from polycop.document.destinations import FileTarget
+from polycop.document.nodes import Node
 from polycop.document.page import Art
 from polycop.document.pictures import Checked
-from polycop.document.tree import Node
+from polycop.document.tree import file_of
 from polycop.pipeline.work import Work
 from polycop.read.link.files import publishable
 from polycop.read.link.markup import addresses_in
@@ -28,12 +30,13 @@ def attach(work: Work, nodes: Iterable[Node], art: Art) -> None:
     """Fill `art.files` and `art.pictures`."""
     started: dict[str, tuple[Node, Callable[[], tuple[str, bytes]] | None]] = {}
     for node in nodes:
-        if not (path := node.attrs.get("file")):
+        if not (file := file_of(node)):
             continue
+        path = file.path
         if path not in art.files:
             art.files[path] = work.attempt(node.place, partial(work.reader.binary, path)) or b""
-            work.problems += _loose_ends(node, art.files[path])
-        if node.attrs.get("use") == "picture" and path not in started:
+            work.problems += _missing_parts(node, file, art.files[path])
+        if file.use == "picture" and path not in started:
             started[path] = (node, work.attempt(node.place, partial(_start, work, path)))
     for path, (node, wait) in started.items():
         if wait and (picture := work.attempt(node.place, wait)):
@@ -76,16 +79,16 @@ def _start(work: Work, path: str, depth: int = 0) -> Callable[[], tuple[str, byt
     return wait
 
 
-def _loose_ends(node: Node, data: bytes) -> list[Problem]:
+def _missing_parts(node: Node, file: FileTarget, data: bytes) -> list[Problem]:
     """A page or a stylesheet is published alone, under another name."""
-    path = node.attrs["file"]
+    path = file.path
     if not path.lower().endswith((".html", ".htm", ".css")):
         return []
     found = addresses_in(data.decode(errors="replace"), path.lower().endswith(".css"))
-    for href in (address.attrs["href"] for address in found):
+    for href in (address.href for address in found):
         if not re.match(r"[a-zA-Z][\w+.-]*:|//|#|$", href):
             message = f"{path} needs {href[:80]}, which is not published with it"
             hint = "save it as one self-contained file"
-            is_link = node.attrs.get("use", "link") == "link"
+            is_link = file.use == "link"
             return [Problem(message, node.place, hint, (), "warning" if is_link else "error")]
     return []

@@ -11,16 +11,28 @@ from msgspec import structs
 from polycop.diagnostics import Place
 from polycop.document.course import Course, Edition, Lesson, Version
 from polycop.document.language import Language
-from polycop.document.page import Heading
-from polycop.document.tree import Document, Node, plain_text
+from polycop.document.nodes import (
+    Body,
+    GlossaryEntry,
+    N,
+    Node,
+    Paragraph,
+    Recipe,
+    Text,
+    Title,
+    TranslatedTerm,
+)
+from polycop.document.page import ContentsEntry
+from polycop.document.tree import Document, plain_text
 from polycop.document.typography import folded, polish, polish_text
+from polycop.document.visibility import audience_of, visible_to
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.work import Work
-from polycop.read import edition as editions
 from polycop.read.expand.expander import expand
-from polycop.read.link.markup import ids_in, unprinted_scripts
+from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
 from polycop.read.link.references import Linker
+from polycop.read.link.targets import LinkTarget, link_targets
 from polycop.read.load.course import GLOSSARY, MACROS
 from polycop.read.macros import Macros, may_define
 from polycop.read.parse.document import parse, parse_line
@@ -33,11 +45,12 @@ def read(work: Work, version: Version, variables: Mapping[str, Any] | None = Non
     language = work.course.languages[version.language]
     expansion = expand(version.path, language, work.reader, work, work.problems, variables)
     macros = Macros(_course_macros(work))
-    body = take_definitions(parse(expansion, work.problems), macros, work.problems)
+    body = parse(expansion, work.course.blocks, work.problems)
+    body = take_definitions(body, macros, work.problems)
     body = _with_formulas(work, body, macros, language, version.path)
     title, summary = _front(work, version, macros)
     body = polish(body, language.typography)
-    return Document(language.code, title, summary, body, (*macros.defined,), expansion.evidence)
+    return Document(language.code, title, summary, body, (*macros.defined,), expansion.computed)
 
 
 def numbered(work: Work, lesson: Lesson, code: str) -> Document:
@@ -53,8 +66,7 @@ def numbered(work: Work, lesson: Lesson, code: str) -> Document:
 def linked(work: Work, lesson: Lesson, code: str, edition: Edition) -> Document:
     """A lesson as the readers of one edition get it."""
     document = numbered(work, lesson, code)
-    released = lesson.name in work.course.settings.released_solutions
-    body = editions.select(document.body, edition, released)
+    body = visible_to(audience_of(work.course, lesson, edition), document.body)
     return link(work, structs.replace(document, body=body), lesson, code, edition, document.body)
 
 
@@ -62,8 +74,8 @@ def link(
     work: Work, document: Document, lesson: Lesson, code: str, edition: Edition, whole: Node
 ) -> Document:
     """`whole` is the document's numbered body, before private blocks left it."""
-    own = cache(lambda: _by_id(whole))
-    recipes = {node.attrs["name"] for node in document.body.walk() if node.kind == "recipe"}
+    own = cache(lambda: link_targets(whole))
+    recipes = {recipe.name for recipe in document.body.find(Recipe)}
     linker = _linker(work, lesson, code, edition, document.language, own, recipes)
     work.problems += unprinted_scripts(document.body)
     title, summary = map(linker.resolve_lines, (document.title, document.summary))
@@ -76,8 +88,8 @@ def link_apart(work: Work, document: Document, edition: Edition, folder: str) ->
     """Text that belongs to no lesson, such as the glossary. Its files are found from `folder`."""
     code = document.language
     linker = _linker(work, Lesson("", folder, 0, code, {}), code, edition, code, dict)
-    parts = (document.title, document.summary, document.body)
-    title, summary, body = map(linker.resolve_lines, parts)
+    title, summary = map(linker.resolve_lines, (document.title, document.summary))
+    body = linker.resolve_lines(document.body)
     cited = (*linker.citer.cited.values(),)
     return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
 
@@ -88,13 +100,13 @@ def _linker(
     code: str,
     edition: Edition,
     written_in: str,
-    own: Callable[[], dict[str, Node]],
+    own: Callable[[], dict[str, LinkTarget]],
     recipes: Collection[str] = (),
 ) -> Linker:
     course = work.course
 
     @cache
-    def targets_of(name: str) -> dict[str, Node]:
+    def targets_of(name: str) -> dict[str, LinkTarget]:
         return own() if name == lesson.name else _targets(work, course.lessons[name], code)
 
     def mentioning(identifier: str) -> list[str]:
@@ -128,25 +140,25 @@ def _owners(course: Course, code: str) -> dict[str, str]:
     }
 
 
-def _targets(work: Work, lesson: Lesson, code: str) -> dict[str, Node]:
+def _targets(work: Work, lesson: Lesson, code: str) -> dict[str, LinkTarget]:
     key = ("targets", lesson.version(code).path, *work.variables.items())
     body = numbered(work, lesson, code).body
-    return work.session.once(key, lambda: _by_id(body))
+    return work.session.once(key, lambda: link_targets(body))
 
 
 def line(
     work: Work, text: str, place: Place, language: Language, macros: Macros | None = None
-) -> Node:
+) -> Title:
     """Markdown on one line, such as a title. `macros` are the course's by default."""
     if text.replace(" ", "").replace(",", "").isalnum():
-        return Node("title", place, (Node("text", place, text=text),))
+        return Title(place, (Text(place, text),))
     macros = Macros(macros or _course_macros(work))
     parsed = take_definitions(parse_line(text, place, work.problems), macros, work.problems)
     return polish(_with_formulas(work, parsed, macros, language, place.path), language.typography)
 
 
-def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
-    def compute(work: Work) -> tuple[Heading, ...]:
+def contents(work: Work, code: str, edition: Edition) -> tuple[ContentsEntry, ...]:
+    def compute(work: Work) -> tuple[ContentsEntry, ...]:
         course, headings, part = work.course, [], ""
         shown = {lesson.name for lesson in course.lessons_of(edition)}
         for lesson in course.lessons.values():
@@ -157,7 +169,7 @@ def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
                 own = partial(_targets, work, lesson, code)
                 linker = _linker(work, lesson, code, edition, version.language, own)
                 title, summary = map(linker.resolve_lines, _listed(work, lesson, code))
-                headings.append(Heading(lesson, title, summary, version.language, part))
+                headings.append(ContentsEntry(lesson, title, summary, version.language, part))
                 part = ""
         return (*headings,)
 
@@ -165,7 +177,6 @@ def contents(work: Work, code: str, edition: Edition) -> tuple[Heading, ...]:
 
 
 def glossary(work: Work, code: str, edition: Edition) -> Document:
-    """Entries are nodes of kind "entry", each with a title, a paragraph and its translations."""
     course, place = work.course, Place(GLOSSARY)
     language, entries = course.languages[code], []
     text = work.reader.text(place.path) if course.glossary else ""
@@ -176,30 +187,20 @@ def glossary(work: Work, code: str, edition: Edition) -> Document:
         own = next(c for c in (code, course.settings.source_language, *wordings) if c in wordings)
         speaker = course.languages.get(own, language)
         title = line(work, wordings[own].term, at, speaker)
-        definition = Node(
-            "paragraph", at, line(work, wordings[own].definition, at, speaker).children
-        )
+        definition = Paragraph(at, line(work, wordings[own].definition, at, speaker).children)
         others = [
-            Node(
-                "translation",
-                at,
-                line(work, wordings[c].term, at, other).children,
-                attrs={"language": c},
-            )
+            TranslatedTerm(at, line(work, wordings[c].term, at, other).children, c)
             for c, other in course.languages.items()
             if c != own and c in wordings
         ]
-        attrs = {"language": own}
-        entries.append(
-            Node("entry", at, (title, definition, *others), id=f"term-{key}", attrs=attrs)
-        )
-    entries.sort(key=lambda entry: folded(plain_text(entry.children[0])))
+        entries.append(GlossaryEntry(at, (title, definition, *others), f"term-{key}", own))
+    entries.sort(key=lambda entry: folded(plain_text(entry.term)))
     title = line(work, language.words["glossary"], place, language)
-    document = Document(code, title, Node("title", place), Node("body", place, (*entries,)))
+    document = Document(code, title, Title(place), Body(place, (*entries,)))
     return link_apart(work, document, edition, "content")
 
 
-def _front(work: Work, version: Version, macros: Macros | None = None) -> tuple[Node, Node]:
+def _front(work: Work, version: Version, macros: Macros | None = None) -> tuple[Title, Title]:
     language, place = work.course.languages[version.language], Place(version.path, 2)
     title, summary = (
         line(work, text, place, language, macros)
@@ -208,7 +209,7 @@ def _front(work: Work, version: Version, macros: Macros | None = None) -> tuple[
     return title, summary
 
 
-def _listed(work: Work, lesson: Lesson, code: str) -> tuple[Node, Node]:
+def _listed(work: Work, lesson: Lesson, code: str) -> tuple[Title, Title]:
     """A lesson's title and summary. Its text is read only if they may use one of its macros."""
     version = lesson.version(code)
     commands = re.findall(r"\\(?:[A-Za-z]+|.)", version.front.title + " " + version.front.summary)
@@ -225,7 +226,7 @@ def _course_macros(work: Work) -> Macros:
     return course_macros(work.course.macros, MACROS)
 
 
-def _with_formulas(work: Work, root: Node, macros: Macros, language: Language, path: str) -> Node:
+def _with_formulas(work: Work, root: N, macros: Macros, language: Language, path: str) -> N:
     code = work.course.settings.source_language
     source = work.course.languages.get(code, language)
     # A lesson that exists only in another language was not translated from the source.
@@ -233,10 +234,3 @@ def _with_formulas(work: Work, root: Node, macros: Macros, language: Language, p
     if source != language and path.endswith(".md") and not work.reader.exists(original):
         source = language
     return finish_formulas(root, macros, language.typography, source.typography, work.problems)
-
-
-def _by_id(body: Node) -> dict[str, Node]:
-    nodes = list(body.walk())
-    raw = (node for node in nodes if node.kind in ("html", "span-html"))
-    anchors = {name: node for node in raw for name in ids_in(node)}
-    return anchors | {node.id: node for node in nodes if node.id}

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 from polycop.diagnostics import Mistake, Place, Problem
 from polycop.document.art import PrintRequest
+from polycop.document.nodes import Node
 from polycop.document.page import Files, Page
-from polycop.document.tree import Node
+from polycop.document.tree import file_of
 from polycop.pipeline import pages, tasks
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
@@ -38,7 +39,7 @@ def _quoted_place(problem: Problem, shown: Sequence[Page]) -> Place | None:
         for node in nodes:
             if place := innermost(page, node.children):
                 return place
-            name = posixpath.basename(node.attrs.get("file", ""))
+            name = posixpath.basename(file.path if (file := file_of(node)) else "")
             if (name and name == unquote(posixpath.basename(quoted[1]))) or words in "".join(
                 page.art.text(node).split()
             ):

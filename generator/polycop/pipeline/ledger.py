@@ -25,10 +25,10 @@ class Move(msgspec.Struct, frozen=True, order=True):
 def entry(document: Document, path: str) -> Files:
     ledger: _Ledger = {}
     uses: Counter[str] = Counter()
-    for evidence in document.evidence:
-        for line in evidence.shown.splitlines():
-            uses[name := f"{evidence.kind}:{evidence.detail}"] += 1
-            ledger[f"{name}:{uses[name]}"] = (evidence.place, line)
+    for item in document.computed:
+        for line in item.shown.splitlines():
+            uses[name := f"{item.kind}:{item.detail}"] += 1
+            ledger[f"{name}:{uses[name]}"] = (item.place, line)
     return {posixpath.join(posixpath.dirname(path), NAME): msgspec.json.encode(ledger)}
 
 

@@ -3,14 +3,14 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from polycop.cache.facts import MISSING
 from polycop.diagnostics import mistake
+from polycop.document.nodes import Code, Recipe
 from polycop.document.page import Files
-from polycop.document.tree import Node
 from polycop.pipeline import pages
 from polycop.pipeline.targets import Target
 from polycop.pipeline.work import Work
@@ -29,13 +29,14 @@ def notebook(work: Work, target: Target, downloads: dict[str, str]) -> Files:
     page = pages.lesson_page(work, target.lesson, target.language, target.edition)
     data: Files = {}
     for node in page.document.body.walk():
-        for code in [node] if node.kind == "recipe" else starters(node):
+        codes: Sequence[Code | Recipe] = [node] if isinstance(node, Recipe) else starters(node)
+        for code in codes:
             data |= work.attempt(code.place, partial(_data_of, work, code)) or {}
     work.stop_if_faulty()
     return {target.path: write_notebook(page, data)}
 
 
-def _data_of(work: Work, code: Node) -> Files:
+def _data_of(work: Work, code: Code | Recipe) -> Files:
     paths = sorted({*_named(work, code), *_opened(work, code)})
     for path in paths:
         if not _is_data(work, path):
@@ -44,20 +45,20 @@ def _data_of(work: Work, code: Node) -> Files:
     return {path.removeprefix(_HOME): work.reader.binary(path) for path in paths}
 
 
-def _named(work: Work, code: Node) -> Iterator[str]:
+def _named(work: Work, code: Code | Recipe) -> Iterator[str]:
     """Code to complete never runs, and Python does not see what compiled code opens."""
     for name in _NAMED.findall(_COMMENT.sub(lambda found: found[1] or "", code.text)):
         if posixpath.normpath(name) == name and work.reader.exists(_HOME + name):
             yield _HOME + name
 
 
-def _opened(work: Work, code: Node) -> Iterator[str]:
+def _opened(work: Work, code: Code | Recipe) -> Iterator[str]:
     """The course's files that the worker saw the recipe read. The recipe does not run again."""
-    if code.kind != "recipe":
+    if not isinstance(code, Recipe):
         return
-    topic, _, script = code.attrs["name"].partition(".")
+    topic, _, script = code.name.partition(".")
     alone = Work(work.session)
-    alone.recipe(code.attrs["name"])()
+    alone.recipe(code.name)()
     for fact, state in alone.reader.seen.items():
         kind, _, path = fact.partition(":")
         is_own = path == f"figures/{topic}/recipes/{script}.py"

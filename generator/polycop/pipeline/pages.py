@@ -5,8 +5,9 @@ from msgspec import structs
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place
 from polycop.document.course import Edition, Lesson
-from polycop.document.page import Art, Files, Heading, Page
-from polycop.document.tree import Document, Node
+from polycop.document.nodes import Body
+from polycop.document.page import Art, ContentsEntry, Files, Page
+from polycop.document.tree import Document
 from polycop.pipeline import documents, ledger
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.targets import Target
@@ -27,7 +28,7 @@ def prepare(
     code: str,
     edition: Edition,
     lesson: Lesson | None = None,
-    contents: tuple[Heading, ...] = (),
+    contents: tuple[ContentsEntry, ...] = (),
 ) -> Page:
     """A linked document with its art. Nothing is rendered while there is a problem."""
     roots = [document.title, document.summary, document.body, *document.cited]
@@ -41,11 +42,11 @@ def prepare(
     return Page(work.course, edition, languages[code], document, art, lesson, contents)
 
 
-def _listed_art(work: Work, contents: tuple[Heading, ...]) -> Art:
+def _listed_art(work: Work, contents: tuple[ContentsEntry, ...]) -> Art:
     """What the titles and summaries of all lessons show, for every page that lists them."""
     art = Art()
-    for heading in contents:
-        roots, language = (heading.title, heading.summary), work.course.languages[heading.language]
+    for listed in contents:
+        roots, language = (listed.title, listed.summary), work.course.languages[listed.language]
         own = make_art(work, roots, language, (), narrow=False)
         art.formulas.update(own.formulas)
         art.files.update(own.files)
@@ -81,7 +82,7 @@ def home_page(work: Work, code: str, edition: Edition) -> Page:
         documents.line(work, text, place, language)
         for text in (name, course.wording(course.settings.subtitle, code))
     )
-    document = Document(code, title, subtitle, Node("body", place))
+    document = Document(code, title, subtitle, Body(place))
     document = documents.link_apart(work, document, edition, "content")
     return prepare(work, document, code, edition, None, documents.contents(work, code, edition))
 

@@ -42,24 +42,28 @@ def require_agreement(session: Session, targets: Iterable[Target]) -> None:
 def _key(session: Session, name: str, code: str) -> str:
     course = session.course
     lesson, is_outdated = course.lessons[name], (name, code) in course.outdated
-    return digest(msgpack.encode(("secrecy", lesson, code, is_outdated, course.settings)))
+    return digest(
+        msgpack.encode(("secrecy", lesson, code, is_outdated, course.settings, course.blocks))
+    )
 
 
 def _compare(work: Work, pair: tuple[str, str]) -> dict[str, str]:
     # A build that finds every verdict in the cache has no need of the parser.
+    from polycop.document.nodes import Failed
+    from polycop.document.visibility import audience_of
     from polycop.pipeline import documents
-    from polycop.read.edition import disagreements
+    from polycop.read.private_parity import disagreements
 
     name, code = pair
     lesson, reading = work.course.lessons[name], Work(work.session)
     source, translation = (
         documents.numbered(reading, lesson, one).body for one in (lesson.source, code)
     )
-    is_released = name in work.course.settings.released_solutions
-    problems = disagreements(source, translation, is_released, pair in work.course.outdated)
+    students = audience_of(work.course, lesson, "site")
+    problems = disagreements(source, translation, students, pair in work.course.outdated)
     errors = [problem for problem in reading.problems if problem.severity == "error"]
     # A block that could not be read may be a private one.
-    if problems or any(node.kind == "failed" and node.children for node in source.walk()):
+    if problems or any(node.children for node in source.find(Failed)):
         raise Mistake(*(errors or problems))
     reading.reader.depend(GENERATOR, LIBRARIES)
     if not errors:

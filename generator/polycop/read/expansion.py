@@ -9,12 +9,14 @@ import re
 from msgspec import Struct
 
 from polycop.diagnostics import Place
-from polycop.document.tree import ComputedItem, Node
+from polycop.document.nodes import Failed, NumericAnswer, Plot, Recipe, Value
+from polycop.document.tree import ComputedItem
 from polycop.sentinels import DIGITS, SLOT_END, SLOT_START
 
 _HIDE = str.maketrans("0123456789", DIGITS)
 _SHOW = {hidden: digit for digit, hidden in _HIDE.items()}
 SLOT = re.compile(f"{SLOT_START}([{DIGITS}]+){SLOT_END}")
+Slot = Value | Plot | Recipe | NumericAnswer | Failed
 
 
 def hidden_number(number: int) -> str:
@@ -33,9 +35,8 @@ class Expansion(Struct, frozen=True):
     text: str
     #: Where each line of the text comes from.
     origins: tuple[Place, ...]
-    #: What the slots hold: value (attrs: neutral, tex), plot, recipe, answer or failed.
-    slots: tuple[Node, ...] = ()
-    evidence: tuple[ComputedItem, ...] = ()
+    slots: tuple[Slot, ...] = ()
+    computed: tuple[ComputedItem, ...] = ()
     #: The indices of the lines that come right after a line of tags, such as a loop's first.
     after_tags: frozenset[int] = frozenset()
 

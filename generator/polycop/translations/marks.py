@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from polycop.cache.reader import Reader
-from polycop.document.tree import Node
+from polycop.document.nodes import Node
 
 REORDERED = "reordered"
 NUMBERS_DIFFER = "numbers differ"

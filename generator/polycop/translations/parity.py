@@ -9,7 +9,8 @@ from msgspec import Struct, msgpack, structs
 
 from polycop.diagnostics import Place, Problem
 from polycop.document.course import Lesson
-from polycop.document.tree import BLOCKS, Document, Node, choices_of
+from polycop.document.nodes import Container, Heading, Math, Node, Plot, Quiz, Recipe, Value
+from polycop.document.tree import Document
 from polycop.pipeline import documents
 from polycop.pipeline.work import Work
 from polycop.translations.marks import Marks
@@ -77,7 +78,8 @@ def _blocks_counted(section: _Section) -> _Section:
     counts: Counter[object] = Counter()
     items = []
     for item in section.items:
-        counts[item.noun, item.key] += item.noun.endswith("block")
+        if item.noun.endswith("block"):
+            counts[item.noun, item.key] += 1
         items.append(structs.replace(item, key=(item.key, counts[item.noun, item.key])))
     return _Section(section.place, items, section.blocks)
 
@@ -92,18 +94,18 @@ def _sections(document: Document) -> list[_Section]:
     start = Place(document.title.place.path)
     sections = [_Section(start, [], [document.title, document.summary])]
     for block in document.body.children:
-        if block.kind == "heading":
+        if isinstance(block, Heading):
             sections.append(_Section(block.place, [], []))
         sections[-1].blocks.append(block)
         sections[-1].items += [item for node in block.walk() for item in _items(node)]
     own = [one for one in sections if one.place.path == start.path]
     lines = [one.place.line for one in own]
-    for evidence in document.evidence:
-        if evidence.kind in ("run", "claim"):
-            shown = evidence.detail if evidence.kind == "run" else ""
-            in_file = evidence.kind == "claim" and evidence.place.path == start.path
-            section = own[bisect_right(lines, evidence.place.line) - 1 if in_file else 0]
-            section.items.append(Item(evidence.kind, evidence.detail, shown, evidence.place))
+    for computed in document.computed:
+        if computed.kind in ("run", "claim"):
+            shown = computed.detail if computed.kind == "run" else ""
+            in_file = computed.kind == "claim" and computed.place.path == start.path
+            section = own[bisect_right(lines, computed.place.line) - 1 if in_file else 0]
+            section.items.append(Item(computed.kind, computed.detail, shown, computed.place))
     return sections
 
 
@@ -111,30 +113,28 @@ def _items(node: Node) -> Iterator[Item]:
     def item(noun: str, key: object, shown: str) -> Item:
         return Item(noun, key, shown, node.place)
 
-    if node.kind in ("math", "equation"):
-        yield item("formula", (formula_shape(node), node.id), f"${node.attrs['neutral'][:80]}$")
-    elif node.kind == "value" and node.attrs["neutral"]:
-        yield item("value", node.attrs["neutral"], node.text)
-    elif node.plot:
-        yield item("plot", msgpack.encode(node.plot), node.plot.name)
-    elif node.kind == "recipe":
-        yield item("recipe", node.attrs["name"], node.attrs["name"])
-    elif node.kind == "heading" and node.id.startswith("sec-"):
-        yield item("section", node.id, f"#{node.id}")
-    elif node.kind in BLOCKS:
-        inside = tuple(one.kind for one in node.children if one.kind in BLOCKS)
-        named = " with ".join(filter(None, [f"#{node.id}" * bool(node.id), ", ".join(inside)]))
-        yield item(f"{node.kind} block", (node.id, inside), named)
-    if node.kind == "quiz":
+    match node:
+        case Math():
+            yield item("formula", (formula_shape(node), node.id), f"${node.neutral[:80]}$")
+        case Value() if node.neutral:
+            yield item("value", node.neutral, node.text)
+        case Plot():
+            yield item("plot", msgpack.encode(node.call), node.call.name)
+        case Recipe():
+            yield item("recipe", node.name, node.name)
+        case Heading() if node.id.startswith("sec-"):
+            yield item("section", node.id, f"#{node.id}")
+        case Container():
+            inside = tuple(one.kind.name for one in node.children if isinstance(one, Container))
+            named = " with ".join(filter(None, [node.id and f"#{node.id}", ", ".join(inside)]))
+            yield item(f"{node.kind.name} block", (node.id, inside), named)
+    if isinstance(node, Quiz):
         answers = _answers(node)
-        yield item(
-            "answer", (node.id, node.attrs.get("type"), answers), f"to #{node.id} ({answers})"
-        )
+        yield item("answer", (node.id, node.type, answers), f"to #{node.id} ({answers})")
 
 
-def _answers(quiz: Node) -> str:
-    if answer := quiz.child("answer"):
-        return f"{answer.attrs['value']} ± {answer.attrs['tolerance']}"
-    choices = choices_of(quiz)
-    ticked = [str(rank) for rank, node in enumerate(choices, 1) if "correct" in node.attrs]
-    return f"{', '.join(ticked)} of {len(choices)}"
+def _answers(quiz: Quiz) -> str:
+    if answer := quiz.answer:
+        return f"{answer.value} ± {answer.tolerance}"
+    ticked = [str(rank) for rank, choice in enumerate(quiz.choices, 1) if choice.is_correct]
+    return f"{', '.join(ticked)} of {len(quiz.choices)}"

@@ -9,7 +9,20 @@ from msgspec import Struct
 
 from polycop.diagnostics import Place, Problem
 from polycop.document.language import Language
-from polycop.document.tree import PROSE, Node, plain_text
+from polycop.document.nodes import (
+    PROSE,
+    Code,
+    Equation,
+    Footnote,
+    InlineCode,
+    Math,
+    Node,
+    Paragraph,
+    RawBlock,
+    Text,
+    Value,
+)
+from polycop.document.tree import kind_name, plain_text
 from polycop.translations.marks import NUMBERS_DIFFER, REORDERED, Marks
 from polycop.translations.typed_numbers import may_be_spelled, typed_numbers
 
@@ -17,7 +30,7 @@ _WORDS = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}")
 _SPACING = re.compile(r"\\[,;:! ]|\\q?quad\b|\s|~")
 _DIGITS = re.compile(r"\{?-?\d[\d.e-]*%?\}?")
 _STATES_NUMBER = re.compile(r"(?:[=<>]|\\approx|\\[lg]eq?)-?\d")
-_FLOWING = ("paragraph", "equation")
+_FLOWING = (Paragraph, Equation)
 _ORDER_HINT = (
     f"put each number where the source has it; if this is meant, add {{# {REORDERED} #}} here"
 )
@@ -37,12 +50,12 @@ class _Quantity(Struct, frozen=True):
     form: str = ""
 
 
-def formula_shape(node: Node) -> str:
+def formula_shape(node: Math) -> str:
     """A formula without its words, spacing and final punctuation."""
     # The maths and the values among the words stay.
     bare = _WORDS.sub(
         lambda words: "".join(re.findall(r"\$.*?\$|\{-?\d[^{}]*\}", words[0])),
-        node.attrs["neutral"],
+        node.neutral,
     )
     return _SPACING.sub("", bare).replace("{,}", ".").rstrip(".,;")
 
@@ -129,15 +142,15 @@ def _passages(ours: Passage, theirs: Passage) -> Iterator[tuple[Passage, Passage
     """The smallest parts that match. A translator may split or join paragraphs."""
     if not ours or not theirs:
         return
-    if [(one.kind, one.id) for one in ours] == [(one.kind, one.id) for one in theirs]:
+    if [(kind_name(one), one.id) for one in ours] == [(kind_name(one), one.id) for one in theirs]:
         for our, their in zip(ours, theirs, strict=True):
-            if our.kind in PROSE or not our.children or not their.children:
+            if isinstance(our, PROSE) or not our.children or not their.children:
                 yield [our], [their]
             else:
                 yield from _passages(our.children, their.children)
         return
     here, there = ({one.id: one for one in side if one.id} for side in (ours, theirs))
-    named = [key for key in here if key in there and here[key].kind == there[key].kind]
+    named = [key for key in here if key in there and kind_name(here[key]) == kind_name(there[key])]
     runs = [_runs(side) for side in (ours, theirs)]
     if len(runs[0]) > 1 and _outline(runs[0]) == _outline(runs[1]):
         for our_run, their_run in zip(*runs, strict=True):
@@ -155,14 +168,16 @@ def _passages(ours: Passage, theirs: Passage) -> Iterator[tuple[Passage, Passage
 def _runs(nodes: Passage) -> list[list[Node]]:
     """Paragraphs in a row together, and each other node alone."""
     runs: list[list[Node]] = []
-    for flows, run in groupby(nodes, lambda node: node.kind in _FLOWING):
+    for flows, run in groupby(nodes, lambda node: isinstance(node, _FLOWING)):
         together = list(run)
         runs += [together] if flows else [[node] for node in together]
     return runs
 
 
 def _outline(runs: list[list[Node]]) -> list[tuple[str, str]]:
-    return [("", "") if run[0].kind in _FLOWING else (run[0].kind, run[0].id) for run in runs]
+    return [
+        ("", "") if isinstance(run[0], _FLOWING) else (kind_name(run[0]), run[0].id) for run in runs
+    ]
 
 
 def _quantities(passage: Passage, language: Language) -> Iterator[_Quantity]:
@@ -172,7 +187,7 @@ def _quantities(passage: Passage, language: Language) -> Iterator[_Quantity]:
     while pending:
         node = pending.pop()
         yield from _own_quantities(node, language)
-        if node.kind == "footnote":
+        if isinstance(node, Footnote):
             notes += node.children
         else:
             pending += reversed(node.children)
@@ -181,15 +196,15 @@ def _quantities(passage: Passage, language: Language) -> Iterator[_Quantity]:
 
 
 def _own_quantities(node: Node, language: Language) -> Iterator[_Quantity]:
-    if node.kind == "value" and node.attrs["neutral"]:
-        yield _Quantity(node.attrs["neutral"], node.text, node.place)
-    elif node.kind in ("math", "equation"):
+    if isinstance(node, Value) and node.neutral:
+        yield _Quantity(node.neutral, node.text, node.place)
+    elif isinstance(node, Math):
         shape = formula_shape(node)
         form = _DIGITS.sub("", shape).replace(r"\%", "")
-        if shape and (node.attrs.get("computed") or not form or _STATES_NUMBER.search(shape)):
-            yield _Quantity(shape, f"${node.attrs['neutral'][:80]}$", node.place, form=form)
-    elif node.kind in ("text", "span-code", "code", "html"):
-        is_code = node.kind.endswith("code")
+        if shape and (node.values or not form or _STATES_NUMBER.search(shape)):
+            yield _Quantity(shape, f"${node.neutral[:80]}$", node.place, form=form)
+    elif isinstance(node, Text | InlineCode | Code | RawBlock):
+        is_code = isinstance(node, InlineCode | Code)
         text = re.sub(r"#.*" if is_code else r"<[^<>]*>|&#?\w+;", " ", node.text)
         for number, shown in typed_numbers(text, None if is_code else language):
             yield _Quantity(number, shown, node.place, is_typed=True)

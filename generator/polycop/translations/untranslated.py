@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from polycop.cache.reader import Reader, line_of, parse_toml
 from polycop.diagnostics import Place, Problem
 from polycop.document.course import Course, Term
-from polycop.document.tree import PROSE, Document, Node
+from polycop.document.nodes import PROSE, Node, Text
+from polycop.document.tree import Document
 from polycop.read.load.course import GLOSSARY, SETTINGS
 from polycop.read.load.languages import REFERENCE
 from polycop.translations.marks import NOT_TRANSLATED, Marks
@@ -69,12 +70,12 @@ def copied_prose(ours: Document, theirs: Document, marks: Marks) -> Iterator[Pro
 def _prose(document: Document) -> list[Node]:
     """What the file itself holds: a shared include or macro serves every language."""
     path = document.title.place.path
-    inside = (node for node in document.body.walk() if node.kind in PROSE)
+    inside = (node for node in document.body.walk() if isinstance(node, PROSE))
     return [document.title, document.summary, *(one for one in inside if one.place.path == path)]
 
 
 def _typed_words(node: Node) -> tuple[str, ...]:
-    return _words(" ".join(one.text for one in node.walk() if one.kind == "text"))
+    return _words(" ".join(one.text for one in node.find(Text)))
 
 
 def _words(text: str) -> tuple[str, ...]:

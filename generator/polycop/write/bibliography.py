@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from html import escape
 
 from polycop.document.language import Language
-from polycop.document.tree import Node, plain_text
+from polycop.document.nodes import CitedWork
+from polycop.document.tree import plain_text
 from polycop.document.typography import folded
 from polycop.write.writer import Writer
 
@@ -26,7 +27,7 @@ def bibliography(*writers: Writer) -> str:
     return f'<ul class="bibliography">{"".join(items)}</ul>'
 
 
-def alphabetical(works: Iterable[Node], language: Language) -> list[Node]:
+def alphabetical(works: Iterable[CitedWork], language: Language) -> list[CitedWork]:
     """By surnames, then by year. Names in the language's own script come first."""
     own_script = _script(language.typography.name)
     particles = language.words["particles_not_sorted"].split()
@@ -37,9 +38,8 @@ def alphabetical(works: Iterable[Node], language: Language) -> list[Node]:
         letters = re.sub(r"[\W_]", "", folded(surname).translate(_FILED_AS))
         return _script(letters) not in (own_script, "DIGIT", ""), letters
 
-    def order(work: Node) -> tuple[list[tuple[bool, str]], str, str]:
-        surnames = work.attrs["surnames"].split("\n")
-        return [*map(filed, surnames)], work.attrs["year"], plain_text(work)
+    def order(work: CitedWork) -> tuple[list[tuple[bool, str]], str, str]:
+        return [*map(filed, work.surnames)], work.year, plain_text(work)
 
     return sorted(works, key=order)
 

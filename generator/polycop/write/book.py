@@ -5,8 +5,9 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from polycop.document.art import PrintRequest
+from polycop.document.destinations import AnchorTarget, LessonTarget
+from polycop.document.nodes import GlossaryEntry, Heading, Node
 from polycop.document.page import Page
-from polycop.document.tree import Node
 from polycop.write.bibliography import bibliography
 from polycop.write.paper import PaperWriter
 from polycop.write.print_assets import PrintAssets
@@ -20,32 +21,28 @@ class ChapterWriter(PaperWriter):
     def anchor(self, identifier: str) -> str:
         return f"{self.page.lesson.name}/{identifier}" if self.page.lesson else identifier
 
-    def address(self, link: Node) -> str:
-        lesson, anchor = link.attrs.get("lesson"), link.attrs["anchor"]
-        return "#" + quote(f"{lesson}/{anchor}" if lesson else anchor)
+    def anchor_address(self, target: AnchorTarget) -> str:
+        lesson = target.lesson if isinstance(target, LessonTarget) else ""
+        return "#" + quote(f"{lesson}/{target.anchor}" if lesson else target.anchor)
 
     def link_text(self, title: Node) -> Markup:
         return self.markup(unlinked(title))
 
     @property
-    def sections(self) -> list[Node]:
+    def sections(self) -> list[Heading]:
         """The numbered sections, without the notes and links that contents must not repeat."""
-
         return [
             unlinked(node)
             for node in self.page.document.body.children
-            if node.kind == "heading" and node.attrs["level"] == "2" and node.number
+            if isinstance(node, Heading) and node.level == 2 and node.number
         ]
 
-    def entry(self, node: Node) -> str:
-        term, definition, *translations = node.children
-        others = " · ".join(
-            f'<span lang="{one.attrs["language"]}">{self.inner(one)}</span>' for one in translations
-        )
+    def glossary_entry(self, node: GlossaryEntry) -> str:
+        others = self.translations(node)
         return (
-            f'<div class="entry"{self.id_of(node)} lang="{node.attrs["language"]}">'
-            f'<p class="head"><strong>{self.inner(term)}</strong>\u2002 {others}</p>'
-            f"{self.write(definition)}</div>\n"
+            f'<div class="entry"{self.id_of(node)} lang="{node.language}">'
+            f'<p class="head"><strong>{self.inner(node.term)}</strong>\u2002 {others}</p>'
+            f"{self.write(node.definition)}</div>\n"
         )
 
 
@@ -53,9 +50,9 @@ def book(cover: Page, lessons: list[Page], glossary: Page | None, theme: Theme) 
     assets = PrintAssets()
     chapters = [ChapterWriter(page, assets) for page in lessons]
     parts: list[tuple[str, list[ChapterWriter]]] = []
-    for heading, chapter in zip(cover.contents, chapters, strict=True):
-        if heading.part or not parts:
-            parts.append((heading.part, []))
+    for entry, chapter in zip(cover.contents, chapters, strict=True):
+        if entry.part or not parts:
+            parts.append((entry.part, []))
         parts[-1][1].append(chapter)
     citing = [ChapterWriter(page, assets) for page in (cover, *lessons, glossary) if page]
     html = theme.render(

@@ -4,82 +4,46 @@ from html import escape
 
 from babel import Locale
 from markupsafe import Markup
-from msgspec import Struct, structs
+from msgspec import structs
 
 from polycop.document import numbers
 from polycop.document.art import PrintRequest
+from polycop.document.destinations import AnchorTarget
+from polycop.document.exam import Paper, PaperQuestion, results_of
 from polycop.document.language import Language
-from polycop.document.page import Page
-from polycop.document.tree import PRIVATE, Node, choices_of
+from polycop.document.nodes import (
+    Block,
+    Choice,
+    Code,
+    Equation,
+    Image,
+    Node,
+    Paragraph,
+    Plot,
+    Quiz,
+    TableRow,
+)
+from polycop.document.tree import own_text
+from polycop.document.visibility import CANDIDATE, visible_to
+from polycop.write import quizzes
 from polycop.write.paper import PaperWriter
 from polycop.write.print_assets import PrintAssets
 from polycop.write.theme import Theme
-from polycop.write.writer import letters_of, margin_of
 
 #: Millimetres of room for a line of handwriting.
 LINE = 7
 #: Up to about this many lines, a question stays on one page with its room to answer.
 SHORT = 28
-#: A solution may lean on its hint, so the key has both.
-FOR_MARKERS = (*PRIVATE, "hint")
-_SECRET = (*FOR_MARKERS, "explanation", "answer")
+#: In lines of handwriting: the room that these take, besides their children's.
+_HEIGHTS = {Plot: 9, Image: 9, Equation: 2, TableRow: 0.7, Paragraph: 0.5}
 
 
-class PaperQuestion(Struct, frozen=True):
-    """A question as one variant asks it."""
-
-    name: str
-    #: Its document's body is the exercise or the quiz.
-    page: Page
-    points: float
-    lines: int
-    #: The choices as the paper lists them, each by its rank in the source, from 1.
-    order: tuple[int, ...]
-    shuffle: bool
-
-
-class Paper(Struct, frozen=True):
-    #: The exam's title, with the instructions as its body.
-    heading: Page
-    duration: int
-    code: str
-    questions: tuple[PaperQuestion, ...]
-
-
-def for_students(block: Node) -> Node:
-    """The block with nothing left in it that tells the answer."""
-
-    def kept(node: Node) -> tuple[Node, ...]:
-        if node.kind in _SECRET:
-            return ()
-        return (structs.replace(node, attrs={}) if node.kind == "choice" else node,)
-
-    return block.rewrite(kept)
-
-
-def results_of(block: Node) -> list[Node]:
-    """What an exercise's solution sets in bold."""
-    solutions = (node for node in block.walk() if node.kind == "solution")
-    return [node for solution in solutions for node in solution.walk() if node.kind == "strong"]
-
-
-def lettered(block: Node, asked: PaperQuestion) -> list[tuple[str, Node]]:
-    choices, letters = choices_of(block), letters_of(len(asked.order), asked.page.language.words)
-    return [(letters[i], choices[rank - 1]) for i, rank in enumerate(asked.order)]
-
-
-def verdict(asked: PaperQuestion) -> str:
-    """The answer in short."""
-    block = asked.page.document.body
-    if answer := block.child("answer"):
-        return answer.text + margin_of(answer)
-    letters = [letter for letter, one in lettered(block, asked) if "correct" in one.attrs]
-    return ", ".join(letters) or " | ".join(map(asked.page.art.text, results_of(block)))
-
-
-def subject_of(asked: PaperQuestion) -> str:
-    """What a table of answers or a question bank calls it."""
-    return asked.page.art.text(asked.page.document.title) or asked.name
+def short_answer(question: PaperQuestion) -> str:
+    """As the top of the key and answers.csv give it."""
+    block, page = question.block, question.page
+    if isinstance(block, Quiz):
+        return quizzes.short_answer(quizzes.lettered(block, page.language.words, question.order))
+    return " | ".join(map(page.art.text, results_of(block)))
 
 
 def worth(points: float, language: Language) -> str:
@@ -95,64 +59,62 @@ class ExamWriter(PaperWriter):
     def id_of(self, node: Node) -> str:
         return ""
 
-    def address(self, link: Node) -> str:
+    def anchor_address(self, target: AnchorTarget) -> str:
         return ""
 
-    def solution(self, node: Node) -> str:
-        return f'<div class="solution">{self.all(node.without("title"))}</div>\n'
+    def block(self, node: Block) -> str:
+        if node.kind.name == "solution":
+            return f'<div class="solution">{self.all(node.content)}</div>\n'
+        return super().block(node)
 
-    def question(self, asked: PaperQuestion, rank: int, is_key: bool) -> Markup:
-        document = self.page.document
-        block = document.body if is_key else for_students(document.body)
-        body = self.all(block.without("choice", "answer", "explanation"))
-        if block.attrs.get("type") == "multiple":
-            body += f'<p class="instruction">{escape(self.words["choose_several"])}</p>'
-        if choices := lettered(block, asked):
-            body += f'<ol class="choices">{"".join(self._choice(*one) for one in choices)}</ol>'
-        if asked.lines and not is_key:
-            body += f'<div class="room" style="height:{asked.lines * LINE}mm"></div>'
-        if block.attrs.get("type") == "numeric":
-            body += self._number(block, asked)
+    def question(self, question: PaperQuestion, rank: int, is_key: bool) -> Markup:
+        """A solution may lean on its hint, so the key has both."""
+        block = question.block if is_key else visible_to(CANDIDATE, question.block)
+        lines = 0 if is_key else question.lines
+        room = f'<div class="room" style="height:{lines * LINE}mm"></div>' if lines else ""
+        if not isinstance(block, Quiz):
+            body = self.all(block.content) + room
+        elif block.type == "numeric":
+            body = self.all(block.question) + room + self._number(block)
+        else:
+            quiz = quizzes.lettered(block, self.page.language.words, question.order)
+            body = self.all(quiz.question)
+            body += self.choice_list(quiz, [self._choice(one) for one in quiz.choices]) + room
         label = self.label(structs.replace(block, number=str(rank)))
-        points = escape(worth(asked.points, self.page.language))
+        points = escape(worth(question.points, self.page.language))
         head = (
             f'<h2 data-bookmark="{label}"><span class="points">{points}</span>'
-            f'<span class="number">{label}</span> {self.inner(document.title)}</h2>'
+            f'<span class="number">{label}</span> {self.inner(self.page.document.title)}</h2>'
         )
-        short = " short" * (_height(block) + asked.lines * (not is_key) <= SHORT)
-        return Markup(f'<div class="question{short}">{head}{body}</div>\n')
+        classes = "question short" if _height(block) + lines <= SHORT else "question"
+        return Markup(f'<div class="{classes}">{head}{body}</div>\n')
 
-    def _choice(self, letter: str, choice: Node) -> str:
-        is_right = "correct" in choice.attrs
-        marker = escape(f"{letter}\u2002{'☑' if is_right else '☐'}\u2002")
-        start = f"""<li{' class="right-choice"' * is_right} style='list-style-type:"{marker}"'>"""
-        return f"{start}{self.inner(choice)}</li>"
+    def _choice(self, choice: Choice) -> str:
+        marker = escape(f"{choice.letter}\u2002{'☑' if choice.is_correct else '☐'}\u2002")
+        start = '<li class="right-choice"' if choice.is_correct else "<li"
+        words = self.all(choice.statement)
+        why = f'<div class="why">{self.explanation(choice)}</div>' if choice.explanation else ""
+        return f"""{start} style='list-style-type:"{marker}"'>{words}{why}</li>"""
 
-    def explanation(self, node: Node) -> str:
-        return f'<div class="why">{self.inner(node)}</div>'
-
-    def _number(self, quiz: Node, asked: PaperQuestion) -> str:
-        word = escape(self.words["answer"])
-        if not (working := quiz.child("explanation")):
-            return f'<p class="blank">{word}<span></span></p>'
-        answer = f"<p>{word}\u2002<strong>{escape(verdict(asked))}</strong></p>"
-        return f'<div class="solution">{answer}{self.inner(working)}</div>'
+    def _number(self, quiz: Quiz) -> str:
+        if not quiz.answer:
+            return self.answer_line()
+        word, number = escape(self.words["answer"]), escape(quizzes.short_answer(quiz))
+        answer = f"<p>{word}\u2002<strong>{number}</strong></p>"
+        return f'<div class="solution">{answer}{self.explanation(quiz)}</div>'
 
 
 def _height(block: Node) -> float:
     """Roughly, in lines of handwriting."""
-    heights = {"plot": 9, "image": 9, "equation": 2, "row": 0.7, "paragraph": 0.5}
-    return sum(
-        heights.get(node.kind, len(node.text) / 130 + node.text.count("\n") * (node.kind == "code"))
-        for node in block.walk()
-    )
+    lines = sum(code.text.count("\n") for code in block.find(Code))
+    return lines + sum(_HEIGHTS.get(type(n), len(own_text(n)) / 130) for n in block.walk())
 
 
 def printable(paper: Paper, theme: Theme, is_key: bool) -> PrintRequest:
     assets, page = PrintAssets(), paper.heading
     questions = [
-        ExamWriter(asked.page, assets).question(asked, rank, is_key)
-        for rank, asked in enumerate(paper.questions, 1)
+        ExamWriter(question.page, assets).question(question, rank, is_key)
+        for rank, question in enumerate(paper.questions, 1)
     ]
     html = theme.render(
         "exam.html",
@@ -161,7 +123,7 @@ def printable(paper: Paper, theme: Theme, is_key: bool) -> PrintRequest:
         writer=ExamWriter(page, assets),
         is_key=is_key,
         questions=questions,
-        total=worth(sum(asked.points for asked in paper.questions), page.language),
-        verdicts=[verdict(asked) for asked in paper.questions] if is_key else [],
+        total=worth(sum(question.points for question in paper.questions), page.language),
+        verdicts=[short_answer(question) for question in paper.questions] if is_key else [],
     )
     return assets.request(html, page, theme, theme.reader.theme_text("styles/exam.css"))

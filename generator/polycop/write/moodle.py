@@ -3,16 +3,36 @@
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from msgspec import Struct
 
+from polycop.document.destinations import AnchorTarget
+from polycop.document.exam import PaperQuestion
+from polycop.document.nodes import (
+    Block,
+    Choice,
+    Code,
+    Emphasis,
+    Equation,
+    Footnote,
+    Image,
+    InlineCode,
+    Math,
+    Node,
+    NumericAnswer,
+    Paragraph,
+    Plot,
+    Quiz,
+    Recipe,
+    TableCell,
+    Text,
+)
 from polycop.document.page import Page
-from polycop.document.tree import Node, choices_of
-from polycop.write.exam import FOR_MARKERS, PaperQuestion, for_students, subject_of
+from polycop.document.visibility import CANDIDATE, STUDENT_WITH_SOLUTIONS, hidden_from, visible_to
+from polycop.write.html_writer import HtmlWriter
 from polycop.write.portable import portable
-from polycop.write.writer import Writer
 
 #: Inside what Moodle takes for the start of a formula, or for the place of the answer box.
 _DELIMITER = re.compile(r"(?<=\\)(?=[(\[]|begin)|(?<=\$)(?=\$)|(?<=____)(?=_)")
@@ -22,7 +42,7 @@ _FILTERED = re.compile(r"[-()\[\]:;|<>&$\\_]")
 _CELL = "padding:0.2em 0.8em;border-bottom:1px solid #ccc;text-align:"
 
 
-class Exported(Struct, frozen=True):
+class MoodleQuestion(Struct, frozen=True):
     """One variant of a question."""
 
     #: Moodle's name for the question's type.
@@ -33,64 +53,65 @@ class Exported(Struct, frozen=True):
     xml: str
 
 
-class MoodleWriter(Writer):
+class MoodleWriter(HtmlWriter):
     """Writes one field of a question, which has files and footnotes of its own."""
+
+    is_online = True
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self.files: dict[str, bytes] = {}
         self.notes: list[str] = []
 
-    def math(self, node: Node) -> str:
-        tex = escape(portable(node.text), quote=False)
-        return rf"\[{tex}\]" if node.kind == "equation" else rf"\({tex}\)"
+    def formula(self, node: Math) -> str:
+        tex = escape(portable(node.tex), quote=False)
+        return rf"\[{tex}\]" if isinstance(node, Equation) else rf"\({tex}\)"
 
-    def equation(self, node: Node) -> str:
+    def equation(self, node: Equation) -> str:
         number = f'<span style="float:right">({node.number})</span>' if node.number else ""
-        return f"<div>{number}{self.math(node)}</div>\n"
+        return f"<div>{number}{self.formula(node)}</div>\n"
 
-    def text(self, node: Node) -> str:
-        return _literal(node.text) if _FILTERED.search(node.text) else node.text
+    def text(self, words: str) -> str:
+        return _literal(words) if _FILTERED.search(words) else words
 
-    value = text
-
-    def span_code(self, node: Node) -> str:
+    def inline_code(self, node: InlineCode) -> str:
         return f"<code>{_literal(node.text)}</code>"
 
-    def code(self, node: Node) -> str:
+    def code(self, node: Code | Recipe) -> str:
         return f"<pre><code>{_literal(node.text)}</code></pre>\n"
 
-    def recipe(self, node: Node) -> str:
-        output = node.attrs["output"]
-        return self.code(node) + (f"<pre><samp>{_literal(output)}</samp></pre>\n" if output else "")
+    def recipe(self, node: Recipe) -> str:
+        printed = f"<pre><samp>{_literal(node.output)}</samp></pre>\n" if node.output else ""
+        return self.code(node) + printed
 
-    def image(self, node: Node) -> str:
+    def image(self, node: Image) -> str:
         return _unfiltered(super().image(node))
 
-    def plot(self, node: Node) -> str:
+    def plot(self, node: Plot) -> str:
         source, alt = self._embed(self.still(node).svg.encode(), ".svg"), escape(self.alt_of(node))
         image = f'<img src="{source}" alt="{alt}" style="max-width:100%">'
         return f"<p>{_unfiltered(image)}</p>\n"
 
-    def cell(self, node: Node) -> str:
-        tag = "th" if "head" in node.attrs else "td"
-        return f'<{tag} style="{_CELL}{node.attrs.get("align", "left")}">{self.inner(node)}</{tag}>'
+    def cell(self, node: TableCell) -> str:
+        tag = "th" if node.is_header else "td"
+        return f'<{tag} style="{_CELL}{node.alignment or "left"}">{self.inner(node)}</{tag}>'
 
-    def footnote(self, node: Node) -> str:
+    def footnote(self, node: Footnote) -> str:
         mark = f"<sup>{node.number}</sup>"
         self.notes.append(f"<div>{mark} {self.inner(node)}</div>")
         return mark
 
-    def solution(self, node: Node) -> str:
-        return self.all(node.without("title"))
+    def block(self, node: Block) -> str:
+        return self.all(node.content) if node.kind.name == "solution" else super().block(node)
 
-    def quiz(self, node: Node) -> str:
-        return self.inner(node)
+    def quiz(self, node: Quiz) -> str:
+        """Only its question: Moodle has fields of its own for the choices and the answer."""
+        return self.all(node.question)
 
     def id_of(self, node: Node) -> str:
         return ""
 
-    def address(self, link: Node) -> str:
+    def anchor_address(self, target: AnchorTarget) -> str:
         return ""
 
     def file_address(self, path: str) -> str:
@@ -111,8 +132,8 @@ def _unfiltered(html: str) -> str:
     return f'<span class="nolink">{html}</span>'
 
 
-def exported(asked: PaperQuestion, code: str) -> Exported:
-    page, block = asked.page, asked.page.document.body
+def exported(question: PaperQuestion, code: str) -> MoodleQuestion:
+    page, block = question.page, question.block
 
     def content(nodes: Iterable[Node]) -> str:
         writer = MoodleWriter(page)
@@ -125,64 +146,51 @@ def exported(asked: PaperQuestion, code: str) -> Exported:
     def field(tag: str, nodes: Iterable[Node]) -> str:
         return f'<{tag} format="html">{content(nodes)}</{tag}>'
 
-    statement = list(for_students(block).without("choice"))
-    if block.child("answer"):
+    def feedback(tag: str, node: Quiz | Choice) -> str:
+        """Students may be shown it."""
+        return field(tag, filter(None, [visible_to(STUDENT_WITH_SOLUTIONS, node).explanation]))
+
+    statement = list(visible_to(CANDIDATE, block).without(Choice))
+    if block.child(NumericAnswer):
         # Moodle reads a comma by the language of the student's interface. A point always works.
-        advice = Node("text", block.place, text=page.language.words["exam_decimal_point"])
-        statement.append(
-            Node("paragraph", block.place, (Node("emphasis", block.place, (advice,)),))
-        )
-    parts = [
-        field("questiontext", statement),
-        _element("defaultgrade", f"{asked.points:g}"),
-    ]
-    if block.kind == "exercise":
+        advice = Text(block.place, page.language.words["exam_decimal_point"])
+        statement.append(Paragraph(block.place, (Emphasis(block.place, (advice,)),)))
+    parts = [field("questiontext", statement), _element("defaultgrade", f"{question.points:g}")]
+    if not isinstance(block, Quiz):
         kind = "essay"
         parts += [
             _element("responseformat", "editor"),
             _element("responsefieldlines", "15"),
-            field("graderinfo", _for_markers(block)),
+            field("graderinfo", hidden_from(CANDIDATE, block)),
         ]
-    elif answer := block.child("answer"):
+    elif answer := block.answer:
         kind = "numerical"
-        value, tolerance = answer.attrs["value"], answer.attrs["tolerance"]
-        working = (node for node in block.children if node.kind == "explanation")
         parts += [
-            field("generalfeedback", map(_without_notes, working)),
-            f'<answer fraction="100">{_element("text", value)}',
-            f"{_element('tolerance', tolerance)}</answer>",
+            feedback("generalfeedback", block),
+            f'<answer fraction="100">{_element("text", answer.value)}',
+            f"{_element('tolerance', answer.tolerance)}</answer>",
         ]
     else:
-        kind, is_single = "multichoice", block.attrs["type"] == "single"
+        kind = "multichoice"
         parts += [
-            _element("single", str(is_single).lower()),
-            _element("shuffleanswers", str(asked.shuffle).lower()),
+            _element("single", str(block.type == "single").lower()),
+            _element("shuffleanswers", str(question.shuffle).lower()),
             _element("answernumbering", "abc"),
         ]
-        for choice, grade in zip(choices_of(block), _grades(block, is_single), strict=True):
-            words = content(for_students(choice).children)
-            why = field("feedback", [_without_notes(choice.children[-1])])
+        for choice, grade in zip(block.choices, _grades(block), strict=True):
+            words = content(visible_to(CANDIDATE, choice).children)
+            why = feedback("feedback", choice)
             parts.append(f'<answer fraction="{grade:.7g}" format="html">{words}{why}</answer>')
-    return Exported(kind, subject_of(asked), code, "\n".join(parts))
+    return MoodleQuestion(kind, question.subject, code, "\n".join(parts))
 
 
-def _for_markers(block: Node) -> Iterator[Node]:
-    for node in block.children:
-        yield from [node] if node.kind in FOR_MARKERS else _for_markers(node)
-
-
-def _without_notes(feedback: Node) -> Node:
-    """Students may be shown feedback."""
-    return feedback.rewrite(lambda node: () if node.kind == "instructor" else (node,))
-
-
-def _grades(quiz: Node, is_single: bool) -> list[float]:
+def _grades(quiz: Quiz) -> list[float]:
     """Percentages, all on Moodle's list. Ticking every box earns nothing."""
-    ticks = ["correct" in choice.attrs for choice in choices_of(quiz)]
-    return [(100 if tick else 0 if is_single else -100) / ticks.count(tick) for tick in ticks]
+    ticks, wrong = [one.is_correct for one in quiz.choices], 0 if quiz.type == "single" else -100
+    return [(100 if tick else wrong) / ticks.count(tick) for tick in ticks]
 
 
-def quiz(title: str, variants: Sequence[Sequence[Exported]]) -> bytes:
+def quiz(title: str, variants: Sequence[Sequence[MoodleQuestion]]) -> bytes:
     """A category for each question, holding its distinct variants, for Moodle to draw from."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>"]
     for rank, versions in enumerate(zip(*variants, strict=True), 1):
@@ -191,7 +199,7 @@ def quiz(title: str, variants: Sequence[Sequence[Exported]]) -> bytes:
         path = "top/" + "/".join(_name(n).strip("/ ").replace("/", "//") for n in names)
         category = f"<category>{_element('text', path)}</category>"
         lines.append(f'<question type="category">{category}</question>')
-        distinct: dict[str, Exported] = {}
+        distinct: dict[str, MoodleQuestion] = {}
         for one in versions:
             distinct.setdefault(one.xml, one)
         for one in distinct.values():

@@ -10,13 +10,15 @@ from markupsafe import Markup
 from msgspec import json, structs
 
 from polycop.document.course import Course
-from polycop.document.page import Files, Heading, Page
-from polycop.document.tree import Node
+from polycop.document.nodes import GlossaryEntry, Heading, Node
+from polycop.document.page import ContentsEntry, Files, Page
+from polycop.document.visibility import SEARCH, visible_to
 from polycop.resources import VENDOR
 from polycop.write.bibliography import bibliography
+from polycop.write.settings import course_setting, linked_setting, public_address
 from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
-from polycop.write.writer import course_setting, linked_setting, public_address, unlinked
+from polycop.write.writer import unlinked
 
 #: Each bundle is these theme files, one after the other. The colours come second because a
 #: course's copy of the first stylesheet may start with `@import`, which no rule can precede.
@@ -30,6 +32,15 @@ _BUNDLES = {
     ),
     "slides.js": "scripts/slides.js scripts/sliders.js",
 }
+
+
+class Section(Heading, frozen=True):
+    """A heading, as the templates get it for the outline of a page."""
+
+    @property
+    def attrs(self) -> dict[str, str]:
+        """Courses' own copies of lesson.html read `section.attrs.level`."""
+        return {"level": str(self.level)}
 
 
 def render_page(page: Page, theme: Theme, template: str) -> Files:
@@ -51,7 +62,7 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         previous=previous,
         next=following,
         body=Markup(writer.write(body)),
-        sections=[n for n in body.children if n.kind == "heading" and n.attrs["level"] in "23"],
+        sections=_sections(body),
         notes=[(node, Markup(text)) for node, text in writer.notes],
         references=Markup(bibliography(writer)),
         glyphs=lambda: Markup(writer.glyphs()),
@@ -64,15 +75,20 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
     return files
 
 
+def _sections(body: Node) -> list[Section]:
+    headings = (node for node in body.children if isinstance(node, Heading))
+    return [Section(*structs.astuple(one)) for one in headings if one.level <= 3]
+
+
 def _label(writer: WebWriter, title: Node) -> Markup:
     return Markup(writer.inner(unlinked(title)))
 
 
-def _neighbours(page: Page) -> tuple[Heading | None, Heading | None]:
+def _neighbours(page: Page) -> tuple[ContentsEntry | None, ContentsEntry | None]:
     if not page.lesson or not page.contents:
         return None, None
     contents = page.contents
-    rank = bisect_left(contents, page.lesson.number, key=lambda heading: heading.lesson.number)
+    rank = bisect_left(contents, page.lesson.number, key=lambda entry: entry.lesson.number)
     return contents[rank - 1] if rank else None, next(iter(contents[rank + 1 : rank + 2]), None)
 
 
@@ -122,16 +138,13 @@ def render_assets(theme: Theme) -> Files:
 def _search_entries(page: Page) -> Iterator[tuple[str, str, str]]:
     """The anchor, the title and the words of each section or glossary entry."""
     anchor, title, words = "", "", [page.art.text(page.document.summary)]
-    # A result must not give away the answer to a quiz, however deep the quiz is.
-    answers = ("choice", "answer", "explanation")
-    body = page.document.body.rewrite(lambda node: () if node.kind in answers else (node,))
-    for node in body.children:
-        if node.kind in ("heading", "entry"):
+    for node in visible_to(SEARCH, page.document.body).children:
+        if isinstance(node, Heading | GlossaryEntry):
             yield anchor, title, " ".join(words)
-            head = node.child("title") or node
+            head = node.term if isinstance(node, GlossaryEntry) else node
             anchor, title, words = node.id, f"{node.number} {page.art.text(head)}".strip(), []
-        if node.kind == "entry":
-            words += map(page.art.text, node.without("title"))
-        elif node.kind != "heading":
+        if isinstance(node, GlossaryEntry):
+            words += map(page.art.text, (node.definition, *node.translations))
+        elif not isinstance(node, Heading):
             words.append(page.art.text(node))
     yield anchor, title, " ".join(words)

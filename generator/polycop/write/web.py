@@ -10,26 +10,44 @@ from msgspec import structs
 
 from polycop.cache.facts import digest
 from polycop.document.art import Narrow, PdfArt, Picture
+from polycop.document.destinations import AnchorTarget, LessonTarget, TermTarget
+from polycop.document.nodes import (
+    Block,
+    Choice,
+    Equation,
+    Footnote,
+    InlineMath,
+    Math,
+    Node,
+    Plot,
+    Quiz,
+    RawInline,
+    Table,
+    Text,
+)
 from polycop.document.page import Files, Page
-from polycop.document.tree import Node, choices_of
+from polycop.write import quizzes
+from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.theme import Theme
-from polycop.write.writer import Writer, margin_of
 
 #: The width of the printed text in points. A figure that wide fills the column.
 _FULL_WIDTH = 453.6
 _PHONE = "screen and (max-width: 32rem)"
-_FOLDED = ("hint", "solution", "deeper")
 _LEADING = re.compile(r"[^ \n]{0,12}")
 _TRAILING = re.compile(r"[^ \n]{0,12}\Z")
 
 
-class WebWriter(Writer):
+class WebWriter(HtmlWriter):
+    """Writes one page of the site, and gathers the files that must be published beside it."""
+
+    is_online = True
+
     def __init__(self, page: Page, theme: Theme) -> None:
         super().__init__(page)
         self.theme = theme
         #: What the page needs beside it.
         self.files: Files = {}
-        self.notes: list[tuple[Node, str]] = []
+        self.notes: list[tuple[Footnote, str]] = []
         self._glyphs: dict[str, str] = {}
 
     def url(self, path: str) -> str:
@@ -58,123 +76,122 @@ class WebWriter(Writer):
         hidden = 'class="glyphs" width="0" height="0" aria-hidden="true"'
         return f"<svg {hidden}><defs>{paths}</defs></svg>" if paths else ""
 
-    def all(self, nodes: Iterable[Node]) -> str:
+    def all(self, parts: Iterable[Node]) -> str:
+        return super().all(self.tied(parts))
+
+    def tied(self, inlines: Iterable[Node]) -> list[Node]:
         """Browsers break lines on both sides of a picture, so tie a formula to its punctuation."""
-        parts = list(nodes)
+        parts = list(inlines)
         for index, node in enumerate(parts):
-            if node.kind != "math":
+            if not isinstance(node, InlineMath):
                 continue
             before = _take(parts, index - 1, _TRAILING) if index else ""
             after = _take(parts, index + 1, _LEADING) if index + 1 < len(parts) else ""
             if before or after:
-                tied = f'<span class="tied">{before}{self.math(node)}{after}</span>'
-                parts[index] = Node("span-html", node.place, text=tied)
-        return super().all(parts)
+                tied = f'<span class="tied">{before}{self.formula(node)}{after}</span>'
+                parts[index] = RawInline(node.place, text=tied)
+        return parts
 
-    def math(self, node: Node) -> str:
+    def formula(self, node: Math) -> str:
         formula = self.art.formula(node)
         self._glyphs |= formula.glyphs
-        width = f' style="--width:{formula.width}em"' if node.kind == "equation" else ""
-        opening = f'<span class="math" data-tex="{escape(node.text)}"{width}>'
+        width = f' style="--width:{formula.width}em"' if isinstance(node, Equation) else ""
+        opening = f'<span class="math" data-tex="{escape(node.tex)}"{width}>'
         return f"{opening}{formula.svg}{formula.mathml}</span>"
 
-    def plot(self, node: Node) -> str:
+    def plot(self, node: Plot) -> str:
         drawing, alt = self.art.drawing(node), self.alt_of(node)
-        address, art = self._svg(drawing.picture), drawing.picture.pdf
-        if not drawing.explorer:
-            size = _size(art)
-            image = f'<img class="art" src="{address}" alt="{escape(alt)}" {size} loading="lazy">'
-            if narrow := drawing.narrow:
-                small = self.attach("figure.svg", narrow.svg.encode())
-                source = f'<source media="{_PHONE}" srcset="{small}" {_size(narrow)}>'
-                image = f"<picture>{source}{image}</picture>"
-            share = f"--share:{art.width / _FULL_WIDTH:.3f}"
-            return f'<a class="plot" href="{address}" style="{share}">{image}</a>'
+        if drawing.explorer:
+            return self.explorer(node, alt)
+        address, art = self.picture_address(drawing.picture), drawing.picture.pdf
+        image = f'<img class="art" src="{address}" alt="{escape(alt)}" {_size(art)} loading="lazy">'
+        if narrow := drawing.narrow:
+            small = self.attach("figure.svg", narrow.svg.encode())
+            source = f'<source media="{_PHONE}" srcset="{small}" {_size(narrow)}>'
+            image = f"<picture>{source}{image}</picture>"
+        share = f"--share:{art.width / _FULL_WIDTH:.3f}"
+        return f'<a class="plot" href="{address}" style="{share}">{image}</a>'
+
+    def explorer(self, plot: Plot, alt: str, style: str = "") -> str:
+        """A plot with its sliders."""
+        drawing = self.art.drawing(plot)
+        assert drawing.explorer
         key = "x" + digest(drawing.explorer.data.encode())[:10]
         script = f'polycopFigure("{key}", {drawing.explorer.data});'
         return self.theme.render(
             "explorer.html",
             key=key,
-            picture_url=address,
-            panels_url=self._svg(drawing.explorer.panels),
+            picture_url=self.picture_address(drawing.picture),
+            panels_url=self.picture_address(drawing.explorer.panels),
             data_url=self.attach("sliders.js", script.encode()),
             alt=alt,
+            style=style,
             drawing=drawing,
-            exploration=node.plot and node.plot.exploration,
+            exploration=plot.call.exploration,
         )
 
-    def footnote(self, node: Node) -> str:
+    def footnote(self, node: Footnote) -> str:
         self.notes.append((node, self.inner(node)))
         call = f'href="#{node.id}" id="{node.id}-call" role="doc-noteref"'
         return f"<sup><a {call}>{node.number}</a></sup>"
 
-    def grid(self, node: Node) -> str:
-        return f'<div class="scroll">{super().grid(node)}</div>'
+    def table(self, node: Table) -> str:
+        return f'<div class="scroll">{super().table(node)}</div>'
 
-    def block(self, node: Node) -> str:
-        if node.kind not in _FOLDED:
+    def block(self, node: Block) -> str:
+        if not node.kind.folded:
             return super().block(node)
-        head = f'<summary class="head">{self.header(node)}</summary>'
-        body = self.all(node.without("title"))
-        return f'<details class="block {node.kind}"{self.id_of(node)}>{head}\n{body}</details>\n'
+        head, body = f'<summary class="head">{self.header(node)}</summary>', self.all(node.content)
+        opening = f'<details class="block {kind_classes(node.kind)}"{self.id_of(node)}>'
+        return f"{opening}{head}\n{body}</details>\n"
 
-    def quiz(self, node: Node) -> str:
+    def quiz(self, node: Quiz) -> str:
         """Opening the last part shows the answers, so a quiz also works without scripts."""
-        words, kind, name = self.words, node.attrs["type"], escape(node.id)
-        question = self.all(node.without("title", "choice", "answer", "explanation"))
-        if answer := node.child("answer"):
-            value, tolerance = answer.attrs["value"], answer.attrs["tolerance"]
-            margin = margin_of(answer)
+        words, question = self.words, self.all(node.question)
+        if answer := node.answer:
+            data = f'data-value="{answer.value}" data-tolerance="{answer.tolerance}"'
+            shown = f"<strong>{escape(answer.text)}</strong>{quizzes.margin_of(answer)}"
             fields = (
-                f'<label class="entry">{escape(words["your_answer"])} <input type="text" '
-                f'autocomplete="off" data-value="{value}" data-tolerance="{tolerance}"></label>'
-                f'<div class="explanation"><p><strong>{escape(answer.text)}</strong>{margin}</p>'
-                f"{self.inner(node.children[-1])}</div>"
+                f'<label class="entry">{escape(words["your_answer"])} '
+                f'<input type="text" autocomplete="off" {data}></label>'
+                f'<div class="explanation"><p>{shown}</p>{self.explanation(node)}</div>'
             )
         else:
-            control = f'type="{"radio" if kind == "single" else "checkbox"}" name="{name}"'
-            several = f'<p class="several">{escape(words["choose_several"])}</p>'
-            choices = "".join(self._choice(one, control) for one in choices_of(node))
-            fields = several * (kind == "multiple") + choices
+            control = "radio" if node.type == "single" else "checkbox"
+            several = escape(quizzes.instruction(node, words))
+            fields = f'<p class="several">{several}</p>' if several else ""
+            fields += "".join(self._choice(one, control, node.id) for one in node.choices)
+        opening = f'<form class="block {kind_classes(node.kind)}" data-type="{node.type}"'
         return (
-            f'<form class="block quiz" data-type="{kind}"{self.id_of(node)}><fieldset>'
+            f"{opening}{self.id_of(node)}><fieldset>"
             f'<legend class="head">{self.header(node)}</legend>{question}{fields}</fieldset>'
             f'<div class="actions"><button>{escape(words["check"])}</button>'
             f"<details><summary>{escape(words['show_answer'])}</summary></details>"
             '<p role="status"></p></div></form>\n'
         )
 
-    def _choice(self, choice: Node, control: str) -> str:
-        first, *rest, explanation = choice.children
-        is_correct = "correct" in choice.attrs
-        verdict = escape(self.words["choice_right" if is_correct else "choice_wrong"])
+    def _choice(self, choice: Choice, control: str, name: str) -> str:
+        first, *rest = choice.statement
         # MathML adds nothing to a control's name.
-        control += f' aria-label="{escape(self.art.text(first))}"'
+        label = escape(self.art.text(first))
+        box = f'<input type="{control}" name="{escape(name)}" aria-label="{label}">'
+        verdict = escape(quizzes.verdict(choice, self.words))
         return (
-            f'<div class="choice{" correct" * is_correct}"><label><input {control}>'
+            f'<div class="{choice_classes(choice)}"><label>{box}'
             f"<span>{self.inner(first)}</span></label>{self.all(rest)}"
             f'<div class="explanation"><strong>{verdict}</strong> '
-            f"{self.inner(explanation)}</div></div>"
+            f"{self.explanation(choice)}</div></div>"
         )
 
-    def entry(self, node: Node) -> str:
-        """One term of the glossary."""
-        term, definition, *others = node.children
-        translations = " · ".join(
-            f'<span lang="{one.attrs["language"]}">{self.inner(one)}</span>' for one in others
-        )
-        return (
-            f'<div{self.id_of(node)} lang="{node.attrs["language"]}"><dt>{self.inner(term)}</dt>'
-            f'<dd>{self.write(definition)}<p class="translations">{translations}</p></dd></div>\n'
-        )
-
-    def address(self, link: Node) -> str:
-        anchor = "#" + quote(link.attrs["anchor"]) if link.attrs["anchor"] else ""
-        code, lesson = self.page.language.code, link.attrs.get("lesson")
-        if link.attrs["role"] == "term":
+    def anchor_address(self, target: AnchorTarget) -> str:
+        anchor, code = "#" + quote(target.anchor) if target.anchor else "", self.page.language.code
+        if isinstance(target, TermTarget):
             return self.url(f"{code}/glossary/index.html") + anchor
-        is_here = not lesson or (self.page.lesson and lesson == self.page.lesson.name)
-        return anchor if is_here and anchor else self.url(f"{code}/{lesson}/index.html") + anchor
+        if not isinstance(target, LessonTarget):
+            return anchor
+        if anchor and (not target.lesson or self.is_here(target)):
+            return anchor
+        return self.url(f"{code}/{target.lesson}/index.html") + anchor
 
     def page_address(self, path: str) -> str:
         return self.url(path)
@@ -182,7 +199,7 @@ class WebWriter(Writer):
     def file_address(self, path: str) -> str:
         return self.attach(posixpath.basename(path), self.art.files[path])
 
-    def _svg(self, picture: Picture) -> str:
+    def picture_address(self, picture: Picture) -> str:
         return self.attach("figure.svg", picture.svg.encode())
 
 
@@ -193,7 +210,7 @@ def _size(art: PdfArt | Narrow) -> str:
 def _take(parts: list[Node], index: int, edge: re.Pattern[str]) -> str:
     """Remove what touches a formula from the text beside it, and give it as HTML."""
     node = parts[index]
-    if node.kind != "text" or not (found := edge.search(node.text)) or not found[0]:
+    if not isinstance(node, Text) or not (found := edge.search(node.text)) or not found[0]:
         return ""
     parts[index] = structs.replace(node, text=node.text[: found.start()] + node.text[found.end() :])
     return escape(found[0])

@@ -1,320 +1,252 @@
-"""The tree as HTML. Each medium fills in formulas, figures, notes, quizzes and addresses."""
+"""What every writer of a document must handle, and what they all have in common."""
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from html import escape
+from collections.abc import Iterable
+from typing import assert_never
 from urllib.parse import quote
 
-from markupsafe import Markup
-
+from polycop.document import nodes
 from polycop.document.art import Picture
-from polycop.document.course import SETTING_LINK, Course
+from polycop.document.destinations import (
+    AnchorTarget,
+    FileTarget,
+    LessonTarget,
+    PageTarget,
+    TermTarget,
+)
+from polycop.document.nodes import Node
 from polycop.document.page import Page
-from polycop.document.tree import BLOCKS, Node
-from polycop.document.typography import polish_text
-from polycop.write.code import highlighted
-
-_TAGS = {"emphasis": "em", "strong": "strong", "quote": "blockquote", "item": "li", "row": "tr"}
+from polycop.write.settings import course_setting, public_address
 
 
 class Writer(ABC):
-    """A node of kind "span-code" is written by the method `span_code`."""
+    """Turns the nodes of one page into the text of one format.
+
+    `write` sends each node to the method for its type. A format that is a kind of HTML subclasses
+    `HtmlWriter`. Any other subclasses this, and mypy lists the methods that it still lacks.
+    """
 
     #: Whether its reader has a browser, with the course's files within reach.
-    is_online = True
+    is_online = False
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.art = page.art
+        #: The interface words, in the language of the text.
         self.words = page.text_language.words
         #: The caption of the figure being written, which describes a plot that has no alt.
-        self._caption: Node | None = None
+        self._caption: nodes.Caption | None = None
 
     def write(self, node: Node) -> str:
-        if tag := _TAGS.get(node.kind):
-            return f"<{tag}>{self.inner(node)}</{tag}>"
-        method: Callable[[Node], str] | None = getattr(self, node.kind.replace("-", "_"), None)
-        if method:
-            return method(node)
-        return self.block(node) if node.kind in BLOCKS else self.inner(node)
+        match node:
+            case nodes.Text() | nodes.Value():
+                return self.text(node.text)
+            case nodes.InlineMath():
+                return self.inline_math(node)
+            case nodes.Paragraph():
+                return self.paragraph(node)
+            case nodes.Emphasis():
+                return self.emphasis(node)
+            case nodes.Strong():
+                return self.strong(node)
+            case nodes.InlineCode():
+                return self.inline_code(node)
+            case nodes.Link():
+                return self.link(node)
+            case nodes.Image():
+                return self.image(node)
+            case nodes.LineBreak():
+                return self.line_break(node)
+            case nodes.Footnote():
+                return self.footnote(node)
+            case nodes.Heading():
+                return self.heading(node)
+            case nodes.Quote():
+                return self.quote(node)
+            case nodes.Rule():
+                return self.rule(node)
+            case nodes.List():
+                return self.item_list(node)
+            case nodes.Table():
+                return self.table(node)
+            case nodes.Code():
+                return self.code(node)
+            case nodes.Equation():
+                return self.equation(node)
+            case nodes.Plot():
+                return self.plot(node)
+            case nodes.Recipe():
+                return self.recipe(node)
+            case nodes.Block():
+                return self.block(node)
+            case nodes.Figure():
+                return self.figure(node)
+            case nodes.Quiz():
+                return self.quiz(node)
+            case nodes.GlossaryEntry():
+                return self.glossary_entry(node)
+            case nodes.RawBlock() | nodes.RawInline() | nodes.Embed():
+                return self.raw_html(node)
+            case (
+                nodes.Body() | nodes.Title() | nodes.Caption() | nodes.CitedWork()
+                | nodes.ListItem() | nodes.TableRow() | nodes.TableCell()
+                | nodes.Choice() | nodes.Explanation() | nodes.TranslatedTerm()
+            ):  # fmt: skip
+                # Any markup around these is written by the method for their parent.
+                return self.inner(node)
+            case nodes.NumericAnswer():
+                return self.text(node.text)
+            case nodes.Reference():
+                # In a tree that was not linked, an @ is only a sign.
+                return self.text(f"@{node.text}")
+            case nodes.Citations():
+                return self.text(f"[{node.text}]")
+            case (
+                nodes.Failed()
+                | nodes.MarkupText() | nodes.RawAttribute() | nodes.RawAddress() | nodes.RawAnchor()
+            ):  # fmt: skip
+                raise TypeError(f"a {type(node).__name__} is not written on its own")
+            case _:
+                assert_never(node)
 
     def inner(self, node: Node) -> str:
         return self.all(node.children)
 
-    def all(self, nodes: Iterable[Node]) -> str:
-        return "".join([self.write(node) for node in nodes])
+    def all(self, parts: Iterable[Node]) -> str:
+        return "".join([self.write(node) for node in parts])
 
     @abstractmethod
-    def math(self, node: Node) -> str:
-        """A formula, inline or displayed, without its number."""
+    def text(self, words: str) -> str:
+        """Escaped, so that no sign of it is read as markup."""
 
     @abstractmethod
-    def plot(self, node: Node) -> str: ...
+    def inline_math(self, node: nodes.InlineMath) -> str: ...
+    @abstractmethod
+    def emphasis(self, node: nodes.Emphasis) -> str: ...
+    @abstractmethod
+    def strong(self, node: nodes.Strong) -> str: ...
+    @abstractmethod
+    def inline_code(self, node: nodes.InlineCode) -> str: ...
+    @abstractmethod
+    def link(self, node: nodes.Link) -> str: ...
+    @abstractmethod
+    def image(self, node: nodes.Image) -> str: ...
+    @abstractmethod
+    def line_break(self, node: nodes.LineBreak) -> str: ...
+    @abstractmethod
+    def footnote(self, node: nodes.Footnote) -> str: ...
+    @abstractmethod
+    def paragraph(self, node: nodes.Paragraph) -> str: ...
+    @abstractmethod
+    def heading(self, node: nodes.Heading) -> str: ...
+    @abstractmethod
+    def quote(self, node: nodes.Quote) -> str: ...
+    @abstractmethod
+    def rule(self, node: nodes.Rule) -> str: ...
+    @abstractmethod
+    def item_list(self, node: nodes.List) -> str: ...
+    @abstractmethod
+    def table(self, node: nodes.Table) -> str: ...
+    @abstractmethod
+    def code(self, node: nodes.Code) -> str: ...
+    @abstractmethod
+    def equation(self, node: nodes.Equation) -> str: ...
+    @abstractmethod
+    def plot(self, node: nodes.Plot) -> str: ...
+    @abstractmethod
+    def recipe(self, node: nodes.Recipe) -> str: ...
+    @abstractmethod
+    def block(self, node: nodes.Block) -> str: ...
+    @abstractmethod
+    def figure(self, node: nodes.Figure) -> str: ...
+    @abstractmethod
+    def quiz(self, node: nodes.Quiz) -> str: ...
+    @abstractmethod
+    def glossary_entry(self, node: nodes.GlossaryEntry) -> str: ...
 
     @abstractmethod
-    def footnote(self, node: Node) -> str: ...
-
-    @abstractmethod
-    def quiz(self, node: Node) -> str: ...
-
-    @abstractmethod
-    def address(self, link: Node) -> str:
-        """Where a resolved link leads. Empty if this medium cannot follow it."""
+    def raw_html(self, node: nodes.RawBlock | nodes.RawInline | nodes.Embed) -> str:
+        """A format that can hold HTML calls `raw_html.written`."""
 
     @abstractmethod
     def file_address(self, path: str) -> str:
-        """Where one of the course's own files is found."""
+        """Where one of the course's own files is found. Its contents are in `art.files`."""
+
+    def anchor_address(self, target: AnchorTarget) -> str:
+        """Empty if this medium cannot follow it. By default, links lead to the published site."""
+        page = self.page
+        if isinstance(target, TermTarget):
+            folder = "glossary"
+        elif isinstance(target, LessonTarget) and target.lesson and not self.is_here(target):
+            folder = target.lesson
+        else:
+            return ""
+        address = public_address(page.course, f"{page.language.code}/{folder}/")
+        return f"{address}#{quote(target.anchor)}" if address and target.anchor else address
+
+    def page_address(self, path: str) -> str:
+        """Where another file of the built site is found."""
+        return public_address(self.page.course, path)
+
+    def address(self, node: nodes.Addressed) -> str:
+        """Where a link or a picture leads. Empty if this medium cannot follow it."""
+        target = node.destination
+        if target is None:
+            return node.href
+        if isinstance(target, PageTarget):
+            path = posixpath.normpath(f"{self.page.language.code}/{target.path}")
+            address = self.page_address(path)
+        elif not isinstance(target, FileTarget):
+            return self.anchor_address(target)
+        elif target.use == "picture":
+            return self.file_address(self.art.pictures[target.path])
+        else:
+            is_needed = self.is_online or target.use == "style"
+            address = self.file_address(target.path) if is_needed else ""
+        fragment = "#" + quote(target.fragment, "=&,:") if target.fragment else ""
+        return address and address + fragment
+
+    def is_here(self, target: LessonTarget) -> bool:
+        return self.page.lesson is not None and target.lesson == self.page.lesson.name
 
     def anchor(self, identifier: str) -> str:
         """An id as it is in the output. A book makes the ids of its lessons distinct."""
         return identifier
 
-    def id_of(self, node: Node) -> str:
-        return f' id="{escape(self.anchor(node.id))}"' if node.id else ""
+    def label(self, node: nodes.Container) -> str:
+        """A block's kind and number, escaped: "Theorem 6.2"."""
+        number = f"\u00a0{node.number}" if node.number else ""
+        return self.text(node.kind.label_in(self.page.text_language)) + number
 
-    def alt_of(self, plot: Node) -> str:
+    def subjects(self, figure: nodes.Figure) -> str:
+        """What a figure shows, without its title and caption."""
+        self._caption = figure.caption
+        written, self._caption = self.all(figure.subjects), None
+        return written
+
+    def explanation(self, node: nodes.Quiz | nodes.Choice) -> str:
+        """Empty where the readers may not see it."""
+        return self.inner(node.explanation) if node.explanation else ""
+
+    def alt_of(self, plot: nodes.Plot) -> str:
         return self.art.alt(plot) or (self.art.text(self._caption) if self._caption else "")
 
-    def still(self, plot: Node) -> Picture:
+    def still(self, plot: nodes.Plot) -> Picture:
         """For a medium that has no sliders."""
         drawing = self.art.drawing(plot)
         return drawing.explorer.panels if drawing.explorer else drawing.picture
 
-    def published_address(self, link: Node) -> str:
-        """On the course's site. Empty if it has none, or if the link stays in this document."""
-        page, lesson, anchor = self.page, link.attrs.get("lesson"), link.attrs["anchor"]
-        folder = "glossary" if link.attrs["role"] == "term" else lesson
-        if not folder or (page.lesson and lesson == page.lesson.name):
-            return ""
-        address = public_address(page.course, f"{page.language.code}/{folder}/")
-        return f"{address}#{quote(anchor)}" if address and anchor else address
-
     def setting(self, name: str) -> str:
         return course_setting(self.page.course, name, self.page.language.code)
 
-    def text(self, node: Node) -> str:
-        return escape(node.text, quote=False)
 
-    value = text
-
-    def reference(self, node: Node) -> str:
-        """In a tree that was not linked, an @ is only a sign."""
-        return "@" + self.text(node)
-
-    def citations(self, node: Node) -> str:
-        return f"[{self.text(node)}]"
-
-    def html(self, node: Node) -> str:
-        return "".join(map(self.write, node.children)) if node.children else node.text
-
-    def span_html(self, node: Node) -> str:
-        if "embed" in node.attrs and not self.is_online:
-            return self.trace(node)
-        return Writer.html(self, node)
-
-    def markup_text(self, node: Node) -> str:
-        return node.text
-
-    def attribute(self, node: Node) -> str:
-        if node.text == "srcset" and not self.is_online:
-            return ""
-        values = [self.write(part) for part in node.children]
-        is_lost = any(
-            part.kind == "raw-address" and not value
-            for part, value in zip(node.children, values, strict=True)
-        )
-        return "" if is_lost else f' {node.text}="{"".join(values)}"'
-
-    def raw_address(self, node: Node) -> str:
-        address = self.destination(node)
-        # A stylesheet is not read as HTML.
-        return address.replace('"', "%22") if "css" in node.attrs else escape(address)
-
-    def raw_anchor(self, node: Node) -> str:
-        return escape(self.anchor(node.text))
-
-    def trace(self, embed: Node) -> str:
-        """What stands for a video or a frame where it cannot play: its name, and where it is."""
-        sources = [node for node in embed.walk() if node.kind == "raw-address"]
-        still = next((one for one in sources if one.attrs.get("use") == "picture"), None)
-        source = next((one.attrs for one in sources if one.attrs.get("use") != "picture"), {})
-        outside = source.get("href", "") if not source.keys() & {"file", "page"} else ""
-        address = outside if outside.startswith(("http", "//")) else ""
-        name = embed.attrs["label"] or posixpath.basename(source.get("file", ""))
-        if not address and (lesson := self.page.lesson):
-            address = public_address(self.page.course, f"{self.page.language.code}/{lesson.name}/")
-        picture = ""
-        if still:
-            alt = name or posixpath.basename(still.attrs["file"])
-            picture = f'<img src="{self.write(still)}" alt="{escape(alt)}">'
-            if embed.attrs["embed"] in ("object", "embed", "iframe"):
-                return picture
-        address = escape("https:" + address if address.startswith("//") else address)
-        words = escape(name) or ("" if address else f"&lt;{embed.attrs['embed']}&gt;")
-        link = f' <a href="{address}">{address}</a>' if address else ""
-        return f'<span class="trace">{picture}▶ {words}{link}</span>'
-
-    def destination(self, node: Node) -> str:
-        """Where a link or an address of raw HTML leads. Empty if this medium cannot follow it."""
-        attrs = node.attrs
-        fragment = "#" + quote(attrs["fragment"], "=&,:") if attrs.get("fragment") else ""
-        if "role" in attrs:
-            return self.address(node)
-        if "page" in attrs:
-            path = posixpath.normpath(f"{self.page.language.code}/{attrs['page']}")
-            address = self.page_address(path)
-        elif "file" not in attrs:
-            return attrs.get("href") or attrs.get("src", "")
-        elif attrs.get("use") == "picture":
-            return self.file_address(self.art.pictures[attrs["file"]])
-        else:
-            is_needed = self.is_online or attrs.get("use") == "style"
-            address = self.file_address(attrs["file"]) if is_needed else ""
-        return address and address + fragment
-
-    def page_address(self, path: str) -> str:
-        return public_address(self.page.course, path)
-
-    def span_code(self, node: Node) -> str:
-        return f"<code>{self.text(node)}</code>"
-
-    def line_break(self, node: Node) -> str:
-        return "<br>\n"
-
-    def rule(self, node: Node) -> str:
-        return "<hr>\n"
-
-    def link(self, node: Node) -> str:
-        attrs, address = node.attrs, self.destination(node)
-        if not address and attrs.get("href") != "":
-            return self.inner(node)
-        role = f' class="{attrs["role"]}"' if "role" in attrs else ""
-        return f'<a{role} href="{escape(address)}"{_title(node)}>{self.inner(node)}</a>'
-
-    def image(self, node: Node) -> str:
-        source = self.destination(node)
-        return f'<img src="{escape(source)}" alt="{escape(self.art.text(node))}"{_title(node)}>'
-
-    def paragraph(self, node: Node) -> str:
-        return self.inner(node) if "tight" in node.attrs else f"<p>{self.inner(node)}</p>\n"
-
-    def heading(self, node: Node) -> str:
-        tag = "h" + node.attrs["level"]
-        number = f'<span class="number">{node.number}</span> ' if node.number else ""
-        return f"<{tag}{self.id_of(node)}>{number}{self.inner(node)}</{tag}>\n"
-
-    def listing(self, node: Node) -> str:
-        marker = f' class="{node.attrs["marker"]}"' if "marker" in node.attrs else ""
-        if (start := node.attrs.get("start")) is None:
-            return f"<ul{marker}>{self.inner(node)}</ul>\n"
-        first = "" if start == "1" else f' start="{start}"'
-        return f"<ol{marker}{first}>{self.inner(node)}</ol>\n"
-
-    def code(self, node: Node) -> str:
-        language = node.attrs.get("language", "")
-        name = f' class="language-{escape(language)}"' if language else ""
-        return f"<pre><code{name}>{highlighted(node.text, language)}</code></pre>\n"
-
-    def recipe(self, node: Node) -> str:
-        code = self.code(Node("code", node.place, text=node.text, attrs={"language": "python"}))
-        output = node.attrs["output"]
-        printed = f'<pre class="output"><samp>{escape(output)}</samp></pre>' if output else ""
-        return f'<div class="recipe">{code}{printed}</div>\n'
-
-    def grid(self, node: Node) -> str:
-        head, rows = self.write(node.children[0]), self.all(node.children[1:])
-        body = f"<tbody>{rows}</tbody>" if rows else ""
-        return f"<table><thead>{head}</thead>{body}</table>\n"
-
-    def cell(self, node: Node) -> str:
-        align = f' class="{node.attrs["align"]}"' if "align" in node.attrs else ""
-        if "head" in node.attrs and node.children:
-            return f'<th scope="col"{align}>{self.inner(node)}</th>'
-        return f"<td{align}>{self.inner(node)}</td>"
-
-    def equation(self, node: Node) -> str:
-        number = f'<span class="number">({node.number})</span>' if node.number else ""
-        return f'<div class="equation"{self.id_of(node)}>{self.math(node)}{number}</div>\n'
-
-    def figure(self, node: Node) -> str:
-        self._caption = node.child("caption")
-        subject, self._caption = self.all(node.without("title", "caption")), None
-        caption = self.captioned(node)
-        parts = caption + subject if node.kind == "table" else subject + caption
-        return f'<figure class="{node.kind}"{self.id_of(node)}>{parts}</figure>\n'
-
-    table = figure
-
-    def captioned(self, figure: Node) -> str:
-        label = f'<span class="label">{self.label(figure)}{self.words["caption_end"]}</span> '
-        title, caption = figure.child("title"), figure.child("caption")
-        assert caption
-        lead = f"<strong>{self.inner(title)}</strong> " if title else ""
-        first, *rest = caption.children
-        opening = self.inner(first) if first.kind == "paragraph" else self.write(first)
-        return (
-            f"<figcaption>{label * bool(figure.number)}{lead}{opening}{self.all(rest)}</figcaption>"
-        )
-
-    def label(self, node: Node) -> str:
-        return escape(self.words[node.kind]) + (f"\u00a0{node.number}" if node.number else "")
-
-    def header(self, node: Node) -> str:
-        """A block's kind and number, then its title."""
-        title = node.child("title")
-        named = f' <span class="title">{self.inner(title)}</span>' if title else ""
-        return f'<span class="label">{self.label(node)}</span>{named}'
-
-    def block(self, node: Node) -> str:
-        head, body = f'<p class="head">{self.header(node)}</p>', self.all(node.without("title"))
-        return f'<div class="block {node.kind}"{self.id_of(node)}>{head}\n{body}</div>\n'
-
-
-def course_setting(course: Course, name: str, code: str) -> str:
-    """The course's title, subtitle, author or notice, as one language writes it."""
-    parts = _setting_parts(course, name, code)
-    return "".join(f"{words} ({address})" if address else words for words, address in parts)
-
-
-def linked_setting(course: Course, name: str, code: str) -> Markup:
-    """The same for a browser, with its links."""
-    return Markup().join(
-        Markup('<a href="{}">{}</a>').format(address, words) if address else words
-        for words, address in _setting_parts(course, name, code)
-    )
-
-
-def _setting_parts(course: Course, name: str, code: str) -> list[tuple[str, str]]:
-    """Runs of words, each with the address that it links to, if any."""
-    wording, style = course.wording(getattr(course.settings, name), code), course.languages[code]
-    first, *rest = SETTING_LINK.split(wording)
-    parts = [(first, "")]
-    for words, address, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        parts += [(words, address), (after, "")]
-    return [(polish_text(words, style.typography), address) for words, address in parts]
-
-
-def public_address(course: Course, path: str) -> str:
-    """The full address of a page, if the course says where it is published."""
-    return f"{course.settings.url.rstrip('/')}/{quote(path)}" if course.settings.url else ""
-
-
-def unlinked(title: Node) -> Node:
+def unlinked(title: nodes.N) -> nodes.N:
     """A title to go inside a link, where it can hold no link or note of its own."""
-    return title.rewrite(lambda one: {"footnote": (), "link": one.children}.get(one.kind, (one,)))
 
+    def kept(node: Node) -> tuple[Node, ...]:
+        if isinstance(node, nodes.Footnote):
+            return ()
+        return node.children if isinstance(node, nodes.Link) else (node,)
 
-def margin_of(answer: Node, space: str = "\u00a0") -> str:
-    """What follows a numeric answer that need not be exact."""
-    return f"{space}±{space}{answer.attrs['margin']}" if float(answer.attrs["tolerance"]) else ""
-
-
-def letters_of(count: int, words: dict[str, str]) -> list[str]:
-    """What a quiz's choices are called: numbers, if the language has too few letters."""
-    letters = words["choice_letters"]
-    return [letters[i] if count <= len(letters) else str(i + 1) for i in range(count)]
-
-
-def _title(node: Node) -> str:
-    return f' title="{escape(node.attrs["title"])}"' if "title" in node.attrs else ""
+    return title.rewrite(kept)

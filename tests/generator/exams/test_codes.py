@@ -81,7 +81,8 @@ def test_rewording_and_other_languages_keep_a_code_on_record(exams):
     exams.bank("choice", PLOTTED)
     first = exams.make().variants[0]
     exams.project.replace(QUESTION, "Add", "Sum")
-    exams.project.replace(QUESTION, "working", "working, as in lesson 3")
+    for path in (QUESTION, QUESTION.replace("en.md", "fr.md")):
+        exams.project.replace(path, "working", "working, as in lesson 3")
     assert exams.make(languages=["fr"], known=[first]).variants[0] == first
 
 

@@ -11,7 +11,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 from polycop.diagnostics import Place, suggest
-from polycop.document.tree import Node
+from polycop.document.nodes import RawBlock
+from polycop.document.tree import file_of
 from polycop.read.link.markup import with_addresses
 from tests.generator.reading import fault, tree
 
@@ -46,8 +47,8 @@ def fetched(project, address, page="en/one"):
 )
 def test_a_file_of_raw_html_is_resolved(project, html):
     project.write(FOLDER + unicodedata.normalize("NFD", "é f.png"), png())
-    files = {node.attrs.get("file") for node in tree(project, html).walk()}
-    assert files == {None, FOLDER + "é f.png"}
+    files = {file.path for file in map(file_of, tree(project, html).walk()) if file}
+    assert files == {FOLDER + "é f.png"}
 
 
 def test_raw_html_works_in_every_format(project):
@@ -175,7 +176,7 @@ def test_html_without_addresses_is_spelled_as_it_came():
     draw = random.Random(1)
     for _ in range(2000):
         text = "".join(draw.choices(pieces, k=draw.randint(1, 8)))
-        (node,) = with_addresses([Node("html", Place("a"), text=text)], [])
+        (node,) = with_addresses([RawBlock(Place("a"), text=text)], [])
         assert "".join(child.text for child in node.children) == text
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import quickjs
 
-from polycop.diagnostics import Mistake
+from polycop.diagnostics import Mistake, Place
 from polycop.read.expand.answers import answer_of
 
 SCRIPT = Path(__file__).parents[3] / "templates/scripts/quiz.js"
@@ -78,8 +78,8 @@ def questions(count):
     ],
 )
 def test_how_it_is_printed(styles, arguments, printed):
-    text, attrs = answer_of(*arguments, styles["en"])
-    assert f"{text} ± {attrs['margin']}".replace("\u00a0", " ") == printed
+    answer = answer_of(*arguments, styles["en"], Place("a"))
+    assert f"{answer.text} ± {answer.margin}".replace("\u00a0", " ") == printed
 
 
 @pytest.mark.parametrize(
@@ -94,31 +94,31 @@ def test_how_it_is_printed(styles, arguments, printed):
 )
 def test_what_is_refused(styles, arguments, message):
     with pytest.raises(Mistake, match=message):
-        answer_of(*arguments, styles["en"])
+        answer_of(*arguments, styles["en"], Place("a"))
 
 
 def test_the_printed_range_is_the_true_one_and_holds_the_answer(styles):
     for value, tolerance in questions(1500):
         for style in styles.values():
-            text, attrs = answer_of(value, tolerance, None, style)
-            centre, margin = read(text, style), read(attrs["margin"], style)
-            assert (centre, margin) == (Decimal(attrs["value"]), Decimal(attrs["tolerance"]))
+            answer = answer_of(value, tolerance, None, style, Place("a"))
+            centre, margin = read(answer.text, style), read(answer.margin, style)
+            assert (centre, margin) == (Decimal(answer.value), Decimal(answer.tolerance))
             assert 1 <= margin / Decimal(repr(tolerance)) <= Decimal("1.01")
             exact = Decimal(repr(value))
             rounded = [exact.quantize(centre, rule) for rule in (ROUND_HALF_UP, ROUND_HALF_EVEN)]
             assert all(abs(one - centre) <= margin for one in (exact, *rounded))
-            assert len(text) < 30
+            assert len(answer.text) < 30
 
 
 @pytest.mark.parametrize("code", ["en", "fr"])
 def test_the_site_accepts_the_printed_range_and_no_more(styles, code):
     style, cases, expected = styles[code], [], []
     for value, tolerance in questions(400):
-        text, attrs = answer_of(value, tolerance, None, style)
-        centre, margin = read(text, style), read(attrs["margin"], style)
+        answer = answer_of(value, tolerance, None, style, Place("a"))
+        centre, margin = read(answer.text, style), read(answer.margin, style)
         steps = {str(centre + Decimal(k) * margin): k for k in ("-1.01", "-1", "1", "1.01")}
-        for typed, step in (steps | {text: "0"}).items():
-            cases.append([attrs["value"], attrs["tolerance"], typed.replace(".", style.decimal)])
+        for typed, step in (steps | {answer.text: "0"}).items():
+            cases.append([answer.value, answer.tolerance, typed.replace(".", style.decimal)])
             expected.append(abs(float(step)) <= 1)
     given = json.dumps({"script": SCRIPT.read_text(), "decimal": style.decimal, "cases": cases})
     output = quickjs.Context().eval(f"const input = {given};{HARNESS}")

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polycop.diagnostics import Mistake, Place
-from polycop.document.tree import Node
+from polycop.document.nodes import Emphasis, InlineMath, Title
+from polycop.document.tree import own_text
 from polycop.read.load.bibliography import parse
 from polycop.read.load.bibtex_text import inlines
 
@@ -16,8 +17,8 @@ BIB = "content/references.bib"
 
 
 def marked(node):
-    inner = node.text + "".join(map(marked, node.children))
-    sign = {"emphasis": "*", "math": "$", "quoted": '"'}.get(node.kind, "")
+    inner = re.sub("</?q>", '"', own_text(node)) + "".join(map(marked, node.children))
+    sign = {Emphasis: "*", InlineMath: "$"}.get(type(node), "")
     return sign + inner + sign
 
 
@@ -58,7 +59,7 @@ def built(project, bib, body, language="en"):
 )
 def test_tex_and_html(tex, expected):
     place = Place(BIB)
-    assert marked(Node("title", place, inlines(tex, place))) == expected
+    assert marked(Title(place, inlines(tex, place))) == expected
 
 
 @pytest.mark.parametrize(

@@ -5,20 +5,21 @@ from html.parser import HTMLParser
 from urllib.parse import unquote
 
 from polycop.diagnostics import Place
+from polycop.document.blocks import BUILT_IN
 from polycop.document.course import Course, Settings
 from polycop.document.language import Language
 from polycop.document.page import Art, Page
 from polycop.document.tree import Document
 from polycop.read.expansion import Expansion
 from polycop.read.parse.document import parse
-from polycop.write.writer import Writer
+from polycop.write.html_writer import HtmlWriter
 from tests.generator.document.test_numbers import EN
 
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n(.*?)^`{32}$", re.DOTALL | re.MULTILINE)
 
 
-class Bare(Writer):
-    math = plot = footnote = quiz = address = file_address = None
+class Bare(HtmlWriter):
+    formula = plot = footnote = quiz = file_address = None
 
 
 class Shape(HTMLParser):
@@ -52,9 +53,9 @@ class Shape(HTMLParser):
 
 def rendered(markdown):
     problems = []
-    body = parse(Expansion.literal(markdown, Place("spec")), problems)
+    body = parse(Expansion.literal(markdown, Place("spec")), BUILT_IN, problems)
     language = Language("en", EN)
-    course = Course(Settings(("en",)), {"en": language}, {})
+    course = Course(Settings(("en",)), {"en": language}, {}, BUILT_IN)
     html = Bare(Page(course, "site", language, Document("en", body, body, body), Art())).write(body)
     return html, problems
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from polycop.document.nodes import Strong
 from polycop.document.tree import plain_text
 from tests.generator.read.test_commonmark import rendered
 from tests.generator.reading import fault, found, text, tree
@@ -42,14 +43,14 @@ def test_rendered(markdown, expected):
 
 def test_alerts_are_blocks(project):
     note, warning = tree(project, "> [!NOTE]\n> a\n\n> [!warning] Mind *this*\n> b").children
-    assert (note.kind, plain_text(note)) == ("note", "a")
-    assert (warning.kind, plain_text(warning.child("title"))) == ("warning", "Mind this")
+    assert (note.kind.name, plain_text(note)) == ("note", "a")
+    assert (warning.kind.name, plain_text(warning.title)) == ("warning", "Mind this")
     assert fault(project, "!!! note\n    a").startswith("4: !!! note opens no block")
 
 
 def test_a_french_line_may_wrap_before_its_colon(project):
     body = "Cette phrase est assez longue pour être coupée ici\n: la suite."
-    assert not found(tree(project, body, language="fr"), "strong")
+    assert not found(tree(project, body, language="fr"), Strong)
     assert text(project, body, language="fr").endswith(": la suite.")
 
 

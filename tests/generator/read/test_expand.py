@@ -2,6 +2,16 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from polycop.document.nodes import (
+    Block,
+    Code,
+    Heading,
+    InlineCode,
+    Paragraph,
+    Strong,
+    TableCell,
+    Value,
+)
 from polycop.document.tree import plain_text
 from tests.generator.reading import fault, formulas, found, read, text, tree
 
@@ -20,9 +30,9 @@ def test_braces_in_formulas_are_tex(project, tex):
 
 def test_an_id_opens_no_comment(project):
     parsed = tree(project, "## A {#a}\n\nKept.\n\n{# note #}\n")
-    assert [(node.kind, node.id) for node in parsed.children] == [
-        ("heading", "a"),
-        ("paragraph", ""),
+    assert [(type(node), node.id) for node in parsed.children] == [
+        (Heading, "a"),
+        (Paragraph, ""),
     ]
 
 
@@ -41,7 +51,7 @@ def test_an_unspaced_value_is_refused(project, value):
 
 def test_code_is_literal(project):
     parsed = tree(project, "`{{ a }}`\n\n```\n{% if %} {# $x$\n:::\n```\n")
-    codes = [node.text for node in found(parsed, "code", "span-code")]
+    codes = [node.text for node in found(parsed, Code, InlineCode)]
     assert codes == ["{{ a }}", "{% if %} {# $x$\n:::\n"]
 
 
@@ -50,7 +60,7 @@ def test_code_is_literal(project):
 def test_any_braces_survive_in_code(project, pieces):
     code = "a" + "".join(pieces) + "z"
     parsed = tree(project, f"`{code}` {{{{ 1 + 1 }}}}\n\n```\n{code}\n```\n")
-    assert [node.text.strip() for node in found(parsed, "span-code", "value", "code")] == [
+    assert [node.text.strip() for node in found(parsed, InlineCode, Value, Code)] == [
         code,
         "2",
         code,
@@ -69,8 +79,8 @@ def test_computed_strings_stay_text(project):
     nasty = "*a* <b> $x$ {{ 7*7 }} | [^1] @fig-x"
     body = f'{{% set s = "{nasty}" %}}{{% macro m() %}}**m**{{% endmacro %}}{{{{ m() ~ s }}}}'
     parsed = tree(project, body)
-    assert [node.text for node in found(parsed, "value")] == [nasty]
-    assert len(found(parsed, "strong")) == 1
+    assert [node.text for node in found(parsed, Value)] == [nasty]
+    assert len(found(parsed, Strong)) == 1
 
 
 def test_a_computed_string_in_a_formula_is_typeset_as_text(project):
@@ -176,12 +186,12 @@ def test_a_loop_may_change_its_own_variables(project):
 
 def test_a_loop_can_make_ids(project):
     body = "{% for i in [1, 2] %}\n::: exercise {#ex-{{ i }}b}\nQ\n:::\n{% endfor %}\n@ex-2b"
-    assert [node.id for node in found(tree(project, body), "exercise")] == ["ex-1b", "ex-2b"]
+    assert [node.id for node in found(tree(project, body), Block)] == ["ex-1b", "ex-2b"]
 
 
 def test_a_macro_of_one_line_fits_in_a_cell(project):
     body = "{% macro m() %}\n  **a** \n{% endmacro %}\n| {{ m() }}, b | c |\n|-|-|"
-    assert [plain_text(cell) for cell in found(tree(project, body), "cell")] == ["a, b", "c"]
+    assert [plain_text(cell) for cell in found(tree(project, body), TableCell)] == ["a, b", "c"]
 
 
 def test_a_line_of_no_break_spaces_is_empty(project):

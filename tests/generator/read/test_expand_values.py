@@ -13,6 +13,7 @@ import pytest
 from polycop.cache.facts import Facts
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place
+from polycop.document.tree import own_text
 from polycop.read.expand.expander import expand
 from polycop.read.expansion import SLOT, shown_number
 from polycop.read.load.languages import load_languages
@@ -69,7 +70,7 @@ def shown(tmp_path_factory):
         (root / "en.md").write_text('{% set r = run("a.b") %}' + body)
         problems = []
         made = expand("en.md", languages[code], Reader(Facts(root)), runner, problems)
-        text = SLOT.sub(lambda found: made.slots[shown_number(found[1])].text, made.text)
+        text = SLOT.sub(lambda found: own_text(made.slots[shown_number(found[1])]), made.text)
         refusals = [f"REFUSED {problem.message} ({problem.hint})" for problem in problems]
         return " ".join(refusals or text.split())
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from polycop.document.nodes import Code, Value
 from polycop.read.load.translations import Record, fingerprint
 from polycop.read.parse.markdown import parser
 from polycop.read.syntax import fences
@@ -47,7 +48,7 @@ def test_the_fences_are_those_of_markdown_it():
 )
 def test_jinja_runs_after_code_and_never_in_it(project, body, code):
     parsed = tree(project, body + "\n\n{{ 6 * 7 }}")
-    assert [node.text for node in found(parsed, "code", "value")] == [code, "42"]
+    assert [node.text for node in found(parsed, Code, Value)] == [code, "42"]
 
 
 def test_code_that_leaves_its_list_item_is_refused(project):

@@ -6,7 +6,7 @@ import pytest
 
 from polycop.diagnostics import Mistake, Place
 from polycop.document.art import FormulaRequest
-from polycop.document.tree import Node
+from polycop.document.nodes import Body, InlineMath
 from polycop.engines.mathjax.task import typeset
 from polycop.read.macros import Macros
 from polycop.read.parse.formulas import finish_formulas
@@ -18,11 +18,11 @@ from tests.generator.reading import fault, formulas
 
 def finished(tex, style=FR, source=EN, macros=""):
     problems = []
-    root = Node("body", Place("a"), (Node("math", Place("a"), text=tex),))
+    root = Body(Place("a"), (InlineMath(Place("a"), tex),))
     done = finish_formulas(root, course_macros(macros, "m"), style, source, problems)
     if problems:
         raise Mistake(*problems)
-    return done.children[0].text
+    return done.children[0].tex
 
 
 def shown(tex, *arguments, **options):
@@ -198,8 +198,8 @@ def test_any_tex_is_read_or_refused():
             tex = macros.read("".join(chance.choices(pieces.split(), k=chance.randint(1, 12))))
         except Mistake:
             continue
-        root = Node("body", Place("a"), (Node("math", Place("a"), text=tex),))
-        done = finish_formulas(root, macros, FR, FR, problems).children[0].text
+        root = Body(Place("a"), (InlineMath(Place("a"), tex),))
+        done = finish_formulas(root, macros, FR, FR, problems).children[0].tex
         assert problems or not re.search("[\0\ufdd0-\ufdef]", done)
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+from polycop.document.nodes import Link
 from polycop.read.parse import compat
 from polycop.read.parse.markdown import parser
 from tests.generator.reading import found, tree
@@ -20,7 +21,7 @@ def test_an_info_string_is_unescaped():
 
 
 def test_an_address_is_normalised_only_once_its_values_are_in(project):
-    (link,) = found(tree(project, "[a](https://example.org/é/{{ 6 * 7 }})"), "link")
+    (link,) = found(tree(project, "[a](https://example.org/é/{{ 6 * 7 }})"), Link)
     assert "https://example.org/%C3%A9/42" in repr(link)
 
 

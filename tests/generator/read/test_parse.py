@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polycop.document.tree import plain_text
+from polycop.document.nodes import Choice, Equation, List, NumericAnswer, Quiz, Rule, TableCell
+from polycop.document.tree import kind_name, plain_text
 from tests.generator.read.test_expand import seeded
 from tests.generator.reading import fault, formulas, found, read, text, tree
 
@@ -29,13 +30,13 @@ def test_formulas_are_found_before_emphasis(project):
 
 def test_bars_in_formulas_do_not_split_cells(project):
     parsed = tree(project, "| a | b |\n|-|-|\n| $P(y|x)$ | posterior |\n| $\\|w\\|_2$ | norm |")
-    cells = [plain_text(cell) for cell in found(parsed, "cell")]
+    cells = [plain_text(cell) for cell in found(parsed, TableCell)]
     assert cells[2:] == ["P(y|x)", "posterior", r"\|w\|_2", "norm"]
 
 
 def test_a_displayed_formula_may_look_like_a_list(project):
-    (equation,) = found(tree(project, "Then\n$$\na\n- b\n$$ {#eq-a}\nholds, by @eq-a."), "equation")
-    assert (equation.text, equation.number) == ("a\n- b", "1.1")
+    (equation,) = found(tree(project, "Then\n$$\na\n- b\n$$ {#eq-a}\nholds, by @eq-a."), Equation)
+    assert (equation.tex, equation.number) == ("a\n- b", "1.1")
 
 
 def test_french_spacing_crosses_elements_and_spares_code(project):
@@ -119,13 +120,13 @@ def test_escaped_signs_and_closed_tags_are_no_mistake(project):
     [
         ("::: {#thm-a}\nb\n:::", "theorem", "thm-a", "b"),
         ("::: {.callout-important #a title=“b c”}\n:::", "warning", "a", "b c"),
-        ("## A { #sec-a }", "heading", "sec-a", "A"),
-        ("$$x$$\u00a0{ #eq-a }", "equation", "eq-a", "x"),
+        ("## A { #sec-a }", "Heading", "sec-a", "A"),
+        ("$$x$$\u00a0{ #eq-a }", "Equation", "eq-a", "x"),
     ],
 )
 def test_other_spellings_of_attributes(project, body, kind, identifier, words):
     (node,) = tree(project, body).children
-    assert (node.kind, node.id, plain_text(node)) == (kind, identifier, words)
+    assert (kind_name(node), node.id, plain_text(node)) == (kind, identifier, words)
 
 
 blocks = st.recursive(
@@ -146,8 +147,8 @@ def test_blocks_nest_as_written(project, shapes, opening, airy):
         return [opening % shape[0], *(line for one in shape[1] for line in lines(one)), ":::"]
 
     def shapes_of(node):
-        parts = node.without("rule")
-        return [None if one.kind == "listing" else (one.kind, shapes_of(one)) for one in parts]
+        parts = node.without(Rule)
+        return [None if isinstance(one, List) else (one.kind.name, shapes_of(one)) for one in parts]
 
     body = ("\n\n" if airy else "\n").join(line for shape in shapes for line in lines(shape))
     assert shapes_of(tree(project, body)) == shapes
@@ -211,9 +212,9 @@ def test_quizzes(project):
         :::
         """
     parsed = tree(project, body, language="fr")
-    assert ["correct" in node.attrs for node in found(parsed, "choice")] == [False, True]
-    assert [quiz.attrs["type"] for quiz in found(parsed, "quiz")] == ["single", "numeric"]
-    assert found(parsed, "answer")[0].text == "0,67"
+    assert [node.is_correct for node in found(parsed, Choice)] == [False, True]
+    assert [quiz.type for quiz in found(parsed, Quiz)] == ["single", "numeric"]
+    assert found(parsed, NumericAnswer)[0].text == "0,67"
 
 
 def test_comments_are_dropped(project):

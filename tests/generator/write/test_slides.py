@@ -8,7 +8,8 @@ import pytest
 from pypdf import PdfReader
 
 from polycop.diagnostics import Place
-from polycop.document.tree import Node, plain_text
+from polycop.document.nodes import InlineMath, Text
+from polycop.document.tree import own_text, plain_text
 from polycop.pipeline import pages
 from polycop.pipeline.work import Work
 from polycop.write.slides.layout import lay_out
@@ -148,10 +149,10 @@ def test_cutting_prose_loses_nothing():
     bits = ["a", "Word", ". ", "? ", ".” ", "\n", " ", "e.g. ", "1.5", "\xa0", "Я", "x" * 70]
     for _ in range(300):
         texts = ["".join(chance.choices(bits, k=chance.randint(1, 9))) for _ in range(4)]
-        nodes = [Node(chance.choice(["text", "text", "math"]), place, text=t) for t in texts]
+        nodes = [chance.choice([Text, Text, InlineMath])(place, t) for t in texts]
         runs = sentences(nodes, {"e.g."})
-        assert "".join(node.text for run in runs for node in run) == "".join(texts)
-        assert "".join(node.text for node in words(nodes)) == "".join(texts)
+        assert "".join(own_text(node) for run in runs for node in run) == "".join(texts)
+        assert "".join(own_text(node) for node in words(nodes)) == "".join(texts)
 
 
 def bulky_lesson():

@@ -3,9 +3,10 @@
 from decimal import ROUND_HALF_UP, ROUND_UP, Context, Decimal, localcontext
 from typing import Any
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Place, mistake
 from polycop.document import numbers
 from polycop.document.language import Typography
+from polycop.document.nodes import NumericAnswer
 from polycop.document.numbers import Number
 
 #: The most decimals that a student can be asked to type exactly.
@@ -19,12 +20,9 @@ _ARITHMETIC = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
 def answer_of(
-    value: Any, tolerance: Any, decimals: int | None, style: Typography
-) -> tuple[str, dict[str, str]]:
-    """The text and attributes of an answer node.
-
-    The accepted range is centred on the answer as printed, so "0.74 ± 0.01" accepts 0.75.
-    """
+    value: Any, tolerance: Any, decimals: int | None, style: Typography, place: Place
+) -> NumericAnswer:
+    """The accepted range is centred on the answer as printed, so "0.74 ± 0.01" accepts 0.75."""
     exact, margin = _decimal(value), _decimal(tolerance)
     if margin < 0:
         raise mistake("a tolerance cannot be negative", hint="write tolerance=0.01")
@@ -42,12 +40,15 @@ def answer_of(
         if 0 < margin < _last_place(printed) == 2 * abs(printed - exact):
             printed = exact.normalize()
         number = _number(printed) if decimals is None else _in_full(printed)
-        return number.text(style), {
-            "value": _typed(number),
-            "tolerance": _typed(_number(margin.normalize())),
-            "margin": _number(margin.normalize()).text(style),
-            "exact": repr(float(value)),
-        }
+        allowed = _number(margin.normalize())
+        return NumericAnswer(
+            place,
+            number.text(style),
+            value=_typed(number),
+            tolerance=_typed(allowed),
+            margin=allowed.text(style),
+            exact=repr(float(value)),
+        )
 
 
 def _last_place(number: Decimal) -> Decimal:

@@ -107,7 +107,7 @@ class _Expander(jinja2.BaseLoader):
         output = output.replace(MASKED_BRACE, "{")
         text, origins, after_tags = take_marks(output, self._files, Place(self._path))
         functions = self._functions
-        return Expansion(text, origins, (*functions.slots,), (*functions.evidence,), after_tags)
+        return Expansion(text, origins, (*functions.slots,), (*functions.computed,), after_tags)
 
     def _render(self) -> str:
         shared = posixpath.join(posixpath.dirname(self._path), "shared.jinja")
@@ -170,7 +170,7 @@ class _Expander(jinja2.BaseLoader):
             if use == "include":
                 raise Reported from None
             return (
-                self._functions.hold("failed") if use == "show" else _FALLBACKS.get(use, _Failed())
+                self._functions.hold_failure() if use == "show" else _FALLBACKS.get(use, _Failed())
             )
         finally:
             self._stack.pop()
@@ -191,10 +191,8 @@ class _Expander(jinja2.BaseLoader):
             return Markup(as_phrase(value))
         if not (shown := show(value, self._language)):
             return Markup()
-        attrs = {"neutral": shown.neutral, "tex": shown.tex}
-        if shown.rounded:
-            attrs["rounded"] = "true"
-        return self._functions.hold("value", without_marks(shown), None, **attrs)
+        text = without_marks(shown)
+        return self._functions.hold_value(text, shown.neutral, shown.tex, shown.rounded)
 
     def _concatenate(self, *parts: Any) -> str:
         if any(isinstance(part, Markup) for part in parts):

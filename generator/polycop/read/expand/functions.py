@@ -6,16 +6,16 @@ from typing import Any, Protocol
 
 from jinja2.sandbox import safe_range
 from markupsafe import Markup
-from msgspec import structs
 
 from polycop.diagnostics import Mistake, Place, Problem, mistake
 from polycop.document.art import PlotCall
 from polycop.document.language import Language
-from polycop.document.tree import ComputedItem, Node
+from polycop.document.nodes import Failed, Plot, Recipe, Value
+from polycop.document.tree import ComputedItem
 from polycop.read.expand import sliders as slider_rules
 from polycop.read.expand.answers import answer_of
 from polycop.read.expand.compat import defined
-from polycop.read.expansion import slot
+from polycop.read.expansion import Slot, slot
 from polycop.results import values
 from polycop.results.runs import RecipeRun, RunRequest
 
@@ -80,8 +80,8 @@ class Functions:
         here: Callable[[], Place],
         problems: list[Problem],
     ) -> None:
-        self.slots: list[Node] = []
-        self.evidence: list[ComputedItem] = []
+        self.slots: list[Slot] = []
+        self.computed: list[ComputedItem] = []
         #: Names the expression being shown, whatever its line, to follow a number across builds.
         self.expression = ""
         self._runner = runner
@@ -103,11 +103,18 @@ class Functions:
             except Reported:
                 continue
 
-    def hold(self, kind: str, text: str = "", plot: PlotCall | None = None, **attrs: str) -> Markup:
-        self.slots.append(Node(kind, self._here(), text=text, attrs=attrs, plot=plot))
-        if attrs.get("neutral"):
-            self.evidence.append(ComputedItem("value", self.expression, self._here(), text))
+    def hold(self, node: Slot) -> Markup:
+        """Put a node in a new slot, and give the mark that stands for it in the text."""
+        self.slots.append(node)
         return Markup(slot(len(self.slots) - 1))
+
+    def hold_value(self, text: str, neutral: str, tex: str, is_rounded: bool) -> Markup:
+        if neutral:
+            self.computed.append(ComputedItem("value", self.expression, self._here(), text))
+        return self.hold(Value(self._here(), text, neutral, tex, is_rounded))
+
+    def hold_failure(self) -> Markup:
+        return self.hold(Failed(self._here()))
 
     def run(self, experiment: str, /, *unnamed: Any, **parameters: Any) -> Result:
         if unnamed:
@@ -115,7 +122,7 @@ class Functions:
         parameters = {name: defined(value) for name, value in sorted(parameters.items())}
         encoded = values.encode(parameters)
         pending = self._runner.run(RunRequest(_name(experiment), (encoded,)))
-        self.evidence.append(
+        self.computed.append(
             ComputedItem("run", values.describe(experiment, encoded), self._here())
         )
         return Result(experiment, parameters, self._awaited(lambda: values.decode(pending()[0])))
@@ -124,7 +131,7 @@ class Functions:
         if len(given) != 1:
             raise mistake("a claim takes one condition", hint="join conditions with and")
         condition = _truth(given[0], "claim")
-        self.evidence.append(ComputedItem("claim", _source, self._here()))
+        self.computed.append(ComputedItem("claim", _source, self._here()))
         if not condition:
             sides = " ".join(f"{s:.6g}" if isinstance(s, float) else str(s) for s in _sides)
             hint = "the results have changed: rewrite the sentence, then its claim"
@@ -157,24 +164,23 @@ class Functions:
         encoded = tuple(values.encode(defined(result)) for result in results)
         keywords = values.encode({key: defined(value) for key, value in sorted(options.items())})
         call = PlotCall(_name(name), encoded, keywords, exploration)
-        return self.hold("plot", plot=call, alt=str(alt))
+        return self.hold(Plot(self._here(), call, str(alt)))
 
     def recipe(self, name: str) -> Markup:
         pending, index = self._runner.recipe(_name(name)), len(self.slots)
 
         def fill() -> None:
-            ran, node = pending(), self.slots[index]
-            attrs = {"name": name, "output": ran.output}
-            self.slots[index] = structs.replace(node, text=ran.code, attrs=attrs)
-            self.evidence.append(ComputedItem("recipe", name, node.place, ran.output))
+            ran, place = pending(), self.slots[index].place
+            self.slots[index] = Recipe(place, ran.code, name, ran.output)
+            self.computed.append(ComputedItem("recipe", name, place, ran.output))
 
         self._awaited(fill)
-        return self.hold("recipe", name=name, output="")
+        return self.hold(Recipe(self._here(), "", name))
 
     def answer(self, value: Any, tolerance: float = 0, decimals: int | None = None) -> Markup:
-        text, attrs = answer_of(defined(value), defined(tolerance), decimals, self._style)
-        self.evidence.append(ComputedItem("answer", "", self._here(), text))
-        return self.hold("answer", text, None, **attrs)
+        node = answer_of(defined(value), defined(tolerance), decimals, self._style, self._here())
+        self.computed.append(ComputedItem("answer", "", node.place, node.text))
+        return self.hold(node)
 
     def tick(self, condition: Any) -> Markup:
         return Markup("[x]" if _truth(condition, "tick") else "[ ]")

@@ -3,7 +3,7 @@
 import re
 
 from polycop.diagnostics import Place, Problem
-from polycop.document.tree import PRIVATE
+from polycop.document.blocks import BUILT_IN
 from polycop.read.syntax import FenceLexer, formula_end
 from polycop.sentinels import MASKED_BRACE
 
@@ -129,7 +129,8 @@ def _cuts_private_block(comment: str) -> bool:
             opened.append(name)
         elif opened:
             opened.pop()
-    return "\n" in comment and any(name in PRIVATE for name in opened)
+    # A block that the course declares may be private too.
+    return "\n" in comment and any(n not in BUILT_IN or BUILT_IN[n].is_private for n in opened)
 
 
 def _code_span_end(source: str, ticks: str, start: int) -> int | None:

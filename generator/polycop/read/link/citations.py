@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from polycop.diagnostics import Mistake, mistake, suggest
 from polycop.document.citation import KEY, Citation
+from polycop.document.destinations import CitationTarget
 from polycop.document.language import Language
-from polycop.document.tree import Node
+from polycop.document.nodes import Citations, CitedWork, Emphasis, Link, Node, Reference, Text
 from polycop.document.typography import polish_text
 from polycop.read.link.labels import shown_surnames
 from polycop.read.link.works import listed
@@ -16,7 +17,7 @@ _ITEM = re.compile(rf"([^@]*?)(-?)@({KEY})\s*,?([^@$]*)")
 _COMMA_BETWEEN_KEYS = re.compile(r"(@[^@;]*),(?=\s*-?@)")
 
 #: The link for a key that is an id, as a bare number if the flag is set. None for any other key.
-Reference = Callable[[str, bool], Node | None]
+ResolveId = Callable[[str, bool], Node | None]
 
 
 @dataclass
@@ -30,13 +31,13 @@ class Citer:
     #: The ids of the lesson, which a mistyped key may have meant.
     ids: Callable[[], list[str]]
     #: The entries of the list of references, by key.
-    cited: dict[str, Node] = field(default_factory=dict)
+    cited: dict[str, CitedWork] = field(default_factory=dict)
 
-    def narrative(self, node: Node) -> Node:
+    def narrative(self, node: Reference) -> Node:
         names, year = self._cite(node.text)
         return _link(node, f"{names} ({year})", node.text)
 
-    def bracketed(self, node: Node, reference: Reference) -> list[Node]:
+    def bracketed(self, node: Citations, reference: ResolveId) -> list[Node]:
         parts: list[Node] = []
         cites_work = False
         for item in _COMMA_BETWEEN_KEYS.sub(r"\1;", node.text).split(";"):
@@ -63,9 +64,7 @@ class Citer:
     def _prose(self, node: Node, words: str) -> list[Node]:
         pieces = re.split(r"\*([^*]+)\*", polish_text(words, self.language.typography))
         texts = [_text(node, piece) for piece in pieces]
-        return [
-            Node("emphasis", node.place, (one,)) if n % 2 else one for n, one in enumerate(texts)
-        ]
+        return [Emphasis(node.place, (one,)) if n % 2 else one for n, one in enumerate(texts)]
 
     def _cite(self, key: str) -> tuple[str, str]:
         """The names and the year that stand for a work."""
@@ -89,9 +88,8 @@ class Citer:
 
 
 def _text(node: Node, words: str) -> Node:
-    return Node("text", node.place, text=words)
+    return Text(node.place, words)
 
 
 def _link(node: Node, words: str, key: str) -> Node:
-    attrs = {"role": "citation", "anchor": f"ref-{key}"}
-    return Node("link", node.place, (_text(node, words),), attrs=attrs)
+    return Link(node.place, (_text(node, words),), destination=CitationTarget(f"ref-{key}"))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from string import ascii_lowercase
 
 from polycop.document.citation import Citation
-from polycop.document.tree import Node, plain_text
+from polycop.document.nodes import Title
+from polycop.document.tree import plain_text
 from polycop.document.typography import folded
 
 
@@ -41,5 +42,5 @@ def _label(work: Citation) -> tuple[str, ...]:
 
 
 def _order(work: Citation) -> tuple[list[str], str, str]:
-    title = plain_text(Node("title", work.place, work.fields.get("title", ())))
+    title = plain_text(Title(work.place, work.fields.get("title", ())))
     return [*map(folded, work.cited_as)], folded(title), work.key

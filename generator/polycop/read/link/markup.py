@@ -1,10 +1,6 @@
 """Find the addresses and ids in raw HTML, so that they are resolved like those of Markdown.
 
-A node of raw HTML keeps its text, and gains children that spell the same HTML:
-    markup-text (text), written as it is
-    attribute (text is its name), left out where a medium has no use for one of its addresses
-    raw-address (attrs: href, use), which the linker resolves; raw-anchor (text is an id)
-A span-html with attrs["embed"] holds a whole element that only a browser can show, such as a video.
+A node of raw HTML keeps its text, and gains children that spell the same HTML.
 """
 
 import re
@@ -13,11 +9,20 @@ from html import escape
 from html.parser import HTMLParser
 from itertools import accumulate
 
-from msgspec import structs
-
 from polycop.diagnostics import Place, Problem
+from polycop.document.destinations import Use
+from polycop.document.nodes import (
+    Embed,
+    MarkupText,
+    Node,
+    Raw,
+    RawAddress,
+    RawAnchor,
+    RawAttribute,
+    RawBlock,
+    RawInline,
+)
 from polycop.document.pictures import PICTURE_SUFFIXES
-from polycop.document.tree import Node
 
 _EMBEDS = ("video", "audio", "iframe", "object", "embed", "canvas")
 _VOID = "area|br|col|embed|hr|img|input|link|source|track|wbr"
@@ -26,12 +31,13 @@ _CSS_ADDRESS = re.compile(
     r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^()"'\s]+))\s*\)|(?<=@import )["']([^"']*)["']""", re.I
 )
 _CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(\s[^,]*)?")
+_WITH_MEDIA = ("video", "audio", "source", "track", "iframe", "embed", "script")
+_MEDIA: Use = "media"
 #: What an address is for, by attribute and tag.
-_USES = {
+_USES: dict[str, dict[str, Use]] = {
     "href": {"a": "link", "area": "link", "link": "style", "image": "picture", "use": "media"},
     "xlink:href": {"a": "link", "image": "picture", "use": "media"},
-    "src": {"img": "picture", "input": "picture"}
-    | dict.fromkeys(("video", "audio", "source", "track", "iframe", "embed", "script"), "media"),
+    "src": {"img": "picture", "input": "picture", **dict.fromkeys(_WITH_MEDIA, _MEDIA)},
     "data": {"object": "media"},
     "poster": {"video": "picture"},
 }
@@ -40,7 +46,7 @@ _USES = {
 class _Splitter(HTMLParser):
     """Cuts raw HTML into tags and the text between them."""
 
-    def __init__(self, node: Node, problems: list[Problem]) -> None:
+    def __init__(self, node: Raw, problems: list[Problem]) -> None:
         super().__init__(convert_charrefs=False)
         self.pieces: list[Node] = []
         self._node = node
@@ -73,10 +79,9 @@ class _Splitter(HTMLParser):
         ]
         end = "/>" if text.endswith("/>") else ">"
         children = (_markup(f"<{tag}", place), *parts, _markup(end, place))
-        is_plain = all(part.kind == "markup-text" for part in parts)
+        is_plain = all(isinstance(part, MarkupText) for part in parts)
         label = values.get("title") or values.get("aria-label", "")
-        attributes = {"tag": tag, "label": label}
-        self._add(Node("span-html", place, () if is_plain else children, text, attrs=attributes))
+        self._add(RawInline(place, () if is_plain else children, text, tag, label))
         self._in_style = tag == "style"
         self._in_svg |= tag == "svg"
 
@@ -84,13 +89,13 @@ class _Splitter(HTMLParser):
         self.handle_starttag(tag, attrs)
         # A browser ignores the slash of <video/>, and would hide the rest of the page in it.
         if tag in _EMBEDS and tag != "embed":
-            end = Node("span-html", self._place(), text=f"</{tag}>", attrs={"tag": f"/{tag}"})
+            end = RawInline(self._place(), text=f"</{tag}>", tag=f"/{tag}")
             self.pieces.append(end)
 
     def handle_endtag(self, tag: str) -> None:
         start = self._offset()
         text = self._node.text[start : self._node.text.find(">", start) + 1]
-        self._add(Node("span-html", self._place(), text=text, attrs={"tag": f"/{tag}"}))
+        self._add(RawInline(self._place(), text=text, tag=f"/{tag}"))
         self._in_style = False
         self._in_svg &= tag != "svg"
 
@@ -100,18 +105,18 @@ class _Splitter(HTMLParser):
         if use and (use == "link" or not value.startswith("#")):
             parts = [_address(value, use, place)]
         elif name == "id" and value:
-            parts = [Node("raw-anchor", place, text=value)]
+            parts = [RawAnchor(place, value)]
         elif name == "style":
             parts = _css(value, place, in_attribute=True)
         elif name == "srcset":
             for address, size in _CANDIDATE.findall(value):
                 comma = _markup(", " if parts else "", place)
                 parts += [comma, _address(address, "picture", place), _markup(escape(size), place)]
-        if all(part.kind == "markup-text" for part in parts):
+        if all(isinstance(part, MarkupText) for part in parts):
             return _markup(f' {name}="{escape(value)}"', place)
-        return Node("attribute", place, (*parts,), name)
+        return RawAttribute(place, (*parts,), name)
 
-    def _add(self, tag: Node) -> None:
+    def _add(self, tag: RawInline) -> None:
         self._add_text(self._offset())
         self.pieces.append(tag)
         self._done += len(tag.text)
@@ -134,32 +139,31 @@ def with_addresses(nodes: Iterable[Node], problems: list[Problem]) -> list[Node]
     """Siblings, with their raw HTML taken apart."""
     split: list[Node] = []
     for node in nodes:
-        if node.kind == "html":
-            split.append(node.holding(_grouped(_Splitter(node, problems).pieces, problems)))
-        elif node.kind == "span-html":
+        if isinstance(node, RawBlock):
+            split.append(node.with_children(_grouped(_Splitter(node, problems).pieces, problems)))
+        elif isinstance(node, RawInline):
             split += _Splitter(node, problems).pieces
         else:
             split.append(node)
     return _grouped(split, problems)
 
 
-def ids_in(node: Node) -> list[str]:
+def ids_in(node: Raw) -> list[str]:
     """What a link can lead to in a node of raw HTML."""
     pieces = _Splitter(node, []).pieces
-    return [one.text for piece in pieces for one in piece.walk() if one.kind == "raw-anchor"]
+    return [one.text for piece in pieces for one in piece.find(RawAnchor)]
 
 
-def addresses_in(text: str, is_css: bool) -> list[Node]:
+def addresses_in(text: str, is_css: bool) -> list[RawAddress]:
     """The addresses of a whole stylesheet or web page."""
     place = Place("")
-    pieces = _css(text, place) if is_css else _Splitter(Node("html", place, text=text), []).pieces
-    return [one for piece in pieces for one in piece.walk() if one.kind == "raw-address"]
+    pieces = _css(text, place) if is_css else _Splitter(RawBlock(place, text=text), []).pieces
+    return [one for piece in pieces for one in piece.find(RawAddress)]
 
 
 def unclosed_tags(prose: Node) -> Iterator[Problem]:
     """A browser would take <name>, or the middle of a<b and c>d, for a tag and show nothing."""
-    spans = (node for node in prose.walk() if node.kind == "span-html")
-    tags = [(node, tag) for node in spans if (tag := _TAG.fullmatch(node.text))]
+    tags = [(node, tag) for node in prose.find(RawInline) if (tag := _TAG.fullmatch(node.text))]
     closed = {tag[2].lower() for _, tag in tags if tag[1]}
     for node, tag in tags:
         if tag[2].lower() not in closed:
@@ -168,7 +172,7 @@ def unclosed_tags(prose: Node) -> Iterator[Problem]:
 
 
 def unprinted_scripts(body: Node) -> Iterator[Problem]:
-    raw = [node for node in body.walk() if node.kind in ("html", "span-html")]
+    raw = list(body.find(Raw))
     if not any("<noscript" in node.text.lower() for node in raw):
         for node in (node for node in raw if "<script" in node.text.lower()):
             hint = "add <noscript>…</noscript> with what readers on paper should get, or empty"
@@ -179,18 +183,19 @@ def _grouped(nodes: list[Node], problems: list[Problem]) -> list[Node]:
     grouped: list[Node] = []
     rest = iter(nodes)
     for node in rest:
-        if node.kind != "span-html" or (tag := node.attrs.get("tag")) not in _EMBEDS:
+        if not isinstance(node, RawInline) or (tag := node.tag) not in _EMBEDS:
             grouped.append(node)
             continue
-        held = [node]
-        while tag != "embed" and held[-1].attrs.get("tag") != f"/{tag}":
+        held: list[Node] = [node]
+        while tag != "embed" and not (
+            isinstance(last := held[-1], RawInline) and last.tag == f"/{tag}"
+        ):
             if not (following := next(rest, None)):
                 hint = f"close it with </{tag}>, with no empty line in between"
                 problems.append(Problem(f"this <{tag}> is not closed", node.place, hint))
                 break
             held.append(following)
-        attrs = {"embed": tag, "label": node.attrs["label"]}
-        grouped.append(structs.replace(node, children=(*held,), attrs=attrs))
+        grouped.append(Embed(node.place, (*held,), tag, node.label))
     return grouped
 
 
@@ -202,16 +207,16 @@ def _css(text: str, place: Place, in_attribute: bool = False) -> list[Node]:
     for found in _CSS_ADDRESS.finditer(text):
         address = next(filter(None, found.groups()), "")
         if address and not address.startswith(("#", "data:")):
-            use = "picture" if address.lower().endswith(PICTURE_SUFFIXES) else "style"
-            own = _address(address, use, place, {} if in_attribute else {"css": "true"})
+            use: Use = "picture" if address.lower().endswith(PICTURE_SUFFIXES) else "style"
+            own = _address(address, use, place, is_in_css=not in_attribute)
             parts += [written(text[done : found.start()] + 'url("'), own, written('")')]
             done = found.end()
     return [*parts, written(text[done:])]
 
 
-def _address(href: str, use: str, place: Place, attrs: dict[str, str] | None = None) -> Node:
-    return Node("raw-address", place, attrs={"href": href.strip(), "use": use} | (attrs or {}))
+def _address(href: str, use: Use, place: Place, is_in_css: bool = False) -> Node:
+    return RawAddress(place, href=href.strip(), use=use, is_in_css=is_in_css)
 
 
 def _markup(text: str, place: Place) -> Node:
-    return Node("markup-text", place, text=text)
+    return MarkupText(place, text)

@@ -6,18 +6,28 @@ from collections import Counter
 from msgspec import structs
 
 from polycop.diagnostics import Place, Problem
-from polycop.document.tree import PREFIXES, PRIVATE, Node, plain_text
+from polycop.document.blocks import EQUATION_PREFIX, FOOTNOTE_PREFIX, Privacy
+from polycop.document.nodes import Body, Container, Equation, Footnote, Heading, Node
+from polycop.document.tree import plain_text
 from polycop.document.typography import slug
-
-_SERIES = {"solution": "S", "instructor": "N"}
+from polycop.document.visibility import privacy_inside
 
 
 def number(body: Node, lesson_number: int, problems: list[Problem]) -> Node:
-    levels = [node.attrs["level"] for node in body.children if node.kind == "heading"]
-    if levels[:2] == ["1", "2"] and levels.count("1") == 1 and (first := body.child("heading")):
+    headings = [node for node in body.children if isinstance(node, Heading)]
+    levels = [heading.level for heading in headings]
+    if levels[:2] == [1, 2] and levels.count(1) == 1:
         hint = "the title is in the front matter: remove this line, and start sections at ##"
-        problems.append(Problem("this heading would hold the whole lesson", first.place, hint))
-    return _Numberer(body, lesson_number, problems).visit(body, "", top=False)
+        message = "this heading would hold the whole lesson"
+        problems.append(Problem(message, headings[0].place, hint))
+    return _Numberer(body, lesson_number, problems).visit(body, frozenset(), is_top=False)
+
+
+def counter_of(node: Node) -> str:
+    """Nodes with the same counter are numbered in one sequence."""
+    if isinstance(node, Container):
+        return node.kind.counter or node.kind.name
+    return type(node).__name__
 
 
 class _Numberer:
@@ -32,53 +42,47 @@ class _Numberer:
         for node in body.walk():
             self._claim_id(node)
 
-    def visit(self, node: Node, private: str, top: bool) -> Node:
-        if node.kind in PRIVATE and private != "instructor":
-            private = node.kind
-        if node.kind == "heading":
-            node = self._heading(node, private, top)
-        elif node.kind == "footnote" or (node.kind in PREFIXES and self._is_numbered(node)):
-            self._counts[node.kind, private] += 1
-            count = f"{_SERIES.get(private, '')}{self._counts[node.kind, private]}"
-            prefix = "" if node.kind == "footnote" else self._prefix
-            identifier = node.id or self._fresh_id(f"{PREFIXES.get(node.kind, 'fn')}-{count}")
-            node = structs.replace(node, number=prefix + count, id=identifier)
-        if private and (node.id or node.kind in ("html", "span-html")):
-            node = structs.replace(node, attrs=node.attrs | {"private": private})
+    def visit(self, node: Node, around: frozenset[Privacy], is_top: bool) -> Node:
+        within = privacy_inside(node, around)
+        series = "N" if "instructor" in within else "S" if within else ""
+        if isinstance(node, Heading):
+            node = self._heading(node, series, is_top)
+        elif isinstance(node, Footnote | Equation | Container) and (prefix := _id_prefix(node)):
+            self._counts[counter_of(node), series] += 1
+            count = f"{series}{self._counts[counter_of(node), series]}"
+            shown = count if isinstance(node, Footnote) else self._prefix + count
+            identifier = node.id or self._fresh_id(f"{prefix}-{count}")
+            node = structs.replace(node, number=shown, id=identifier)
         if not node.children:
             return node
-        return node.holding(
-            [self.visit(one, private, node.kind == "body") for one in node.children]
-        )
+        is_body = isinstance(node, Body)
+        return node.with_children([self.visit(one, within, is_body) for one in node.children])
 
-    @staticmethod
-    def _is_numbered(node: Node) -> bool:
-        return "unnumbered" not in node.classes and bool(node.kind != "equation" or node.id)
-
-    def _heading(self, node: Node, private: str, top: bool) -> Node:
+    def _heading(self, node: Heading, series: str, is_top: bool) -> Heading:
         """`depth` is the rank among the headings above, whichever level the author began at."""
-        level, label = int(node.attrs["level"]), ""
-        depth = sum(above < level for above in self._levels) if top else len(self._levels) or 1
-        if top:
-            self._levels[depth:] = [level]
-        if top and depth < 2 and self._is_numbered(node) and depth <= len(self._sections):
+        depth, label = len(self._levels) or 1, ""
+        if is_top:
+            depth = sum(above < node.level for above in self._levels)
+            self._levels[depth:] = [node.level]
+        is_numbered = is_top and "unnumbered" not in node.marks
+        if is_numbered and depth < 2 and depth <= len(self._sections):
             self._sections[depth:] = [[*self._sections, 0][depth] + 1]
             label = self._prefix + ".".join(map(str, self._sections))
-        stem = _SERIES.get(private, "") + (slug(plain_text(node))[:80] or "section")
-        identifier = node.id or self._fresh_id(stem)
-        attrs = node.attrs | {"level": str(min(depth + 2, 6))}
-        return structs.replace(node, number=label, id=identifier, attrs=attrs)
+        identifier = node.id or self._fresh_id(series + (slug(plain_text(node))[:80] or "section"))
+        return structs.replace(node, number=label, id=identifier, level=min(depth + 2, 6))
 
     def _claim_id(self, node: Node) -> None:
-        if node.id in self._taken:
-            first = ((self._taken[node.id], "first used here"),)
-            message = f"the id '{node.id}' is used twice"
+        if not (identifier := node.id):
+            return
+        if identifier in self._taken:
+            first = ((self._taken[identifier], "first used here"),)
+            message = f"the id '{identifier}' is used twice"
             self._problems.append(Problem(message, node.place, "rename one", first))
-        elif node.id and not re.fullmatch(r"\w[\w:.-]*", node.id):
+        elif not re.fullmatch(r"\w[\w:.-]*", identifier):
             hint = "use letters, digits and hyphens"
-            self._problems.append(Problem(f"'{node.id}' cannot be an id", node.place, hint))
-        elif node.id:
-            self._taken[node.id] = node.place
+            self._problems.append(Problem(f"'{identifier}' cannot be an id", node.place, hint))
+        else:
+            self._taken[identifier] = node.place
 
     def _fresh_id(self, stem: str) -> str:
         while True:
@@ -87,3 +91,13 @@ class _Numberer:
             if identifier not in self._taken:
                 self._taken[identifier] = Place("")
                 return identifier
+
+
+def _id_prefix(node: Footnote | Equation | Container) -> str:
+    """Empty if the node takes no number."""
+    if isinstance(node, Footnote):
+        return FOOTNOTE_PREFIX
+    if isinstance(node, Equation):
+        return EQUATION_PREFIX if node.id else ""
+    numbering = "never" if "unnumbered" in node.marks else node.kind.numbering
+    return node.kind.prefix if numbering == "always" or (numbering == "with-id" and node.id) else ""

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from polycop.document.citation import OTHERS, Citation, Name
 from polycop.document.language import Language
-from polycop.document.tree import Node, plain_text
+from polycop.document.nodes import CitedWork, Emphasis, Link, Node, RawInline, Text, Title
+from polycop.document.tree import own_text, plain_text
 
 MAX_NAMES = 20
 #: Types of entry, and values of the field `type`, that each language has its own words for.
@@ -21,19 +22,18 @@ _EDITION = re.compile(r"(\d+) ?(?:st|nd|rd|th|e|re|ème|\.)?(?: [eé]d(?:ition|n
 Inlines = Sequence[Node]
 
 
-def listed(work: Citation, year: str, language: Language) -> Node:
-    """A node of kind "work". `year` has its letter, if any."""
-    attrs = {"surnames": "\n".join(work.cited_as), "year": year if work.year else f" {year}"}
-    children = _Wording(work, language).entry(year)
-    node = Node("work", work.place, (*children,), id=f"ref-{work.key}", attrs=attrs)
+def listed(work: Citation, year: str, language: Language) -> CitedWork:
+    """`year` has its letter, if any."""
+    quotes = dict(zip(("<q>", "</q>"), language.typography.quotes, strict=False))
 
-    def quoted(one: Node) -> Iterable[Node]:
-        if one.kind != "quoted":
-            return [one]
-        opening, closing = (Node("text", one.place, text=q) for q in language.typography.quotes[:2])
-        return [opening, *one.children, closing]
+    def with_quotes(node: Node) -> tuple[Node]:
+        is_quote = isinstance(node, RawInline) and node.text in quotes
+        return (Text(node.place, quotes[own_text(node)]) if is_quote else node,)
 
-    return node.rewrite(quoted)
+    children = (*_Wording(work, language).entry(year),)
+    sorted_year = year if work.year else f" {year}"
+    entry = CitedWork(work.place, children, f"ref-{work.key}", work.cited_as, sorted_year)
+    return entry.rewrite(with_quotes)
 
 
 class _Wording:
@@ -75,7 +75,7 @@ class _Wording:
         title: Inlines = self._joined([self._field("title"), self._field("subtitle")], ": ")
         if "journal" not in self._work.fields and not self._book():
             title = self._italic(title)
-        has_link = any(node.kind == "link" for one in title for node in one.walk())
+        has_link = any(link for one in title for link in one.find(Link))
         return title if has_link else self._link(title, self._work.url)
 
     def _book(self) -> Inlines:
@@ -155,7 +155,7 @@ class _Wording:
 
     def _capitalised(self, sentence: Inlines) -> Inlines:
         """Only our own words change case: a series may be called "eLife"."""
-        first = sentence[0].text if sentence else ""
+        first = own_text(sentence[0]) if sentence else ""
         if first and f"{first}{{text}}" in self._words.values():
             return [*self._text(first[0].upper() + first[1:]), *sentence[1:]]
         return sentence
@@ -171,14 +171,14 @@ class _Wording:
         return nodes
 
     def _italic(self, nodes: Inlines) -> Inlines:
-        return [Node("emphasis", self._work.place, (*nodes,))] if nodes else []
+        return [Emphasis(self._work.place, (*nodes,))] if nodes else []
 
     def _link(self, nodes: Inlines, address: str) -> Inlines:
-        link = Node("link", self._work.place, (*nodes,), attrs={"href": address})
+        link = Link(self._work.place, (*nodes,), address)
         return [link] if nodes and address else nodes
 
     def _text(self, words: str) -> Inlines:
-        return [Node("text", self._work.place, text=words)] if words else []
+        return [Text(self._work.place, words)] if words else []
 
     def _plain(self, nodes: Inlines) -> str:
-        return plain_text(Node("work", self._work.place, (*nodes,)))
+        return plain_text(Title(self._work.place, (*nodes,)))

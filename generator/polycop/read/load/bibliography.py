@@ -10,7 +10,7 @@ from pybtex.exceptions import PybtexError
 from polycop.diagnostics import Mistake, Place, mistake, suggest
 from polycop.document.citation import OTHERS, Citation, Name
 from polycop.document.course import BIBLIOGRAPHY
-from polycop.document.tree import Node
+from polycop.document.nodes import Link, Node
 from polycop.read.load.bibtex import Entry, read_entries
 from polycop.read.load.bibtex_text import inlines, plain, verbatim
 from polycop.read.load.compat import split_name_list, split_tex_string
@@ -173,7 +173,7 @@ class _Fields:
 
 
 def _is_only_a_link(nodes: tuple[Node, ...]) -> bool:
-    return len(nodes) == 1 and nodes[0].kind == "link"
+    return len(nodes) == 1 and isinstance(nodes[0], Link)
 
 
 def _name(typed: str, place: Place) -> Iterator[Name]:

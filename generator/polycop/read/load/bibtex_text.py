@@ -13,7 +13,8 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker, macrospec
 
 from polycop.diagnostics import Mistake, Place, mistake
-from polycop.document.tree import Node, plain_text
+from polycop.document.nodes import Emphasis, InlineMath, Link, Node, RawInline, Text, Title
+from polycop.document.tree import plain_text
 
 MAX_FIELD = 10_000
 
@@ -88,7 +89,7 @@ _MATHML_SCRIPT = re.compile(
 )
 #: Zotero and Mendeley escape the formulas of arXiv's titles. Two prices are not a formula.
 _ESCAPED_FORMULA = re.compile(r"\$((?=[^$]*[\\^_])[^$\0]+|[A-Za-z][^$\s\0]*)\$(?!\d)")
-_KINDS = {"i": "emphasis", "em": "emphasis", "italic": "emphasis", "q": "quoted"}
+_ITALICS = ("i", "em", "italic")
 
 
 def inlines(tex: str, place: Place) -> tuple[Node, ...]:
@@ -99,9 +100,9 @@ def inlines(tex: str, place: Place) -> tuple[Node, ...]:
 
 def plain(tex: str, place: Place) -> str:
     """Without italics, and with formulas as Unicode has them."""
-    root = Node("body", place, inlines(tex, place))
+    root = Title(place, inlines(tex, place))
     try:
-        return plain_text(root, lambda formula: _MEANINGS.latex_to_text(f"${formula.text}$"))
+        return plain_text(root, lambda formula: _MEANINGS.latex_to_text(f"${formula.tex}$"))
     except _TEX_FAULTS:
         raise _unreadable(place) from None
 
@@ -187,14 +188,14 @@ class _Reader:
 
     def _address(self, found: re.Match[str]) -> str:
         address = verbatim(found[1] or found[2] or found[3] or "")
-        node = Node("text", self._place, text=address)
+        node: Node = Text(self._place, address)
         if address.startswith(("https://", "http://")):
-            node = Node("link", self._place, (node,), attrs={"href": address})
+            node = Link(self._place, (node,), address)
         # The words of \href follow: on paper, they would not say where it leads.
         return self._keep(node) + (" " if found[2] else "")
 
     def _formula(self, tex: str) -> str:
-        return self._keep(Node("math", self._place, text=tex, attrs={"neutral": tex}))
+        return self._keep(InlineMath(self._place, tex, tex))
 
     def _keep(self, node: Node) -> str:
         self._kept.append(node)
@@ -206,25 +207,27 @@ class _Reader:
 
         def close() -> None:
             tag, children = levels.pop()
-            if tag in _KINDS:
-                levels[-1][1].append(Node(_KINDS[tag], self._place, (*children,)))
+            if tag in _ITALICS:
+                levels[-1][1].append(Emphasis(self._place, (*children,)))
             else:
-                ends = [Node("span-html", self._place, text=f"<{end}{tag}>") for end in ("", "/")]
+                ends = [RawInline(self._place, text=f"<{end}{tag}>") for end in ("", "/")]
                 levels[-1][1].extend([ends[0], *children, ends[1]])
 
         parts = _TAG.split(text)
         for at in range(0, len(parts), 4):
             nodes = levels[-1][1]
             if words := parts[at]:
-                words = nodes.pop().text + words if nodes and nodes[-1].kind == "text" else words
-                nodes.append(Node("text", self._place, text=words))
+                if nodes and isinstance(last := nodes[-1], Text):
+                    nodes[-1] = Text(self._place, last.text + words)
+                else:
+                    nodes.append(Text(self._place, words))
             slash, tag, index = parts[at + 1 : at + 4] or (None, None, None)
             tag = (tag or "").lower()
             if index:
                 nodes.append(self._kept[int(index)])
             elif slash and tag == levels[-1][0]:
                 close()
-            elif not slash and tag in (*_KINDS, "sub", "sup") and len(levels) < 10:
+            elif not slash and tag in (*_ITALICS, "q", "sub", "sup") and len(levels) < 10:
                 levels.append((tag, []))
         while len(levels) > 1:
             close()

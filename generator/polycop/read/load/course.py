@@ -18,6 +18,7 @@ from polycop.document.course import (
     Term,
     Version,
 )
+from polycop.read.load.blocks import load_blocks
 from polycop.read.load.front_matter import read_front_matter
 from polycop.read.load.languages import load_languages
 from polycop.read.load.schema import convert
@@ -94,7 +95,8 @@ def load_course(reader: Reader, problems: list[Problem]) -> Course:
             outdated += [(lesson.name, code) for code in outdated_languages(reader, lesson)]
         except Mistake as error:
             problems += error.problems
-    return Course(settings, languages, lessons, macros, glossary, (*outdated,))
+    blocks = load_blocks(reader, settings.blocks, SETTINGS, text, problems)
+    return Course(settings, languages, lessons, blocks, macros, glossary, (*outdated,))
 
 
 def _lessons(reader: Reader, settings: Settings, problems: list[Problem]) -> dict[str, Lesson]:

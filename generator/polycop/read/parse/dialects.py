@@ -9,7 +9,8 @@ from markdown_it.rules_inline import StateInline
 from msgspec import structs
 
 from polycop.diagnostics import mistake
-from polycop.document.tree import LIST_LABELS, Node
+from polycop.document.blocks import Registry
+from polycop.document.nodes import LIST_LABELS, Block, List, Node, Paragraph, Quote, Text, Title
 
 #: The key of the parser's `env` that maps a line to the style and the rank of its item.
 LETTERED = "lettered"
@@ -27,7 +28,8 @@ _SCRIPT = re.compile(
 )
 _ALERT = re.compile(r"\[!(\w+)\][+-]?[ \t]*")
 _ALERTS = {
-    **dict.fromkeys(("note", "tip", "info"), "note"),
+    "tip": "tip",
+    **dict.fromkeys(("note", "info"), "note"),
     **dict.fromkeys(("important", "warning", "caution"), "warning"),
 }
 _BOX = re.compile(r"\[([ xX])\] +")
@@ -91,42 +93,41 @@ def _script(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def as_alert(quote: Node) -> Node:
+def as_alert(quote: Quote, kinds: Registry) -> Node:
     """A quotation that starts with [!NOTE] is a note. The rest of that line is its title."""
     if not (start := _start(quote, _ALERT)):
         return quote
     found, words = start
-    if not (kind := _ALERTS.get(found[1].lower())):
+    if not (kind := kinds.get(_ALERTS.get(found[1].lower(), ""))):
         hint = "use a block, such as ::: note, or ::: solution for what is private"
         raise mistake(f"{found[0].strip()} is not a kind of note", quote.place, hint)
-    cut = next((n for n, node in enumerate(words) if node.text == "\n"), len(words))
-    blocks = [
-        Node(part, quote.place, (*nodes,))
-        for part, nodes in (("title", words[:cut]), ("paragraph", words[cut + 1 :]))
-        if nodes
-    ]
-    return Node(kind, quote.place, (*blocks, *quote.children[1:]))
+    breaks = (n for n, node in enumerate(words) if isinstance(node, Text) and node.text == "\n")
+    cut = next(breaks, len(words))
+    parts = (Title(quote.place, (*words[:cut],)), Paragraph(quote.place, (*words[cut + 1 :],)))
+    children = (*(part for part in parts if part.children), *quote.children[1:])
+    return Block(quote.place, children, kind=kind)
 
 
 def with_boxes(node: Node) -> Sequence[Node]:
     """A task list, with its boxes drawn. Those of quizzes are choices by now."""
-    if node.kind != "listing":
+    if not isinstance(node, List):
         return (node,)
     items, boxed = [], 0
     for item in node.children:
         if start := _start(item, _BOX):
-            box = Node("text", item.place, text="☐\u00a0" if start[0][1] == " " else "☑\u00a0")
-            item = item.holding([item.children[0].holding([box, *start[1]]), *item.children[1:]])
+            box = Text(item.place, "☐\u00a0" if start[0][1] == " " else "☑\u00a0")
+            first, *others = item.children
+            item = item.with_children([first.with_children([box, *start[1]]), *others])
             boxed += 1
         items.append(item)
-    marker = {"marker": "boxes"} if boxed == len(items) and "start" not in node.attrs else {}
-    return (structs.replace(node, children=(*items,), attrs=node.attrs | marker),)
+    marker = "boxes" if boxed == len(items) and node.start is None else node.marker
+    return (structs.replace(node, children=(*items,), marker=marker),)
 
 
 def _start(block: Node, pattern: re.Pattern[str]) -> tuple[re.Match[str], list[Node]] | None:
     """The match at the start of a block's first paragraph, and the rest of that paragraph."""
     match block.children:
-        case (Node(kind="paragraph", children=(Node(kind="text") as first, *others)), *_):
+        case (Paragraph(children=(Text() as first, *others)), *_):
             if found := pattern.match(first.text):
                 rest = first.text[found.end() :]
                 return found, [structs.replace(first, text=rest), *others] if rest else others

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.document.language import Typography
-from polycop.document.tree import Node
+from polycop.document.nodes import Math, N, Node, Value
 from polycop.read.expansion import SLOT
 from polycop.read.macros import Macros
 from polycop.read.parse.decimals import localise_numbers
@@ -17,33 +17,31 @@ from polycop.sentinels import VALUE_END, VALUE_START
 _VALUE = re.compile(rf"\{{({VALUE_START}[^{VALUE_END}]*+.)\}}(?=\s*\^)")
 
 
-def fill_values(typed: str, value_of: Callable[[str], Node]) -> tuple[str, str]:
+def fill_values(typed: str, value_of: Callable[[str], Value]) -> tuple[str, str]:
     """The formula with its computed values, and its form that is the same in every language."""
     if re.search(r"\\(?:label|(?:eq)?ref)\s*\{|\{#eq[-:]", typed):
         hint = "put {#eq-name} after the closing $$, and write @eq-name in the text"
         raise mistake("a formula cannot hold a label or a reference", hint=hint)
 
-    def filled(form: str, start: str, end: str) -> str:
-        return SLOT.sub(lambda found: start + value_of(found[1]).attrs.get(form, "") + end, typed)
-
-    return filled("tex", "{" + VALUE_START, VALUE_END + "}"), filled("neutral", "{", "}")
+    tex = SLOT.sub(lambda found: f"{{{VALUE_START}{value_of(found[1]).tex}{VALUE_END}}}", typed)
+    return tex, SLOT.sub(lambda found: f"{{{value_of(found[1]).neutral}}}", typed)
 
 
 def finish_formulas(
-    root: Node, macros: Macros, style: Typography, source: Typography, problems: list[Problem]
-) -> Node:
+    root: N, macros: Macros, style: Typography, source: Typography, problems: list[Problem]
+) -> N:
     """Expand the macros and localise the numbers. `source` is the source language's style."""
     fallback = package_macros(style)
 
     def finished(node: Node) -> tuple[Node]:
-        if node.kind not in ("math", "equation"):
+        if not isinstance(node, Math):
             return (node,)
         try:
-            tex = _VALUE.sub(_as_base, macros.expanded(node.text, fallback))
-            return (structs.replace(node, text=localise_numbers(tex, style, source)),)
+            tex = _VALUE.sub(_as_base, macros.expanded(node.tex, fallback))
+            return (structs.replace(node, tex=localise_numbers(tex, style, source)),)
         except Mistake as error:
             problems.extend(problem.asked_from(node.place) for problem in error.problems)
-            return (structs.replace(node, text="?"),)
+            return (structs.replace(node, tex="?"),)
 
     return root.rewrite(finished)
 

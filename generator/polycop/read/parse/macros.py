@@ -6,8 +6,9 @@ from functools import lru_cache
 from msgspec import structs
 
 from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.document.nodes import Caption, Choice, Math, N, Node, Paragraph
 from polycop.document.tex import Tokens
-from polycop.document.tree import Node
+from polycop.document.tree import is_space
 from polycop.read.macros import Macros
 
 
@@ -30,34 +31,35 @@ def course_macros(text: str, path: str) -> Macros:
     return macros
 
 
-def take_definitions(body: Node, macros: Macros, problems: list[Problem]) -> Node:
+def take_definitions(body: N, macros: Macros, problems: list[Problem]) -> N:
     """The body without its definitions, which `macros` learns."""
     emptied = False
 
     def stripped(node: Node) -> tuple[Node, ...]:
         nonlocal emptied
-        if node.kind not in ("math", "equation"):
+        if not isinstance(node, Math):
             return (node,)
         try:
-            tex = macros.read(node.text)
+            tex = macros.read(node.tex)
         except Mistake as error:
             problems.extend(problem.asked_from(node.place) for problem in error.problems)
             tex = "?"
-        if tex == node.text:
+        if tex == node.tex:
             return (node,)
         emptied = emptied or not tex
-        return (structs.replace(node, text=tex),) if tex else ()
+        return (structs.replace(node, tex=tex),) if tex else ()
 
     def tidied(node: Node) -> tuple[Node]:
         # Writers count on the paragraph that opens a caption or a choice.
-        if node.kind in ("caption", "choice"):
-            return (node,)
-        return (node.holding(child for child in node.children if not _is_blank(child)),)
+        return (node if isinstance(node, Caption | Choice) else _without_blanks(node),)
 
     body = body.rewrite(stripped)
-    return tidied(body.rewrite(tidied))[0] if emptied else body
+    return _without_blanks(body.rewrite(tidied)) if emptied else body
 
 
-def _is_blank(node: Node) -> bool:
-    is_spaces = (child.kind == "text" and not child.text.strip() for child in node.children)
-    return node.kind == "paragraph" and all(is_spaces)
+def _without_blanks(node: N) -> N:
+    return node.with_children(
+        child
+        for child in node.children
+        if not (isinstance(child, Paragraph) and all(map(is_space, child.children)))
+    )

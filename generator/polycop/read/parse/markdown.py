@@ -10,7 +10,6 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from polycop.document.citation import KEY
 from polycop.document.tex import MAX_FORMULA
-from polycop.document.tree import PREFIXES
 from polycop.read.parse import compat
 from polycop.read.parse.dialects import dialects_plugin
 from polycop.read.parse.leftovers import keep_words
@@ -23,7 +22,9 @@ _REFERENCE = re.compile(rf"@({KEY})")
 # With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
 _ASIDE = rf"(?:[^][@;$`<\\*_]{{0,100}}\s)?-?@{KEY}[^][@;$`<\\]{{0,300}}+"
 _BRACKETED = re.compile(rf"\[(-?@{KEY}[^][]{{0,300}}|{_ASIDE}(?:;{_ASIDE})*)\](?![(\[])")
-_NUMBERED = re.compile(rf"(?i)(?:^|/)(?:lesson|{'|'.join(PREFIXES.values())})-")
+#: The key of the parser's `env` that holds the prefixes of the ids that can be referred to.
+PREFIXES = "prefixes"
+_PREFIX = re.compile(r"(?:^|/)(\w+)-")
 _ENDS_AT_EMPTY_LINE = re.compile(r"<(?!script|pre|style|textarea)/?[a-z]", re.IGNORECASE)
 _INTERRUPTS = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 
@@ -134,8 +135,10 @@ def _reference(state: StateInline, silent: bool) -> bool:
         found = _BRACKETED.match(state.src, start, state.posMax)
     elif state.src[start] == "@" and not re.match(r"[\w/.]", state.src[start - 1 : start]):
         found = _REFERENCE.match(state.src, start, state.posMax)
-        if found and state.linkLevel and not _NUMBERED.search(found[1]):
-            return False  # A link's words may be an account's name.
+        if found and state.linkLevel:
+            prefixes = {prefix.lower() for prefix in _PREFIX.findall(found[1])}
+            if prefixes.isdisjoint(state.env.get(PREFIXES, ())):
+                return False  # A link's words may be an account's name.
     else:
         return False
     if not found or (silent and found[0][0] == "["):

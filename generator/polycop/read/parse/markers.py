@@ -11,7 +11,7 @@ from functools import cache
 
 from markdown_it.token import Token
 
-from polycop.document.tree import PRIVATE
+from polycop.document.blocks import Registry
 from polycop.read.resemblance import near, plainly_typed
 
 #: A line of the expanded text, a message and a hint.
@@ -58,14 +58,15 @@ def _damaged_comments() -> re.Pattern[str]:
     )
 
 
-def damaged_markers(tokens: Sequence[Token], lines: list[str]) -> Iterator[Fault]:
+def damaged_markers(tokens: Sequence[Token], lines: list[str], kinds: Registry) -> Iterator[Fault]:
+    private = [name for name, kind in kinds.items() if kind.is_private]
     line = 0
     for index, token in enumerate(tokens):
         line = token.map[0] if token.map else line
         if token.type == "fence":
-            yield from _in_fence(token, lines)
+            yield from _in_fence(token, lines, private)
         elif token.type == "display":
-            yield from _in_prose(f"$${token.content}$$", line)
+            yield from _in_prose(f"$${token.content}$$", line, private)
             yield from _in_formula(token.content, line)
             for beside in (token.map[0] - 1, token.map[1]) if token.map else ():
                 if 0 <= beside < len(lines) and _TEX_COMMENT.search(lines[beside]):
@@ -74,13 +75,13 @@ def damaged_markers(tokens: Sequence[Token], lines: list[str]) -> Iterator[Fault
             yield line, _DAMAGED, _COMMENT_HINT
         elif token.type == "html_block":
             code = r"(?is)<(script|style|pre|code)\b.*?(?:</\1|\Z)"
-            yield from _in_prose(_masked(re.compile(code), token.content), line)
+            yield from _in_prose(_masked(re.compile(code), token.content), line, private)
         elif token.type == "inline":
             if 0 < line < len(lines) and _EMPTY_LINK.fullmatch(lines[line - 1]):
                 yield line, _DAMAGED, _COMMENT_HINT
             # A cell may hold an arrow and nothing else.
             end = " |" if tokens[index - 1].type in ("td_open", "th_open") else ""
-            yield from _in_prose(_without_code(token) + end, line)
+            yield from _in_prose(_without_code(token) + end, line, private)
             for child in token.children or ():
                 if child.type == "display":
                     yield from _in_formula(child.content, line)
@@ -101,7 +102,7 @@ def _blank(found: re.Match[str]) -> str:
     return "\ufffc" + "\n\ufffc" * found[0].count("\n")
 
 
-def _in_prose(text: str, line: int) -> Iterator[Fault]:
+def _in_prose(text: str, line: int, private: list[str]) -> Iterator[Fault]:
     # The parser drops a whole comment, unless it is in code or in a formula.
     if "`" not in text and "$" not in text:
         text = _masked(_WHOLE_COMMENT, text)
@@ -109,7 +110,7 @@ def _in_prose(text: str, line: int) -> Iterator[Fault]:
     if _COMMENT_SIGNS.search(text) and (found := _damaged_comments().search(text)):
         yield line + text.count("\n", 0, found.start()), _DAMAGED, _COMMENT_HINT
     for found in _MARKER_IN_PROSE.finditer(text):
-        if _is_private(found[1]):
+        if _resembles(found[1], private):
             at = line + text.count("\n", 0, found.start())
             yield at, "this line does not open a block", _BLOCK_HINT
 
@@ -125,7 +126,7 @@ def _in_formula(tex: str, line: int) -> Iterator[Fault]:
         yield line + tex.count("\n", 0, found.start()), "this formula holds bare words", hint
 
 
-def _in_fence(fence: Token, lines: list[str]) -> Iterator[Fault]:
+def _in_fence(fence: Token, lines: list[str], private: list[str]) -> Iterator[Fault]:
     assert fence.map
     (start, end), bar, code = fence.map, fence.markup, fence.content
     language = "".join(plainly_typed(fence.info).split()[:1]).strip("{.}")
@@ -137,11 +138,13 @@ def _in_fence(fence: Token, lines: list[str]) -> Iterator[Fault]:
     elif re.search(rf"(?m)(?:^ {{0,3}}{bar}+|\n {{0,3}}{bar}+ )[{{\w][^`\n]*$", code):
         hint = f"end it with a line of {bar}; to show a fence, put {bar}{bar[0]} around it"
         yield start, "this code is not closed before the next code starts", hint
-    elif language in PRIVATE:
+    elif language in private:
         yield start, "students would get this code", _BLOCK_HINT
     elif len(bar) == 3 and language not in _SHOWS_MARKDOWN:
         text = plainly_typed(code)
-        markers = [found for found in _MARKER_IN_CODE.finditer(text) if _is_private(found[1])]
+        markers = [
+            found for found in _MARKER_IN_CODE.finditer(text) if _resembles(found[1], private)
+        ]
         for found in markers[:1] or filter(None, [_GRADER_MARK.search(text)]):
             hint = (
                 "close the code before it, and put private text in a ::: solution block;"
@@ -151,8 +154,8 @@ def _in_fence(fence: Token, lines: list[str]) -> Iterator[Fault]:
             yield at, "this line is inside code, so it hides nothing", hint
 
 
-def _is_private(name: str) -> bool:
-    return bool(get_close_matches(name, PRIVATE, 1, 0.75))
+def _resembles(name: str, private: list[str]) -> bool:
+    return bool(get_close_matches(name, private, 1, 0.75))
 
 
 def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator[Fault]:

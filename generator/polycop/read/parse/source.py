@@ -4,8 +4,17 @@ import html
 import re
 
 from polycop.diagnostics import Mistake, Place, Problem
-from polycop.document.tree import Node
-from polycop.read.expansion import SLOT, Expansion, shown_number
+from polycop.document.nodes import (
+    Equation,
+    InlineMath,
+    Node,
+    NumericAnswer,
+    Plot,
+    Recipe,
+    Text,
+    Value,
+)
+from polycop.read.expansion import SLOT, Expansion, Slot, shown_number
 from polycop.read.parse.formulas import fill_values
 from polycop.read.parse.hidden import hidden_part, without_comments
 from polycop.sentinels import MASKED_BAR
@@ -14,6 +23,8 @@ _ID = re.compile(r"#[^\s{}\"']+")
 
 
 class Source:
+    """An expansion, as the block and the inline parsers read it and report on it."""
+
     def __init__(self, expansion: Expansion, problems: list[Problem]) -> None:
         self._expansion = expansion
         self._problems = problems
@@ -29,7 +40,7 @@ class Source:
         """Text nodes, and the nodes that the slots in the text hold."""
         parts = SLOT.split(text.replace(MASKED_BAR, "|"))
         return [
-            self._slot(part) if index % 2 else Node("text", place, text=part)
+            self._slot(part) if index % 2 else Text(place, part)
             for index, part in enumerate(parts)
             if part
         ]
@@ -49,7 +60,14 @@ class Source:
             self.report(f"{self.plain(tag)} hides nothing from the page's source", place, hint)
         return SLOT.sub(lambda found: html.escape(self._value(found[1]).text), text)
 
-    def formula(self, kind: str, typed: str, place: Place, label: str = "") -> Node:
+    def inline_math(self, typed: str, place: Place) -> InlineMath:
+        return InlineMath(place, *self._formula(typed, place))
+
+    def equation(self, typed: str, place: Place, label: str) -> Equation:
+        return Equation(place, *self._formula(typed, place), id=self.plain(label))
+
+    def _formula(self, typed: str, place: Place) -> tuple[str, str, tuple[Value, ...]]:
+        """Its TeX, its neutral form and its values."""
         # A comment is as private here as anywhere, and data-tex would publish it.
         typed = re.sub(r"(\\.)|(?<!\d)%.*(?=\n)", lambda found: found[1] or "", typed)
         typed = typed.replace(MASKED_BAR, "|").strip("\n\t ")
@@ -61,27 +79,23 @@ class Source:
         except Mistake as error:
             self._problems += [problem.asked_from(place) for problem in error.problems]
             tex = neutral = "?"
-        attrs = {"neutral": neutral} | self.computed(typed)
-        return Node(kind, place, text=tex, id=self.plain(label), attrs=attrs)
+        return tex, neutral, self.values_in(typed)
 
-    def computed(self, text: str) -> dict[str, str]:
-        """The attributes of a node that holds values as part of its text, as a formula does."""
-        held = [self._slot(hidden) for hidden in SLOT.findall(text)]
-        attrs = {
-            "computed": " ".join(one.attrs.get("neutral") or one.text for one in held),
-            "inexact": " ".join(one.attrs["neutral"] for one in held if "rounded" in one.attrs),
-        }
-        return {name: listed for name, listed in attrs.items() if listed}
+    def values_in(self, text: str) -> tuple[Value, ...]:
+        held = map(self._slot, SLOT.findall(text))
+        return tuple(node for node in held if isinstance(node, Value))
 
-    def _slot(self, hidden: str) -> Node:
+    def _slot(self, hidden: str) -> Slot:
         return self._expansion.slots[shown_number(hidden)]
 
-    def _value(self, hidden: str) -> Node:
+    def _value(self, hidden: str) -> Value:
+        """Empty for a slot that holds something else."""
         node = self._slot(hidden)
-        if node.kind not in ("value", "failed"):
+        if isinstance(node, Plot | Recipe | NumericAnswer):
             self.misplaced(node)
-        return node
+        return node if isinstance(node, Value) else Value(node.place, "")
 
-    def misplaced(self, node: Node) -> None:
+    def misplaced(self, node: Plot | Recipe | NumericAnswer) -> None:
+        function = {Plot: "plot", Recipe: "recipe", NumericAnswer: "answer"}[type(node)]
         hint = "give it a line of its own, not indented"
-        self.report(f"{node.kind}(…) cannot go here", node.place, hint)
+        self.report(f"{function}(…) cannot go here", node.place, hint)

@@ -10,25 +10,27 @@ from pathlib import Path
 from typing import Any
 
 from polycop.cache.facts import digest
+from polycop.document.nodes import Block, Body, Code, Container, Heading, Node, Plot, Recipe, Title
 from polycop.document.page import Files, Page
-from polycop.document.tree import BLOCKS, Node
+from polycop.document.tree import is_like
 from polycop.write.bibliography import alphabetical
 from polycop.write.notebook.markdown import MarkdownWriter
 
 Cell = dict[str, Any]
 _FIRST_CELL = Path(__file__).with_name("first_cell.py").read_text("utf-8")
 #: Each of these has a cell to itself. Paragraphs, lists and formulas run together.
-_APART = ("heading", "plot", *BLOCKS)
-_WHOLE = ("figure", "table", "quiz")
+_APART = (Heading, Plot, Container)
 _PYTHON = ("python", "python3", "py")
 
 
-def starters(exercise: Node) -> list[Node]:
-    """The code that students complete."""
-    if exercise.kind != "exercise" or "code" not in exercise.classes:
-        return []
-    fences = (child for child in exercise.children if child.kind == "code")
-    return [fence for fence in fences if fence.attrs.get("language", "").lower() in _PYTHON]
+def starters(node: Node) -> list[Code]:
+    """The code that students complete, if this is a programming exercise."""
+    fences = [child for child in node.children if isinstance(child, Code)]
+    return [one for one in fences if one.language.lower() in _PYTHON and _is_programming(node)]
+
+
+def _is_programming(node: Node) -> bool:
+    return is_like(node, "exercise") and "code" in node.marks
 
 
 def write_notebook(page: Page, data: Files) -> bytes:
@@ -64,7 +66,7 @@ class _Notebook:
             )
             self._text.append(f"## {self._writer.words['references']}\n\n{works}\n\n")
         for name in ("author", "notice"):
-            if line := self._writer.literal(self._writer.setting(name)):
+            if line := self._writer.text(self._writer.setting(name)):
                 self._text.append(f"<small>{line}</small>\n\n")
         self._end_text()
 
@@ -75,15 +77,17 @@ class _Notebook:
         if advice:
             folded = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["setup"]}
             self._code("\n".join(_setup(data, has_gaps, words)), folded)
-        advice += [words["notebook_data"], ", ".join(sorted(data)) + "."] * bool(data)
-        advice += [words["notebook_gaps"]] * has_gaps
+        if data:
+            advice += [words["notebook_data"], ", ".join(sorted(data)) + "."]
+        if has_gaps:
+            advice.append(words["notebook_gaps"])
         is_private = page.edition == "instructor"
         lines = [
             f"# {writer.inner(page.document.title)}",
-            f"**{writer.literal(words['instructor_edition'])}**" * is_private,
+            f"**{writer.text(words['instructor_edition'])}**" if is_private else "",
             writer.paragraph(page.document.summary).strip(),
-            writer.literal(page.notice),
-            f"> {writer.literal(' '.join(advice))}" * bool(advice),
+            writer.text(page.notice),
+            f"> {writer.text(' '.join(advice))}" if advice else "",
         ]
         self._text += [line + "\n\n" for line in lines if line]
         self._end_text()
@@ -91,34 +95,34 @@ class _Notebook:
     def _add(self, parent: Node) -> None:
         to_complete = starters(parent)
         # A programming exercise with no code to complete still needs a cell to work in.
-        is_owed = parent.kind == "exercise" and "code" in parent.classes and not to_complete
-        for node in parent.without("title"):
-            if is_owed and node.kind in ("solution", "instructor"):
+        is_owed = _is_programming(parent) and not to_complete
+        for node in parent.without(Title):
+            if is_owed and isinstance(node, Container) and node.kind.is_private:
                 self._starter(parent, "")
                 is_owed = False
-            if node in to_complete:
+            if isinstance(node, Code) and node in to_complete:
                 self._starter(parent, node.text)
-            elif node.kind == "recipe":
+            elif isinstance(node, Recipe):
                 self._recipe(node)
-            elif node.kind == "exercise" or _holds_recipe(node):
+            elif isinstance(node, Block) and _is_laid_open(node):
                 self._end_text()
                 self._text.append(self._writer.header(node))
                 self._add(node)
                 self._end_text()
             else:
-                is_apart = node.kind in _APART and parent.kind == "body"
+                is_apart = isinstance(node, _APART) and isinstance(parent, Body)
                 if is_apart:
                     self._end_text()
                 self._text.append(self._writer.write(node))
-                if is_apart and node.kind != "heading":
+                if is_apart and not isinstance(node, Heading):
                     self._end_text()
         if is_owed:
             self._starter(parent, "")
 
-    def _recipe(self, node: Node) -> None:
-        printed = (node.attrs["output"] + "\n").splitlines(keepends=True)
+    def _recipe(self, node: Recipe) -> None:
+        printed = (node.output + "\n").splitlines(keepends=True)
         stream = {"name": "stdout", "output_type": "stream", "text": printed}
-        self._code(node.text, {"tags": ["recipe"]}, [stream] if node.attrs["output"] else [])
+        self._code(node.text, {"tags": ["recipe"]}, [stream] if node.output else [])
 
     def _starter(self, exercise: Node, code: str) -> None:
         source = f"# TODO {exercise.number}".rstrip() + "\n" + code.rstrip()
@@ -138,10 +142,11 @@ class _Notebook:
         self._writer.notes.clear()
 
 
-def _holds_recipe(node: Node) -> bool:
-    """Such a block is laid open, as a cell cannot be inside another."""
-    return (node.kind in BLOCKS and node.kind not in _WHOLE) and any(
-        child.kind in ("recipe", "exercise") or _holds_recipe(child) for child in node.children
+def _is_laid_open(block: Block) -> bool:
+    """A cell cannot be inside another, so a block that needs several loses its frame."""
+    return block.kind.like == "exercise" or any(
+        isinstance(child, Recipe) or (isinstance(child, Block) and _is_laid_open(child))
+        for child in block.children
     )
 
 

@@ -8,10 +8,44 @@ from collections.abc import Iterable
 from html import escape
 from urllib.parse import quote
 
+from polycop.document.nodes import (
+    LIST_LABELS,
+    Block,
+    Code,
+    Container,
+    Embed,
+    Emphasis,
+    Equation,
+    Figure,
+    Footnote,
+    GlossaryEntry,
+    Heading,
+    Image,
+    InlineCode,
+    InlineMath,
+    LineBreak,
+    Link,
+    List,
+    ListItem,
+    Node,
+    Paragraph,
+    Plot,
+    Quiz,
+    Quote,
+    RawBlock,
+    RawInline,
+    Recipe,
+    Rule,
+    Strong,
+    Table,
+    TableCell,
+    Title,
+)
 from polycop.document.page import Page
-from polycop.document.tree import LIST_LABELS, Node, choices_of
+from polycop.write import quizzes, raw_html
+from polycop.write.html_writer import image_element
 from polycop.write.portable import portable
-from polycop.write.writer import Writer, margin_of
+from polycop.write.writer import Writer
 
 #: Notebooks look for maths before and after reading Markdown. It cannot span elements.
 _ESCAPES = str.maketrans(
@@ -20,8 +54,7 @@ _ESCAPES = str.maketrans(
     | {"$": r"<span>\$</span>", "\\": "<span>&#92;</span>"}
 )
 _STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", re.MULTILINE)
-_FOLDED = ("hint", "solution", "deeper")
-_ALIGNMENTS = {"left": ":--", "right": "--:", "center": ":-:"}
+_ALIGNMENTS = {"": ":--", "left": ":--", "right": "--:", "center": ":-:"}
 #: Figures are drawn for paper, in points. On a screen they need more pixels than that.
 _PIXELS_PER_POINT = 1.55
 
@@ -29,192 +62,188 @@ _PIXELS_PER_POINT = 1.55
 class MarkdownWriter(Writer):
     """Every block ends with an empty line."""
 
-    is_online = False
-
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         #: The footnotes called since the last cell.
         self.notes: list[str] = []
 
-    def write(self, node: Node) -> str:
-        if node.kind == "quote":
-            return _quoted(self.inner(node))
-        if node.kind not in ("emphasis", "strong"):
-            return super().write(node)
-        # Stars work beside letters only.
-        inner, stars = self.inner(node), "*" if node.kind == "emphasis" else "**"
-        if inner[:1].isalnum() and inner[-1].isalnum():
-            return stars + inner + stars
-        tag = "em" if node.kind == "emphasis" else "strong"
-        return f"<{tag}>{inner}</{tag}>"
-
-    def all(self, nodes: Iterable[Node]) -> str:
+    def all(self, parts: Iterable[Node]) -> str:
         """Keep apart what would be misread side by side, such as a formula and a digit."""
-        parts: list[str] = []
-        for part in filter(None, map(self.write, nodes)):
-            seam = parts[-1][-1] + part[0] if parts else ""
+        pieces: list[str] = []
+        for piece in filter(None, map(self.write, parts)):
+            seam = pieces[-1][-1] + piece[0] if pieces else ""
             if re.fullmatch(r"\$[\w$]|\w\$|\*\*|``|!\[", seam):
-                parts.append("<!-- -->")
-            parts.append(part)
-        return "".join(parts)
+                pieces.append("<!-- -->")
+            pieces.append(piece)
+        return "".join(pieces)
 
-    def literal(self, text: str) -> str:
-        return text.translate(_ESCAPES)
+    def text(self, words: str) -> str:
+        return words.translate(_ESCAPES)
 
-    def text(self, node: Node) -> str:
-        return self.literal(node.text)
+    def emphasis(self, node: Emphasis) -> str:
+        return _marked(self.inner(node), "*", "em")
 
-    value = text
+    def strong(self, node: Strong) -> str:
+        return _marked(self.inner(node), "**", "strong")
 
-    def span_code(self, node: Node) -> str:
+    def inline_code(self, node: InlineCode) -> str:
         text = node.text.replace("\n", " ")
-        ticks, space = _ticks(text, 1), " " * ("`" in text)
+        ticks, space = _ticks(text, 1), " " if "`" in text else ""
         return f"{ticks}{space}{text}{space}{ticks}" if text else ""
 
-    def line_break(self, node: Node) -> str:
+    def line_break(self, node: LineBreak) -> str:
         return "<br>"
 
-    def rule(self, node: Node) -> str:
+    def quote(self, node: Quote) -> str:
+        return _quoted(self.inner(node))
+
+    def rule(self, node: Rule) -> str:
         return "***\n\n"
 
-    def html(self, node: Node) -> str:
-        return super().html(node).rstrip("\n") + "\n\n"
+    def raw_html(self, node: RawBlock | RawInline | Embed) -> str:
+        html = raw_html.written(node, self)
+        return html.rstrip("\n") + "\n\n" if isinstance(node, RawBlock) else html
 
-    def math(self, node: Node) -> str:
-        tex = portable(node.text)
+    def inline_math(self, node: InlineMath) -> str:
+        tex = portable(node.tex)
         return f"${tex}$" if tex else ""
 
-    def equation(self, node: Node) -> str:
-        tex = portable(node.text)
+    def equation(self, node: Equation) -> str:
+        tex = portable(node.tex)
         tag = rf" \tag{{{node.number}}}" if node.number and r"\tag" not in tex else ""
         return f"$${tex}{tag}$$\n\n"
 
-    def paragraph(self, node: Node) -> str:
+    def paragraph(self, node: Paragraph | Title) -> str:
         return _STARTS_A_BLOCK.sub(r"\1\\", self.inner(node).strip(" ")) + "\n\n"
 
-    def heading(self, node: Node) -> str:
-        parts = ("#" * int(node.attrs["level"]), node.number, self.inner(node))
-        return " ".join(filter(None, parts)) + "\n\n"
+    def heading(self, node: Heading) -> str:
+        return " ".join(filter(None, ("#" * node.level, node.number, self.inner(node)))) + "\n\n"
 
-    def listing(self, node: Node) -> str:
-        start = node.attrs.get("start")
-        if start and (labels := LIST_LABELS.get(node.attrs.get("marker", ""))):
+    def item_list(self, node: List) -> str:
+        start = node.start
+        if start is not None and (labels := LIST_LABELS.get(node.marker)):
             # Notebooks have no lettered lists.
-            labelled = zip(labels[int(start) - 1 :], node.children, strict=False)
+            labelled = zip(labels[start - 1 :], node.items, strict=False)
             return "".join(self._lettered(label, item) for label, item in labelled)
         items = [
-            _item("- " if start is None else f"{int(start) + rank}. ", self.inner(item))
-            for rank, item in enumerate(node.children)
+            _item("- " if start is None else f"{start + rank}. ", self.inner(item))
+            for rank, item in enumerate(node.items)
         ]
         return "".join(items) + "\n"
 
-    def _lettered(self, label: str, item: Node) -> str:
-        starts_with_words = item.children and item.children[0].kind == "paragraph"
+    def _lettered(self, label: str, item: ListItem) -> str:
+        starts_with_words = item.children and isinstance(item.children[0], Paragraph)
         return f"{label})" + (" " if starts_with_words else "\n\n") + self.inner(item)
 
-    def code(self, node: Node) -> str:
-        return _fenced(node.text, node.attrs.get("language", "").replace("`", ""))
+    def code(self, node: Code) -> str:
+        return _fenced(node.text, node.language.replace("`", ""))
 
-    def recipe(self, node: Node) -> str:
-        output = node.attrs["output"]
-        return _fenced(node.text, "python") + (_fenced(output, "text") if output else "")
+    def recipe(self, node: Recipe) -> str:
+        return _fenced(node.text, "python") + (_fenced(node.output, "text") if node.output else "")
 
-    def grid(self, node: Node) -> str:
-        head, *rows = ([self.cell(cell) for cell in row.children] for row in node.children)
-        rule = [_ALIGNMENTS[c.attrs.get("align", "left")] for c in node.children[0].children]
+    def table(self, node: Table) -> str:
+        head, *rows = ([self._cell(cell) for cell in row.cells] for row in node.rows)
+        rule = [_ALIGNMENTS[cell.alignment] for cell in node.rows[0].cells]
         return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows)) + "\n"
 
-    def cell(self, node: Node) -> str:
+    def _cell(self, cell: TableCell) -> str:
         """A bar would end the cell, even in a formula or in code."""
 
-        def barless(one: Node) -> tuple[Node]:
-            if one.kind == "math":
+        def without_bars(node: Node) -> tuple[Node]:
+            if isinstance(node, InlineMath):
                 bars = {"|": r"\vert{}", r"\|": r"\Vert{}"}
-                tex = portable(one.text)
-                tex = re.sub(r"\\.|\|", lambda sign: bars.get(sign[0], sign[0]), tex)
-                return (Node("math", one.place, text=tex),)
-            if one.kind == "span-code":
-                return (Node("span-code", one.place, text=one.text.replace("|", r"\|")),)
-            return (one,)
+                tex = re.sub(r"\\.|\|", lambda sign: bars.get(sign[0], sign[0]), portable(node.tex))
+                return (InlineMath(node.place, tex),)
+            if isinstance(node, InlineCode):
+                return (InlineCode(node.place, node.text.replace("|", r"\|")),)
+            return (node,)
 
-        return self.inner(node.rewrite(barless))
+        return self.inner(cell.rewrite(without_bars))
 
-    def link(self, node: Node) -> str:
-        address = self.destination(node)
+    def link(self, node: Link) -> str:
+        """A notebook travels alone, so it can only link to a published site."""
+        address = self.address(node)
         if not re.match(r"https?:|mailto:", address):
             return self.inner(node)
         return f"[{self.inner(node)}]({quote(address, safe='/:?#@&=+,;%')})"
-
-    def address(self, link: Node) -> str:
-        """A notebook travels alone, so it can only link to a published site."""
-        return self.published_address(link)
 
     def file_address(self, path: str) -> str:
         suffix = posixpath.splitext(path)[1].lower()
         kind = mimetypes.types_map.get(suffix, f"image/{suffix[1:]}")
         return _data(kind, self.art.files[path])
 
-    def image(self, node: Node) -> str:
-        return super().image(node).replace("$", "&#36;")
+    def image(self, node: Image) -> str:
+        return _without_dollars(image_element(node, self))
 
-    def plot(self, node: Node) -> str:
+    def plot(self, node: Plot) -> str:
         """As data: Colab shows no attachment. On white: the notebook's theme may be dark."""
         picture = self.still(node)
-        svg = picture.svg.replace("<svg ", '<svg style="background:#fff" ', 1)
-        alt = escape(" ".join(self.alt_of(node).split())).replace("$", "&#36;")
+        svg = '<svg style="background:#fff" ' + picture.svg.removeprefix("<svg ")
+        alt = _without_dollars(escape(" ".join(self.alt_of(node).split())))
         size = f'width="{picture.pdf.width * _PIXELS_PER_POINT:.0f}"'
         return f'<img alt="{alt}" {size} src="{_data("image/svg+xml", svg.encode())}">\n\n'
 
-    def figure(self, node: Node) -> str:
-        self._caption = node.child("caption")
-        subject, self._caption = self.all(node.without("title", "caption")), None
-        caption = self.captioned(node)
-        return caption + subject if node.kind == "table" else subject + caption
+    def figure(self, node: Figure) -> str:
+        assert node.caption
+        subjects = self.subjects(node)
+        caption = f"**{self.label(node)}{self.words['caption_end']}** " if node.number else ""
+        if node.title:
+            caption += f"<strong>{self.inner(node.title)}</strong> "
+        if not isinstance(node.caption.children[0], Paragraph):
+            caption += "\n\n"
+        caption += self.inner(node.caption)
+        return caption + subjects if node.kind.like == "table" else subjects + caption
 
-    table = figure
-
-    def captioned(self, figure: Node) -> str:
-        title, caption = figure.child("title"), figure.children[-1]
-        label = f"**{self.label(figure)}{self.words['caption_end']}** " * bool(figure.number)
-        lead = f"<strong>{self.inner(title)}</strong> " if title else ""
-        gap = "" if caption.children[0].kind == "paragraph" else "\n\n"
-        return label + lead + gap + self.inner(caption)
-
-    def footnote(self, node: Node) -> str:
+    def footnote(self, node: Footnote) -> str:
         call = f"<sup>{node.number}</sup>"
         self.notes.append(f"{call} {self.inner(node)}")
         return call
 
-    def header(self, node: Node) -> str:
-        title = node.child("title")
-        return f"**{self.label(node)}**" + (f" · {self.inner(title)}" if title else "") + "\n\n"
+    def header(self, node: Container) -> str:
+        title = f" · {self.inner(node.title)}" if node.title else ""
+        return f"**{self.label(node)}**{title}\n\n"
 
-    def block(self, node: Node) -> str:
-        body, title = self.all(node.without("title")), node.child("title")
-        if node.kind in _FOLDED:
-            named = f" · {escape(self.art.text(title))}" if title else ""
-            return _folded(self.label(node) + named, body)
-        if node.kind == "proof":
-            ends_in_words = node.children and node.children[-1].kind == "paragraph"
-            return self.header(node) + (body.rstrip() + " " if ends_in_words else body) + "□\n\n"
-        return _quoted(self.header(node) + body)
+    def block(self, node: Block) -> str:
+        body = self.all(node.content)
+        if node.kind.like == "proof":
+            ends_in_words = node.children and isinstance(node.children[-1], Paragraph)
+            body = (body.rstrip() + " " if ends_in_words else body) + "□\n\n"
+        if node.kind.folded:
+            # Markdown is not read in a summary.
+            label = f"{node.kind.label_in(self.page.text_language)}\u00a0{node.number}".rstrip()
+            title = f" · {self.art.text(node.title)}" if node.title else ""
+            return _folded(escape(label + title), body)
+        whole = self.header(node) + body
+        return whole if node.kind.like == "proof" else _quoted(whole)
 
-    def quiz(self, node: Node) -> str:
-        question = self.all(node.without("title", "choice", "answer", "explanation"))
-        if answer := node.child("answer"):
-            margin = margin_of(answer, " ")
-            key = f"**{self.literal(answer.text + margin)}**\n\n{self.inner(node.children[-1])}"
-        else:
-            several = f"*{self.literal(self.words['choose_several'])}*\n\n"
-            question, key = question + several * (node.attrs["type"] == "multiple"), ""
-            for rank, choice in enumerate(choices_of(node), 1):
-                verdict = self.words[
-                    "choice_right" if "correct" in choice.attrs else "choice_wrong"
-                ]
-                question += _item(f"{rank}. ", self.all(choice.without("explanation")))
-                key += _item(f"{rank}. ", f"**{verdict}** {self.inner(choice.children[-1])}")
+    def quiz(self, node: Quiz) -> str:
+        question, key = self.all(node.question), ""
+        if answer := node.answer:
+            number = self.text(answer.text + quizzes.margin_of(answer, " "))
+            key = f"**{number}**\n\n{self.explanation(node)}"
+        if several := quizzes.instruction(node, self.words):
+            question += f"*{self.text(several)}*\n\n"
+        for rank, choice in enumerate(node.choices, 1):
+            question += _item(f"{rank}. ", self.all(choice.statement))
+            verdict = quizzes.verdict(choice, self.words)
+            key += _item(f"{rank}. ", f"**{verdict}** {self.explanation(choice)}")
         shown = escape(self.words["show_answer"])
         return f"{self.header(node)}{question.rstrip()}\n\n{_folded(shown, key)}"
+
+    def glossary_entry(self, node: GlossaryEntry) -> str:
+        return f"<strong>{self.inner(node.term)}</strong>\n\n{self.write(node.definition)}"
+
+
+def _marked(inner: str, stars: str, tag: str) -> str:
+    """Stars work beside letters only."""
+    if inner[:1].isalnum() and inner[-1].isalnum():
+        return stars + inner + stars
+    return f"<{tag}>{inner}</{tag}>"
+
+
+def _without_dollars(html: str) -> str:
+    """Notebooks would take two of them for a formula, even inside a tag."""
+    return html.replace("$", "&#36;")
 
 
 def _ticks(text: str, least: int) -> str:

@@ -9,7 +9,7 @@ from polycop.document.page import Files, Page
 from polycop.write.colours import with_colours
 from polycop.write.print_assets import PrintAssets
 from polycop.write.slides.layout import Slide
-from polycop.write.slides.writers import ScreenWriter, SheetWriter
+from polycop.write.slides.writers import PrintedSlideWriter, ScreenSlideWriter
 from polycop.write.theme import Theme
 
 _PRINT_STYLES = ("styles/slides.css", "styles/slides-print.css")
@@ -20,7 +20,7 @@ def pdf_path(page: Page) -> str:
 
 
 def on_screen(page: Page, slides: list[Slide], theme: Theme) -> Files:
-    writer = ScreenWriter(page, theme)
+    writer = ScreenSlideWriter(page, theme)
     html = theme.render(
         "slides.html",
         page=page,
@@ -29,15 +29,16 @@ def on_screen(page: Page, slides: list[Slide], theme: Theme) -> Files:
         setting=writer.setting,
         words=page.language.words,
         pdf=pdf_path(page),
-        glyphs=lambda: Markup(writer.glyphs()),
+        glyphs=lambda: Markup(writer.web.glyphs()),
     )
-    return writer.files | {page.path: html.encode()}
+    return writer.web.files | {page.path: html.encode()}
 
 
 def on_paper(page: Page, slides: list[Slide], theme: Theme) -> PrintRequest:
-    writer = SheetWriter(page, PrintAssets())
+    assets = PrintAssets()
+    writer = PrintedSlideWriter(page, assets)
     html = theme.render(
         "slides-print.html", page=page, slides=slides, writer=writer, setting=writer.setting
     )
     css = with_colours(theme.reader, "\n".join(map(theme.reader.theme_text, _PRINT_STYLES)))
-    return PrintRequest(html, css, writer.assets.art, writer.assets.files)
+    return PrintRequest(html, css, assets.art, assets.files)

@@ -5,26 +5,55 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
+from polycop.document.nodes import (
+    Choice,
+    Code,
+    Equation,
+    Explanation,
+    Figure,
+    Heading,
+    List,
+    ListItem,
+    Node,
+    NumericAnswer,
+    Paragraph,
+    Quiz,
+    Quote,
+    RawBlock,
+    Text,
+    Title,
+)
 from polycop.document.page import Page
-from polycop.document.tree import Node, choices_of
-from polycop.write.slides.ruler import PICTURE, Ruler, is_picture
-from polycop.write.slides.selection import FRAME, Topic, topics
+from polycop.document.tree import is_like
+from polycop.write.quizzes import lettered
+from polycop.write.slides.metrics import PICTURE, Metrics, is_picture
+from polycop.write.slides.nodes import (
+    FormulaInContext,
+    Outline,
+    RecipeInContext,
+    SideBySide,
+    Tag,
+    Unboxed,
+)
+from polycop.write.slides.selection import Topic, is_about_lesson, is_note, topics
 from polycop.write.slides.splitting import split
-from polycop.write.writer import letters_of
 
 #: In pixels of a slide of 1280 by 720: the room under the heading, and that of the heading.
 WIDTH, HEIGHT, HEADING_HEIGHT = 1136, 548, 66
 #: Sizes of type. What does not fit in the smallest is split. What cannot be split shrinks on.
 USUAL, SMALLEST, WHEN_SPLIT, _TINY, HEADING, TITLE = 32, 24, 28, 4, 42, 72
-_LARGEST = {"key": 44} | dict.fromkeys(("frame", "listing", "formula", "definition", "theorem"), 36)
-_FROM_THE_TOP = ("frame", "listing", "paragraph", "quiz", "demonstration")
-#: Two of these share a slide, if they leave some of it empty.
-_SOCIABLE, _AIRY = ("formula", "definition", "theorem"), 0.85
-_FLOWING = ("paragraph", "listing", "equation", "code", "quote", "html")
+#: Larger sizes, for a key idea, and for a statement or a list that has a slide to itself.
+KEY_IDEA, ALONE = 44, 36
+_FROM_THE_TOP = (Unboxed, List, Paragraph, Quiz, RecipeInContext)
+#: Two statements share a slide if they fill no more of it than this.
+MAX_FILL = 0.85
+_RUNNING_TEXT = (Paragraph, List, Equation, Code, Quote, RawBlock)
 _FEWEST_SECTIONS = 3
 
 
 class Slide(Struct, frozen=True):
+    """One slide, laid out. Both writers of slides, and their templates, read it."""
+
     heading: Node
     heading_size: float
     nodes: tuple[Node, ...]
@@ -37,8 +66,8 @@ class Slide(Struct, frozen=True):
     @property
     def asks(self) -> bool:
         """Whether it holds an answer to reveal."""
-        kinds = {one.kind for node in self.nodes for one in node.walk()}
-        return bool(kinds & {"choice", "answer", "explanation"})
+        parts = (one for node in self.nodes for one in node.walk())
+        return any(isinstance(one, Choice | NumericAnswer | Explanation) for one in parts)
 
 
 def lay_out(page: Page) -> list[Slide]:
@@ -48,9 +77,9 @@ def lay_out(page: Page) -> list[Slide]:
 
 class _Layout:
     def __init__(self, page: Page) -> None:
-        self._page, self._ruler = page, Ruler(page)
+        self._page, self._metrics = page, Metrics(page)
         self._words = page.text_language.words
-        self._introduction = self._title("slides_introduction")
+        self._introduction = self._title(self._words["slides_introduction"])
 
     def slides(self) -> list[Slide]:
         chosen = [self._headed(topic) for topic in topics(self._page)]
@@ -67,63 +96,59 @@ class _Layout:
         document = self._page.document
         title = self._largest(document.title, TITLE, 250, "Serif-Semibold")
         size = self._largest(document.summary, USUAL, 135, "Sans-Regular")
-        lines = self._ruler.prose(document.title.children, WIDTH / title, "Serif-Semibold")
+        lines = self._metrics.prose(document.title.children, WIDTH / title, "Serif-Semibold")
         top = max(290 - title * lines * 0.6, 160)
-        notes = [node for node in document.body.children if node.kind == "instructor"]
+        notes = filter(is_note, document.body.children)
         return Slide(document.title, title, (document.summary,), size, round(top), 0, (*notes,))
 
-    def _title(self, word: str) -> Node:
+    def _title(self, words: str) -> Node:
         place = self._page.document.title.place
-        return Node("title", place, (Node("text", place, text=self._words[word]),))
+        return Title(place, (Text(place, words),))
 
     def _headed(self, topic: Topic) -> Topic:
         node = topic.node.rewrite(self._prepared)
         (node,) = self._prepared(node)
-        if node.kind not in FRAME:
+        if not is_about_lesson(node):
             return Topic(topic.heading or self._introduction, node, topic.notes)
-        heading = node.child("title") or self._title(node.kind)
-        return Topic(heading, Node("frame", node.place, node.without("title")), topic.notes)
+        heading = node.title or self._title(node.kind.label_in(self._page.text_language))
+        return Topic(heading, Unboxed(node.place, node.content), topic.notes)
 
     def _prepared(self, node: Node) -> tuple[Node]:
         """Letters and labels become text now, to be measured and to outlast a split."""
-        if node.kind == "quiz":
-            letters = iter(letters_of(len(choices_of(node)), self._words))
-            parts = (
-                structs.replace(part, number=next(letters)) if part.kind == "choice" else part
-                for part in node.children
-            )
-            return (node.holding(parts),)
-        if node.kind in ("figure", "table") and node.number:
+        if isinstance(node, Quiz):
+            return (lettered(node, self._words),)
+        if isinstance(node, Figure) and node.number:
             *others, caption = node.children
-            first, *rest = caption.children or (Node("paragraph", node.place),)
-            text = f"{self._words[node.kind]}\u00a0{node.number}{self._words['caption_end']} "
-            label = Node("tag", node.place, text=text)
-            if first.kind != "paragraph":
-                first, rest = Node("paragraph", node.place), [first, *rest]
-            opening = first.holding([label, *first.children])
-            return (node.holding([*others, caption.holding([opening, *rest])]),)
+            blocks = list(caption.children)
+            if not blocks or not isinstance(blocks[0], Paragraph):
+                blocks.insert(0, Paragraph(node.place))
+            name = node.kind.label_in(self._page.text_language)
+            label = Tag(node.place, f"{name}\u00a0{node.number}{self._words['caption_end']} ")
+            blocks[0] = blocks[0].with_children([label, *blocks[0].children])
+            return (node.with_children([*others, caption.with_children(blocks)]),)
         return (node,)
 
     def _outline(self, chosen: list[Topic]) -> list[Topic]:
-        taught = (topic for topic in chosen if topic.node.kind != "quiz")
+        taught = (topic for topic in chosen if not isinstance(topic.node, Quiz))
         headings = {one.heading.id: one.heading for one in taught if one.heading}
         items = [
-            Node("item", one.place, (_numbered(one),))
+            ListItem(one.place, (_numbered(one),))
             for one in headings.values()
-            if one.attrs.get("level") == "2"
+            if isinstance(one, Heading) and one.level == 2
         ]
         if len(items) < _FEWEST_SECTIONS:
             return []
-        outline = Node("listing", items[0].place, (*items,), classes=("outline",))
-        return [Topic(self._title("slides_outline"), outline)]
+        outline = Outline(items[0].place, (*items,))
+        return [Topic(self._title(self._words["slides_outline"]), outline)]
 
     def _grouped(self, section: list[Topic]) -> Iterator[list[Topic]]:
         group: list[Topic] = []
         for topic in section:
             nodes = [one.node for one in (*group, topic)]
-            statements = sum(node.kind in _SOCIABLE for node in nodes)
-            mixes = all(node.kind in (*_SOCIABLE, *_FLOWING) for node in nodes) and statements <= 2
-            if group and not (mixes and self._height(nodes, USUAL) <= _AIRY * HEIGHT):
+            statements = sum(map(_is_statement, nodes))
+            mixes = all(_is_statement(node) or isinstance(node, _RUNNING_TEXT) for node in nodes)
+            may_share = mixes and statements <= 2
+            if group and not (may_share and self._height(nodes, USUAL) <= MAX_FILL * HEIGHT):
                 yield group
                 group = []
             group.append(topic)
@@ -134,14 +159,14 @@ class _Layout:
         assert heading
         heading_size = self._largest(_numbered(heading), HEADING, HEADING_HEIGHT, "Sans-Semibold")
         notes = tuple(note for topic in group for note in topic.notes)
-        kind = nodes[0].kind
-        largest = _LARGEST.get(kind, USUAL) if len(nodes) == 1 else USUAL
-        if kind == "demonstration":
-            nodes = self._arranged(nodes[0])
+        first = nodes[0]
+        largest = _largest_type(first) if len(nodes) == 1 else USUAL
+        if isinstance(first, RecipeInContext):
+            nodes = self._arranged(first)
         parts = [nodes]
         if self._size(nodes, largest) < SMALLEST:
             largest = WHEN_SPLIT
-            cut = split(nodes[0], self._ruler, WIDTH / largest, HEIGHT / largest)
+            cut = split(nodes[0], self._metrics, WIDTH / largest, HEIGHT / largest)
             parts = [[part] for part in cut]
         for part in parts:
             size = self._size(part, largest)
@@ -149,14 +174,14 @@ class _Layout:
             if pictures := sum(is_picture(one) for node in part for one in node.walk()):
                 top, picture = 0.0, PICTURE * size + spare / pictures
             else:
-                top, picture = spare * (0.2 if kind in _FROM_THE_TOP else 0.36), 0
-            top *= len(parts) == 1
+                top, picture = spare * (0.2 if isinstance(first, _FROM_THE_TOP) else 0.36), 0
+            top = top if len(parts) == 1 else 0
             yield Slide(heading, heading_size, (*part,), size, round(top), int(picture), notes)
 
-    def _arranged(self, demonstration: Node) -> list[Node]:
+    def _arranged(self, demonstration: RecipeInContext) -> list[Node]:
         """A recipe keeps its output in sight: below it or beside it, with its lead if it can."""
         *lead, below = demonstration.children
-        ways = (below, structs.replace(below, classes=("beside",)))
+        ways = (below, SideBySide(*structs.astuple(below)))
         for words in (lead, []):
             best = max(([*words, way] for way in ways), key=lambda way: self._size(way, USUAL))
             if self._size(best, USUAL) >= SMALLEST:
@@ -168,14 +193,25 @@ class _Layout:
         return next((size for size in sizes if self._height(nodes, size) <= HEIGHT), _TINY)
 
     def _height(self, nodes: Sequence[Node], size: float) -> float:
-        return size * sum(self._ruler.height(node, WIDTH / size) for node in nodes)
+        return size * sum(self._metrics.height(node, WIDTH / size) for node in nodes)
 
     def _largest(self, line: Node, size: int, room: float, font: str) -> int:
-        while size > 6 and size * self._ruler.prose(line.children, WIDTH / size, font) > room:
+        while size > 6 and size * self._metrics.prose(line.children, WIDTH / size, font) > room:
             size -= 2
         return size
 
 
+def _is_statement(node: Node) -> bool:
+    return isinstance(node, FormulaInContext) or is_like(node, "definition", "theorem")
+
+
+def _largest_type(node: Node) -> int:
+    """For a node that has a slide to itself."""
+    if is_like(node, "key"):
+        return KEY_IDEA
+    return ALONE if _is_statement(node) or isinstance(node, Unboxed | List) else USUAL
+
+
 def _numbered(heading: Node) -> Node:
-    number = Node("tag", heading.place, text=f"{heading.number}\u2002" if heading.number else "")
-    return Node("paragraph", heading.place, (number, *heading.children), attrs={"tight": "true"})
+    number = Tag(heading.place, f"{heading.number}\u2002" if heading.number else "")
+    return Paragraph(heading.place, (number, *heading.children), is_tight=True)

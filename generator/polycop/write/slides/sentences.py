@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from msgspec import structs
 
-from polycop.document.tree import Node
+from polycop.document.nodes import Emphasis, InlineCode, InlineMath, Link, Node, Strong, Text, Value
+from polycop.document.tree import own_text
 
 Run = tuple[Node, ...]
 #: A stop, the quotes and brackets that close after it, and a space where a line may break.
 _END = re.compile(r"[.!?…。](?:[\u00a0\u202f]?[»”“’\"')\]])*[ \n]+")
 #: Abbreviations are short, and stop at a consonant.
 _CERTAIN = re.compile(r"(?:[!?]|(?:[^\W\d]{8}|[^\W\d]{4}[aeéаеиоя]|[^\W\d]{3}es|[)%»”])\.)\Z")
-_WHOLE = ("math", "value", "span-code")
+_WHOLE = (InlineMath, Value, InlineCode)
 _LAST_WORD = re.compile(r"[^\s(«“„]*\Z")
 
 
@@ -20,8 +22,11 @@ def sentences(inlines: Sequence[Node], abbreviations: Collection[str] = ()) -> l
     """Only the author's own text can end a sentence: not a value, a formula or a link."""
     found: list[list[Node]] = [[]]
     for node in _joined(inlines):
+        if not isinstance(node, Text):
+            found[-1].append(node)
+            continue
         start = 0
-        for end in _END.finditer(node.text) if node.kind == "text" else ():
+        for end in _END.finditer(node.text):
             before = _LAST_WORD.search(node.text[max(end.start() - 12, 0) : end.start() + 1])
             word = before[0] if before else ""
             is_initial = len(word) == 2 and word[0].isupper() and word[1] == "."
@@ -38,8 +43,10 @@ def sentences(inlines: Sequence[Node], abbreviations: Collection[str] = ()) -> l
 def certain_opening(runs: list[Run]) -> list[Run]:
     """The first sentences, up to a stop that cannot be an abbreviation's."""
     for count, run in enumerate(runs, 1):
-        ending = run[-1].text.rstrip()[-20:]
-        if (ending == "." and len(run) > 1 and run[-2].kind in _WHOLE) or _CERTAIN.search(ending):
+        ending = own_text(run[-1]).rstrip()[-20:]
+        if (ending == "." and len(run) > 1 and isinstance(run[-2], _WHOLE)) or _CERTAIN.search(
+            ending
+        ):
             return runs[:count]
     return runs
 
@@ -47,11 +54,11 @@ def certain_opening(runs: list[Run]) -> list[Run]:
 def words(inlines: Sequence[Node]) -> Iterator[Node]:
     """The same prose in its smallest parts. Each word keeps its emphasis or its link."""
     for node in inlines:
-        if node.kind in ("text", "value", "span-code"):
+        if isinstance(node, Text | Value | InlineCode):
             parts = re.findall(r"[^ \n]{1,60}[ \n]*|[ \n]+", node.text)
             yield from (structs.replace(node, text=part) for part in parts)
-        elif node.kind in ("emphasis", "strong", "link"):
-            yield from (node.holding([word]) for word in words(node.children))
+        elif isinstance(node, Emphasis | Strong | Link):
+            yield from (node.with_children([word]) for word in words(node.children))
         else:
             yield node
 
@@ -59,11 +66,7 @@ def words(inlines: Sequence[Node]) -> Iterator[Node]:
 def _joined(inlines: Sequence[Node]) -> list[Node]:
     """The parser starts a new node at each line of the file."""
     nodes: list[Node] = []
-    texts: list[list[str]] = []
-    for node in inlines:
-        if node.kind == "text" and nodes and nodes[-1].kind == "text":
-            texts[-1].append(node.text)
-        else:
-            nodes.append(node)
-            texts.append([node.text])
-    return [structs.replace(n, text="".join(text)) for n, text in zip(nodes, texts, strict=True)]
+    for is_text, group in groupby(inlines, lambda node: isinstance(node, Text)):
+        run = list(group)
+        nodes += [Text(run[0].place, "".join(map(own_text, run)))] if is_text else run
+    return nodes

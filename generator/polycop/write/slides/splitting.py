@@ -6,43 +6,64 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from polycop.document.tree import Node
-from polycop.write.slides.ruler import GAP, SCALES, Ruler
+from polycop.document.nodes import (
+    Caption,
+    Code,
+    Equation,
+    Heading,
+    List,
+    ListItem,
+    Node,
+    NumericAnswer,
+    Paragraph,
+    Plot,
+    RawBlock,
+    Recipe,
+    Rule,
+    Table,
+    Title,
+)
+from polycop.write.slides.metrics import GAP, Metrics, scale_of
+from polycop.write.slides.nodes import ContinuedItem, Output
 from polycop.write.slides.sentences import sentences, words
 
 T = TypeVar("T")
 #: In em. With less room than this, cutting would give a slide to every word.
-_CRAMPED = 3
+_MIN_ROOM = 3
 
 
-def split(node: Node, ruler: Ruler, width: float, room: float) -> list[Node]:
+def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]:
     """Parts of the same kind as the node. One that cannot be cut may still be too tall."""
 
     def fits(part: Node) -> bool:
-        return ruler.height(part, width) <= room
+        return metrics.height(part, width) <= room
 
-    if room < _CRAMPED or fits(node):
+    if room < _MIN_ROOM or fits(node):
         return [node]
-    match node.kind:
-        case "paragraph" | "belief":
+    match node:
+        case Paragraph():
             runs = [
                 piece
                 for run in sentences(node.children)
-                for piece in ([run] if fits(node.holding(run)) else zip(words(run)))
+                for piece in ([run] if fits(node.with_children(run)) else zip(words(run)))
             ]
-            return _filled(runs, lambda part: node.holding(n for run in part for n in run), fits)
-        case "code":
+            return _filled(
+                runs, lambda part: node.with_children(n for run in part for n in run), fits
+            )
+        case Code():
             lines = node.text.splitlines(keepends=True)
             return _filled(lines, lambda part: structs.replace(node, text="".join(part)), fits)
-        case "recipe":
-            code = Node("code", node.place, text=node.text, attrs={"language": "python"})
-            output = Node("code", node.place, text=node.attrs["output"], classes=("output",))
-            return [p for one in (code, output) if one.text for p in split(one, ruler, width, room)]
-        case "grid":
-            return _rows(node, ruler, width, room)
-        case "heading" | "equation" | "plot" | "html" | "answer" | "rule":
+        case Recipe():
+            code = Code(node.place, node.text, "python")
+            output = Output(node.place, node.output)
+            return [
+                p for one in (code, output) if one.text for p in split(one, metrics, width, room)
+            ]
+        case Table():
+            return _rows(node, metrics, width, room)
+        case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
             return [node]
-    return _children(node, ruler, width, room)
+    return _children(node, metrics, width, room)
 
 
 def _filled(
@@ -56,7 +77,7 @@ def _filled(
     return [whole(part) for part in parts]
 
 
-def _shared_out(nodes: Sequence[Node], heights: Sequence[float], room: float) -> list[list[Node]]:
+def _balanced(nodes: Sequence[Node], heights: Sequence[float], room: float) -> list[list[Node]]:
     """As few parts as can be, and about equally full: no last slide with a single row."""
 
     def parts(limit: float) -> list[list[Node]]:
@@ -75,41 +96,44 @@ def _shared_out(nodes: Sequence[Node], heights: Sequence[float], room: float) ->
     return next((trial for trial in trials if len(trial) == fewest), parts(room))
 
 
-def _rows(grid: Node, ruler: Ruler, width: float, room: float) -> list[Node]:
+def _rows(table: Table, metrics: Metrics, width: float, room: float) -> list[Node]:
     """Each part repeats the header. A table that is too wide is cut between columns first."""
-    scale, (head, *rows) = SCALES["grid"], grid.children
-    top, *heights = ruler.rows(grid, width / scale)
+    scale, (head, *rows) = scale_of(table), table.children
+    top, *heights = metrics.rows(table, width / scale)
     if top == math.inf and len(head.children) > 2:
         middle = (len(head.children) + 1) // 2
         halves = (
-            grid.holding(r.holding([r.children[0], *r.children[cut]]) for r in grid.children)
+            table.with_children(
+                r.with_children([r.children[0], *r.children[cut]]) for r in table.children
+            )
             for cut in (slice(1, middle), slice(middle, None))
         )
-        return [part for half in halves for part in split(half, ruler, width, room)]
-    parts = _shared_out(rows, heights, (room - GAP) / scale - top - 0.2)
-    return [grid.holding([head, *part]) for part in parts] or [grid]
+        return [part for half in halves for part in split(half, metrics, width, room)]
+    parts = _balanced(rows, heights, (room - GAP) / scale - top - 0.2)
+    return [table.with_children([head, *part]) for part in parts] or [table]
 
 
-def _children(node: Node, ruler: Ruler, width: float, room: float) -> list[Node]:
+def _children(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]:
     """Each part repeats the title, and a short caption."""
-    inner = ruler.inside(node, width)
-    room = (room - ruler.shell(node, width)) / SCALES.get(node.kind, 1)
-    kept = [one for one in node.children if one.kind == "title"]
-    if (caption := node.child("caption")) and (tall := ruler.height(caption, inner)) < room / 4:
+    inner = metrics.inside(node, width)
+    room = (room - metrics.shell(node, width)) / scale_of(node)
+    kept: list[Node] = [one for one in node.children if isinstance(one, Title)]
+    if (caption := node.child(Caption)) and (tall := metrics.height(caption, inner)) < room / 4:
         kept, room = [*kept, caption], room - tall
-    rest = node.without(*(one.kind for one in kept))
-    pieces = [piece for child in rest for piece in split(child, ruler, inner, room)]
-    groups = _shared_out(pieces, [ruler.height(piece, inner) for piece in pieces], room)
-    return list(_continued(node, [node.holding([*kept, *group]) for group in groups])) or [node]
+    rest = node.without(*map(type, kept))
+    pieces = [piece for child in rest for piece in split(child, metrics, inner, room)]
+    groups = _balanced(pieces, [metrics.height(piece, inner) for piece in pieces], room)
+    return list(_continued([node.with_children([*kept, *group]) for group in groups])) or [node]
 
 
-def _continued(whole: Node, parts: list[Node]) -> Iterator[Node]:
+def _continued(parts: list[Node]) -> Iterator[Node]:
     """A list goes on counting where it stopped, and an item has its marker once."""
     count = 0
     for index, part in enumerate(parts):
-        attrs = part.attrs | ({"continued": "true"} if index else {})
-        if whole.kind == "listing" and "start" in attrs:
-            resumed = "continued" in part.children[0].attrs
-            attrs["start"] = str(int(whole.attrs["start"]) + count - resumed)
-            count += sum("continued" not in item.attrs for item in part.children)
-        yield structs.replace(part, attrs=attrs)
+        if index and isinstance(part, ListItem):
+            part = ContinuedItem(part.place, part.children)
+        elif isinstance(part, List) and part.start is not None:
+            is_resumed = isinstance(part.children[0], ContinuedItem)
+            part = structs.replace(part, start=part.start + count - is_resumed)
+            count += len(part.without(ContinuedItem))
+        yield part

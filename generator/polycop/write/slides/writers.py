@@ -1,22 +1,63 @@
 """Slides as HTML: the same markup for the browser and the printer, but for formulas and figures."""
 
+from collections.abc import Iterable
 from html import escape
 
 from markupsafe import Markup
 
-from polycop.document.tree import Node
+from polycop.document.destinations import AnchorTarget
+from polycop.document.nodes import (
+    Choice,
+    Code,
+    Explanation,
+    Figure,
+    Footnote,
+    Heading,
+    InlineCode,
+    List,
+    ListItem,
+    Math,
+    Node,
+    NumericAnswer,
+    Plot,
+    Quiz,
+    Recipe,
+    Table,
+)
+from polycop.document.page import Page
+from polycop.write import quizzes
+from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.paper import PaperWriter
+from polycop.write.print_assets import PrintAssets
 from polycop.write.slides.layout import Slide
-from polycop.write.slides.ruler import is_picture
+from polycop.write.slides.metrics import is_picture
+from polycop.write.slides.nodes import (
+    Belief,
+    ContinuedItem,
+    FormulaInContext,
+    Outline,
+    Output,
+    SideBySide,
+    Tag,
+)
+from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
-from polycop.write.writer import Writer, margin_of
 
 #: The pixels of a slide in one rem, the unit in which it scales.
 REM = 16
+#: In pixels: the height of a picture in the notes.
+_NOTES_PICTURE = 300
 
 
-class SlideWriter(Writer):
-    _picture = 0.0
+class SlideWriter(HtmlWriter):
+    """Writes a deck. It leaves formulas and files to the writer of a page or of a handout."""
+
+    def __init__(self, medium: WebWriter | PaperWriter) -> None:
+        super().__init__(medium.page)
+        self.is_online = medium.is_online
+        self._medium = medium
+        #: In pixels: the height of each picture of the slide being written.
+        self._picture = 0.0
 
     def content(self, slide: Slide) -> Markup:
         self._picture = slide.picture
@@ -25,111 +66,131 @@ class SlideWriter(Writer):
     def line(self, title: Node) -> Markup:
         return Markup(self.inner(title))
 
+    def write(self, node: Node) -> str:
+        """The parts of a quiz are written one by one, since a slide may hold only some."""
+        match node:
+            case Tag():
+                return f'<span class="tag">{self.text(node.text)}</span>' if node.text else ""
+            case Belief():
+                return f'<p class="belief">{self.inner(node)}</p>'
+            case FormulaInContext():
+                return f'<div class="formula">{self.inner(node)}</div>'
+            case Choice():
+                return self._choice(node)
+            case NumericAnswer():
+                number, margin = self.text(node.text), escape(quizzes.margin_of(node))
+                return f'<p class="answer reveal"><strong>{number}</strong>{margin}</p>'
+            case Explanation():
+                return f'<div class="explanation reveal">{self.inner(node)}</div>'
+        if not is_picture(node):
+            return super().write(node)
+        tag = "div" if isinstance(node, Plot) else "span"
+        height = f"height:{self._picture / REM:g}rem"
+        return f'<{tag} class="picture" style="{height}">{super().write(node)}</{tag}>'
+
+    def attributes(self, node: Heading | List | ListItem | Table | Code | Figure) -> str:
+        match node:
+            case ContinuedItem():
+                return ' class="continued"'
+            case Outline():
+                return ' class="outline"'
+            case Output():
+                return ' class="output"'
+            case List():
+                return self._medium.attributes(node)
+        return ""
+
+    def classes(self, node: Figure | Recipe) -> str:
+        return " beside" if isinstance(node, SideBySide) else ""
+
     def id_of(self, node: Node) -> str:
         """A block may be on several slides. Addresses name slides alone."""
         return ""
 
-    def address(self, link: Node) -> str:
+    def anchor_address(self, target: AnchorTarget) -> str:
         return ""
 
-    def footnote(self, node: Node) -> str:
+    def page_address(self, path: str) -> str:
+        return self._medium.page_address(path)
+
+    def file_address(self, path: str) -> str:
+        return self._medium.file_address(path)
+
+    def text(self, words: str) -> str:
+        return self._medium.text(words)
+
+    def inline_code(self, node: InlineCode) -> str:
+        return self._medium.inline_code(node)
+
+    def formula(self, node: Math) -> str:
+        return self._medium.formula(node)
+
+    def footnote(self, node: Footnote) -> str:
         return ""
 
-    def tag(self, node: Node) -> str:
-        return f'<span class="tag">{self.text(node)}</span>' if node.text else ""
-
-    def belief(self, node: Node) -> str:
-        return f'<p class="belief">{self.inner(node)}</p>'
-
-    def heading(self, node: Node) -> str:
+    def heading(self, node: Heading) -> str:
         return f"<h3>{self.inner(node)}</h3>"
 
-    def write(self, node: Node) -> str:
-        html = super().write(node)
-        if node.kind == "item" and "continued" in node.attrs:
-            return html.replace("<li>", '<li class="continued">', 1)
-        if is_picture(node):
-            tag = "div" if node.kind == "plot" else "span"
-            height = f"height:{self._picture / REM:g}rem"
-            return f'<{tag} class="picture" style="{height}">{html}</{tag}>'
-        return html
-
-    def listing(self, node: Node) -> str:
-        return super().listing(node).replace("<ul>", '<ul class="outline">', bool(node.classes))
-
-    def code(self, node: Node) -> str:
-        opening = '<pre class="output">' if "output" in node.classes else "<pre>"
-        return Writer.code(self, node).replace("<pre>", opening, 1)
-
-    def recipe(self, node: Node) -> str:
-        return super().recipe(node).replace('"recipe"', '"recipe beside"', "beside" in node.classes)
-
-    def formula(self, node: Node) -> str:
-        return f'<div class="formula">{self.inner(node)}</div>'
-
-    def equation(self, node: Node) -> str:
-        return Writer.equation(self, node)
-
-    def grid(self, node: Node) -> str:
-        return Writer.grid(self, node)
-
-    def block(self, node: Node) -> str:
-        return Writer.block(self, node)
-
-    proof = block
-
-    def figure(self, node: Node) -> str:
+    def figure(self, node: Figure) -> str:
         """The caption comes first: it says what to look for."""
-        self._caption = caption = node.child("caption")
-        title = node.child("title")
-        words = f"<div><strong>{self.inner(title)}</strong></div>" if title else ""
-        words += f'<div class="caption">{self.inner(caption)}</div>' if caption else ""
-        subject, self._caption = self.all(node.without("title", "caption")), None
-        return f'<figure class="{node.kind}">{words}{subject}</figure>'
+        words = f"<div><strong>{self.inner(node.title)}</strong></div>" if node.title else ""
+        if node.caption:
+            words += f'<div class="caption">{self.inner(node.caption)}</div>'
+        return f'<figure class="{kind_classes(node.kind)}">{words}{self.subjects(node)}</figure>'
 
-    table = figure
-
-    def alt_of(self, plot: Node) -> str:
+    def alt_of(self, plot: Plot) -> str:
         return super().alt_of(plot) or self.words["figure"]
 
-    def quiz(self, node: Node) -> str:
-        several = f' <span class="several">{escape(self.words["choose_several"])}</span>'
-        head = self.header(node) + several * (node.attrs["type"] == "multiple")
-        body = self.all(node.without("title"))
-        return f'<div class="quiz"><p class="head">{head}</p>{body}</div>'
+    def quiz(self, node: Quiz) -> str:
+        head = self.header(node)
+        if several := quizzes.instruction(node, self.words):
+            head += f' <span class="several">{escape(several)}</span>'
+        body = self.all(node.content)
+        return f'<div class="{kind_classes(node.kind)}"><p class="head">{head}</p>{body}</div>'
 
-    def choice(self, node: Node) -> str:
-        is_correct = "correct" in node.attrs
-        verdict = escape(self.words["choice_right" if is_correct else "choice_wrong"])
-        sign = f'<span class="verdict reveal" title="{verdict}">{"✓" if is_correct else "✗"}</span>'
-        letter = f'<span class="letter">{escape(node.number)}</span>'
+    def _choice(self, node: Choice) -> str:
+        verdict, sign = escape(quizzes.verdict(node, self.words)), "✓" if node.is_correct else "✗"
         return (
-            f'<div class="choice{" correct" * is_correct}">{letter}{sign}{self.inner(node)}</div>'
+            f'<div class="{choice_classes(node)}"><span class="letter">{escape(node.letter)}</span>'
+            f'<span class="verdict reveal" title="{verdict}">{sign}</span>{self.inner(node)}</div>'
         )
 
-    def answer(self, node: Node) -> str:
-        margin = escape(margin_of(node))
-        return f'<p class="answer reveal"><strong>{self.text(node)}</strong>{margin}</p>'
 
-    def explanation(self, node: Node) -> str:
-        return f'<div class="explanation reveal">{self.inner(node)}</div>'
+class ScreenSlideWriter(SlideWriter):
+    """The deck that opens in a browser."""
 
+    def __init__(self, page: Page, theme: Theme) -> None:
+        self.web = WebWriter(page, theme)
+        super().__init__(self.web)
 
-class ScreenWriter(SlideWriter, WebWriter):
+    def url(self, path: str) -> str:
+        return self.web.url(path)
+
+    def all(self, parts: Iterable[Node]) -> str:
+        return super().all(self.web.tied(parts))
+
     def notes_of(self, slide: Slide) -> Markup:
-        self._picture = 300
+        self._picture = _NOTES_PICTURE
         return Markup(self.all(slide.notes) if self.page.edition == "instructor" else "")
 
-    def plot(self, node: Node) -> str:
-        drawing = self.art.drawing(node)
-        if drawing.explorer:
-            rows = 2.6 * len(drawing.explorer.sliders) + 2.1 * len(drawing.explorer.readouts)
-            size = min(22, self._picture / (1.9 * rows)) / REM
-            own = f'class="explorer" style="--controls:{size:.2f}rem"'
-            return super().plot(node).replace('class="explorer"', own, 1)
-        return f'<img src="{self._svg(drawing.picture)}" alt="{escape(self.alt_of(node))}">'
+    def plot(self, node: Plot) -> str:
+        drawing, alt = self.art.drawing(node), self.alt_of(node)
+        if not drawing.explorer:
+            return f'<img src="{self.web.picture_address(drawing.picture)}" alt="{escape(alt)}">'
+        rows = 2.6 * len(drawing.explorer.sliders) + 2.1 * len(drawing.explorer.readouts)
+        size = min(22, self._picture / (1.9 * rows)) / REM
+        return self.web.explorer(node, alt, f"--controls:{size:.2f}rem")
 
 
-class SheetWriter(SlideWriter, PaperWriter):
-    def paragraph(self, node: Node) -> str:
-        return Writer.paragraph(self, node)
+class PrintedSlideWriter(SlideWriter):
+    """The deck's PDF."""
+
+    def __init__(self, page: Page, assets: PrintAssets) -> None:
+        self.paper = PaperWriter(page, assets)
+        super().__init__(self.paper)
+
+    def names(self, title: Node, number: str = "") -> Markup:
+        return self.paper.names(title, number)
+
+    def plot(self, node: Plot) -> str:
+        return self.paper.picture(node, self.alt_of(node))

@@ -11,18 +11,52 @@ from functools import cache
 
 import uharfbuzz as hb
 
+from polycop.document.nodes import (
+    Block,
+    Caption,
+    Choice,
+    Code,
+    Container,
+    Embed,
+    Equation,
+    Explanation,
+    Figure,
+    Heading,
+    Image,
+    InlineCode,
+    InlineMath,
+    LineBreak,
+    List,
+    ListItem,
+    Node,
+    NumericAnswer,
+    Paragraph,
+    Plot,
+    Quiz,
+    Quote,
+    RawBlock,
+    RawInline,
+    Recipe,
+    Rule,
+    Strong,
+    Table,
+    Text,
+    Title,
+)
 from polycop.document.page import Page
-from polycop.document.tree import BLOCKS, Node
+from polycop.document.tree import own_text
 from polycop.resources import VENDOR
+from polycop.write.slides.nodes import Belief, FormulaInContext, SideBySide
 
 #: A line of text, above and below its baseline.
 ASCENT, DESCENT = 0.99, 0.37
 GAP, INDENT = 0.6, 1.5
 #: Around a block's text, across and down.
 PADDING = (2.0, 1.3)
-_MARGINS = {"item": 0.45, "choice": 0.55, "listing": 0.15, "rule": 1.3, "formula": 0.4}
+_MARGINS = ((ListItem, 0.45), (Choice, 0.55), (List, 0.15), (Rule, 1.3), (FormulaInContext, 0.4))
 #: The size of type in these parts.
-SCALES = {"equation": 1.15, "belief": 1.15, "caption": 0.875, "explanation": 0.78, "grid": 0.9}
+_SCALES = {Equation: 1.15, Belief: 1.15, Caption: 0.875, Explanation: 0.78, Table: 0.9}
+_FONTS = {Strong: "Sans-Semibold", InlineCode: "Code-Regular"}
 CODE, CODE_LINE, CODE_LETTER = 0.72, 1.36, 0.6
 #: The least height of a picture. It then takes whatever room is left.
 PICTURE = 8.0
@@ -52,11 +86,18 @@ def _advance(letter: str, font_name: str, language: str) -> float:
 
 
 def is_picture(node: Node) -> bool:
-    is_raw = node.attrs.get("tag") == "img" or node.attrs.get("embed") in ("video", "iframe")
-    return is_raw or node.kind in ("plot", "image")
+    if isinstance(node, RawInline | Embed):
+        return node.tag in (("video", "iframe") if isinstance(node, Embed) else ("img",))
+    return isinstance(node, Plot | Image)
 
 
-class Ruler:
+def scale_of(node: Node) -> float:
+    return _SCALES.get(type(node), 1)
+
+
+class Metrics:
+    """Measures one page's nodes for the layout of its slides."""
+
     def __init__(self, page: Page) -> None:
         self._art = page.art
         self._language = page.document.language
@@ -65,37 +106,37 @@ class Ruler:
         """With the gap below it. Infinite if it cannot be made narrow enough."""
         if width < 4:
             return math.inf
-        scale = SCALES.get(node.kind, 1)
-        match node.kind:
-            case "paragraph" | "heading" | "belief":
-                font = "Sans-Regular" if node.kind == "paragraph" else "Sans-Semibold"
-                gap = 0 if "tight" in node.attrs else GAP
+        scale = scale_of(node)
+        match node:
+            case Paragraph() | Heading():
+                font = "Sans-Semibold" if isinstance(node, Heading | Belief) else "Sans-Regular"
+                gap = 0 if isinstance(node, Paragraph) and node.is_tight else GAP
                 return (self.prose(node.children, width / scale, font) + gap) * scale
-            case "title":
+            case Title():
                 return 0
-            case "equation":
+            case Equation():
                 return (self._art.formula(node).height + 0.3 + GAP) * scale
-            case "plot":
+            case Plot():
                 return PICTURE
-            case "code":
+            case Code():
                 return self._code(node.text, width) + GAP
-            case "recipe" if "beside" in node.classes:
-                texts = (node.text, node.attrs["output"])
+            case SideBySide():
+                texts = (node.text, node.output)
                 columns = sum(max(map(len, text.expandtabs().split("\n"))) for text in texts)
                 if (columns * CODE_LETTER + 3.4) * CODE > width * SLACK:
                     return math.inf
                 return max(self._code(text, width) for text in texts) + GAP
-            case "recipe":
-                return self._code(node.text, width) + self._code(node.attrs["output"], width) + GAP
-            case "html":
+            case Recipe():
+                return self._code(node.text, width) + self._code(node.output, width) + GAP
+            case RawBlock():
                 lines = re.sub(r"<[^<>]*>", "", node.text).strip().split("\n")
-                guesses = [Node("text", node.place, text=line or ".") for line in lines]
+                guesses = [Text(node.place, line or ".") for line in lines]
                 pictures = sum(map(is_picture, node.walk()))
                 return sum(self.prose([one], width) + GAP for one in guesses) + pictures * PICTURE
-            case "answer":
+            case NumericAnswer():
                 return 2.6
-            case "grid":
-                return self._grid(node, width / scale) * scale + GAP
+            case Table():
+                return (sum(self.rows(node, width / scale)) + 0.2) * scale + GAP
         inner = self.inside(node, width)
         return self.shell(node, width) + scale * sum(
             self.height(child, inner) for child in node.children
@@ -103,21 +144,23 @@ class Ruler:
 
     def inside(self, node: Node, width: float) -> float:
         """The width left to a node's children."""
-        if node.kind in ("item", "quote", "choice"):
-            return width - INDENT - 0.8 * (node.kind == "choice")
-        is_boxed = node.kind in BLOCKS and node.kind not in ("figure", "table", "quiz")
-        return (width - PADDING[0] * is_boxed) / SCALES.get(node.kind, 1)
+        if isinstance(node, Choice):
+            return width - INDENT - 0.8
+        if isinstance(node, ListItem | Quote):
+            return width - INDENT
+        return width - PADDING[0] if isinstance(node, Block) else width / scale_of(node)
 
     def shell(self, node: Node, width: float) -> float:
         """The height that a node adds to that of its children."""
-        if node.kind in BLOCKS:
-            title = node.child("title")
-            label = Node("text", node.place, text="Definition 10.10 " * 2)
-            head = self.prose([label, *title.children], width - 2, "Sans-Semibold") if title else 0
-            if node.kind in ("figure", "table"):
-                return head
-            return max(head, 1.2) + 0.3 + (PADDING[1] if node.kind != "quiz" else 0)
-        return _MARGINS.get(node.kind, 0)
+        if not isinstance(node, Container):
+            return next((margin for sort, margin in _MARGINS if isinstance(node, sort)), 0)
+        head = 0.0
+        if title := node.title:
+            label = Text(node.place, "Definition 10.10 " * 2)
+            head = self.prose([label, *title.children], width - 2, "Sans-Semibold")
+        if isinstance(node, Figure):
+            return head
+        return max(head, 1.2) + 0.3 + (0 if isinstance(node, Quiz) else PADDING[1])
 
     def prose(self, inlines: Sequence[Node], width: float, font: str = "Sans-Regular") -> float:
         width *= SLACK
@@ -131,7 +174,9 @@ class Ruler:
                 total += (math.ceil(across / (width - 1)) - 1) * (ASCENT + DESCENT)
             used, up, down = used + max(across, 0) + space, max(up, ascent), max(down, descent)
         pictures = sum(is_picture(one) for inline in inlines for one in inline.walk())
-        return total + (up + down) * bool(words) + pictures * (PICTURE + 1.4 * bool(words))
+        if not words:
+            return total + pictures * PICTURE
+        return total + (up + down) + pictures * (PICTURE + 1.4)
 
     def _words(self, inlines: Sequence[Node], font: str) -> list[Box]:
         """What stays on one line. A negative width is a forced break."""
@@ -148,14 +193,15 @@ class Ruler:
 
     def _boxes(self, inlines: Sequence[Node], font: str) -> Iterator[Box]:
         for node in inlines:
-            if node.kind == "math":
+            if isinstance(node, InlineMath):
                 formula = self._art.formula(node)
                 yield formula.width, formula.height - formula.depth, formula.depth
-            elif node.kind in ("line-break", "span-html"):
-                yield from [_BREAK] * (node.kind == "line-break" or node.text.startswith("<br"))
-            elif node.kind != "image":
-                own = {"strong": "Sans-Semibold", "span-code": "Code-Regular"}.get(node.kind, font)
-                for piece in _PIECES.findall(node.text):
+            elif isinstance(node, LineBreak | RawInline):
+                if isinstance(node, LineBreak) or node.text.startswith("<br"):
+                    yield _BREAK
+            elif not isinstance(node, Image | Embed):
+                own = _FONTS.get(type(node), font)
+                for piece in _PIECES.findall(own_text(node)):
                     width = sum(_advance(letter, own, self._language) for letter in piece)
                     yield _SPACE if piece[0] in " \t\n" else (width, 0, 0)
                 yield from self._boxes(node.children, own)
@@ -167,12 +213,12 @@ class Ruler:
         rows = sum(1 if n <= columns else math.ceil(2 * n / columns) for n in lengths)
         return (rows * CODE_LINE + 1.2) * CODE if rows else 0
 
-    def rows(self, grid: Node, width: float) -> list[float]:
+    def rows(self, table: Table, width: float) -> list[float]:
         """As browsers do: each column gets its longest word, then a share of what is left."""
-        fonts = ["Sans-Semibold", *["Sans-Regular"] * (len(grid.children) - 1)]
-        rows = list(zip(grid.children, fonts, strict=True))
+        fonts = ["Sans-Semibold", *["Sans-Regular"] * (len(table.children) - 1)]
+        rows = list(zip(table.children, fonts, strict=True))
         least, most = [], []
-        for column in range(len(grid.children[0].children)):
+        for column in range(len(table.children[0].children)):
             cells = [self._words(row.children[column].children, font) for row, font in rows]
             least.append(max((word[0] for cell in cells for word in cell), default=0))
             most.append(max(sum(max(word[0], 0) + 0.21 for word in cell) for cell in cells))
@@ -192,6 +238,3 @@ class Ruler:
             )
             for row, font in rows
         ]
-
-    def _grid(self, grid: Node, width: float) -> float:
-        return sum(self.rows(grid, width)) + 0.2

@@ -1,49 +1,56 @@
-"""Remove private blocks, once, before anything is drawn, indexed or rendered.
-
-Also find where a translation and its source disagree on what is private.
-"""
+"""Find where a translation and its source disagree on what is private."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from polycop.diagnostics import Problem
-from polycop.document.course import Edition
-from polycop.document.tree import BLOCKS, PRIVATE, Node, plain_text
+from polycop.document.blocks import BuiltIn
+from polycop.document.nodes import (
+    Body,
+    Code,
+    Container,
+    Equation,
+    Heading,
+    Node,
+    Paragraph,
+    Plot,
+    RawBlock,
+    Recipe,
+    Table,
+)
+from polycop.document.tree import is_like, kind_name, plain_text
+from polycop.document.visibility import Audience
 
 #: Blocks that a translation may lack, or have besides, until it catches up with its source.
-_QUESTIONS = ("exercise", "quiz")
-_PASSAGES = ("paragraph", "equation", "code", "recipe", "plot", "grid", "html")
+_QUESTIONS: tuple[BuiltIn, ...] = ("exercise", "quiz")
+_PASSAGES = (Paragraph, Equation, Code, Recipe, Plot, Table, RawBlock)
 _AUTOMATIC_ID = re.compile(r"[a-z]+-[SN]?\d+(?:-\d+)?")
 _HINT = "use the same ::: solution and ::: instructor blocks in both languages"
 #: How much longer than its source a faithful translation may be.
 _GROWTH = 1.35
 
 
-def select(body: Node, edition: Edition, solutions_released: bool) -> Node:
-    if edition == "instructor":
-        return body
-    hidden = _hidden(solutions_released)
-    return body.rewrite(lambda node: () if node.kind in hidden else (node,))
+class _Section(Body, frozen=True):
+    """The blocks under one heading."""
 
-
-def _hidden(solutions_released: bool) -> tuple[str, ...]:
-    return ("instructor",) if solutions_released else PRIVATE
+    id: str = ""
 
 
 def disagreements(
-    source: Node, translation: Node, solutions_released: bool, is_outdated: bool
+    source: Node, translation: Node, audience: Audience, is_outdated: bool
 ) -> list[Problem]:
     """Where one of two bodies seems to publish what the other keeps private.
 
     Words cannot be compared across languages. What shows is a section or an exercise that has
     less private matter than its counterpart, and more public matter.
     """
-    hidden = _hidden(solutions_released)
-    if not any(node.kind in hidden for body in (source, translation) for node in body.walk()):
+    comparison = _Comparison(audience, is_outdated)
+    if not any(
+        comparison.is_hidden(node) for body in (source, translation) for node in body.walk()
+    ):
         return []
-    comparison = _Comparison(hidden, is_outdated)
     found = [
         *comparison.of_names(source, translation),
         *comparison.of_names(translation, source),
@@ -56,15 +63,18 @@ def disagreements(
 
 
 class _Comparison:
-    def __init__(self, hidden: tuple[str, ...], is_outdated: bool) -> None:
-        self._hidden = hidden
+    def __init__(self, audience: Audience, is_outdated: bool) -> None:
+        self._audience = audience
         self._is_outdated = is_outdated
+
+    def is_hidden(self, node: Node) -> bool:
+        return not self._audience.sees(node)
 
     def of_names(self, keeper: Node, other: Node) -> Iterator[Problem]:
         """An id, a recipe or a plot is the same thing in every language."""
         shared = {_name(node) for node in self._public(keeper)}
         published = {_name(node): node for node in self._public(other)}
-        for block in (node for node in keeper.walk() if node.kind in self._hidden):
+        for block in filter(self.is_hidden, keeper.walk()):
             for name in map(_name, block.walk()):
                 if name and name in published and name not in shared:
                     yield _problem(published[name], block)
@@ -78,8 +88,7 @@ class _Comparison:
             yield from ((one, named[one.id]) for one in ours if one.id in named)
             yield source, translation
         for kind in _QUESTIONS:
-            ours, theirs = ([n for n in b.walk() if n.kind == kind] for b in (source, translation))
-            yield from self._paired(ours, theirs)
+            yield from self._paired(_like(source, kind), _like(translation, kind))
 
     def _paired(self, ours: list[Node], theirs: list[Node]) -> Iterator[tuple[Node, Node]]:
         """By id, else by rank, else each with all that it could be."""
@@ -104,10 +113,12 @@ class _Comparison:
         if not kept:
             return
         ours, theirs = (list(self._public(part, _QUESTIONS)) for part in (keeper, other))
-        our_text, their_text = ([n for n in ns if n.kind in _PASSAGES] for ns in (ours, theirs))
+        our_text, their_text = (
+            [n for n in ns if isinstance(n, _PASSAGES)] for ns in (ours, theirs)
+        )
         if len(kept_too) < len(kept):
-            extra = Counter(n.kind for n in theirs) - Counter(n.kind for n in ours)
-            blocks = [node for node in theirs if node.kind in BLOCKS and extra[node.kind]]
+            extra = Counter(map(kind_name, theirs)) - Counter(map(kind_name, ours))
+            blocks = [n for n in theirs if isinstance(n, Container) and extra[n.kind.name]]
             least = _GROWTH * _length(our_text) + min(_length([block]) for block in kept) / 2
             if blocks or len(their_text) > len(our_text) or _length(their_text) > least:
                 yield _problem((blocks or their_text)[-1], kept[-1])
@@ -117,67 +128,74 @@ class _Comparison:
                 followed = any(node.place.line > block.place.line for node in our_text)
                 if after and not followed and _passages(shorter) < _passages(block):
                     yield _problem(after[0], block)
-        if keeper.kind in _QUESTIONS and len(_blocks(keeper)) == len(_blocks(other)):
+        if is_like(keeper, *_QUESTIONS) and len(_blocks(keeper)) == len(_blocks(other)):
             for our, their in zip(_blocks(keeper), _blocks(other), strict=True):
-                if our.kind in self._hidden and their.kind not in self._hidden:
+                if self.is_hidden(our) and not self.is_hidden(their):
                     yield _problem(their, our)
 
-    def _public(self, node: Node, skipped: tuple[str, ...] = ()) -> Iterator[Node]:
-        for child in node.without(*self._hidden, *skipped):
-            yield child
-            yield from self._public(child, skipped)
+    def _public(self, node: Node, skipped: tuple[BuiltIn, ...] = ()) -> Iterator[Node]:
+        for child in node.children:
+            if not self.is_hidden(child) and not is_like(child, *skipped):
+                yield child
+                yield from self._public(child, skipped)
 
-    def _private(self, part: Node, skipped: tuple[str, ...]) -> list[Node]:
+    def _private(self, part: Node, skipped: tuple[BuiltIn, ...]) -> list[Node]:
         parents = (part, *self._public(part, skipped))
-        return [node for one in parents for node in one.children if node.kind in self._hidden]
+        return [node for one in parents for node in one.children if self.is_hidden(node)]
 
 
 def _problem(public: Node, private: Node) -> Problem:
     message = f"students would get this, but {private.place.path} seems to keep it private"
-    return Problem(message, public.place, _HINT, ((private.place, f"the {private.kind} block"),))
+    return Problem(
+        message, public.place, _HINT, ((private.place, f"the {kind_name(private)} block"),)
+    )
 
 
 def _name(node: Node) -> str:
-    if node.kind == "recipe":
-        return f"recipe {node.attrs['name']}"
-    if node.plot:
-        return f"plot {node.plot.name} {node.plot.results!r}"
+    if isinstance(node, Recipe):
+        return f"recipe {node.name}"
+    if isinstance(node, Plot):
+        return f"plot {node.call.name} {node.call.results!r}"
     # A heading's automatic id comes from its words.
-    if _AUTOMATIC_ID.fullmatch(node.id) or (node.kind == "heading" and node.id[:4] != "sec-"):
+    if _AUTOMATIC_ID.fullmatch(node.id) or (isinstance(node, Heading) and node.id[:4] != "sec-"):
         return ""
     return node.id
 
 
 def _sections(body: Node) -> list[Node]:
-    runs: list[list[Node]] = [[Node("heading", body.place, id="sec-")]]
+    runs: list[list[Node]] = [[Heading(body.place, id="sec-")]]
     for node in body.children:
-        if node.kind == "heading":
+        if isinstance(node, Heading):
             runs.append([])
         runs[-1].append(node)
-    return [Node("section", run[0].place, (*run[1:],), id=_name(run[0])) for run in runs]
+    return [_Section(run[0].place, (*run[1:],), id=_name(run[0])) for run in runs]
 
 
 def _blocks(question: Node) -> list[Node]:
-    return [node for node in question.children if node.kind in BLOCKS]
+    return [node for node in question.children if isinstance(node, Container)]
 
 
 def _unlike(questions: list[Node], others: list[Node]) -> list[Node]:
     """The questions that are left once each of the others has taken one with the same blocks."""
 
     def shape(question: Node) -> tuple[str, ...]:
-        return tuple(block.kind for block in _blocks(question))
+        return tuple(map(kind_name, _blocks(question)))
 
     ours, theirs = Counter(map(shape, questions)), Counter(map(shape, others))
     return [one for one in questions if ours[shape(one)] > theirs[shape(one)]]
 
 
+def _like(part: Node, kind: BuiltIn) -> list[Node]:
+    return [node for node in part.walk() if is_like(node, kind)]
+
+
 def _questions(part: Node) -> int:
-    return sum(node.kind in _QUESTIONS for node in part.walk())
+    return sum(is_like(node, *_QUESTIONS) for node in part.walk())
 
 
 def _passages(block: Node) -> int:
-    return sum(node.kind in _PASSAGES for node in block.walk())
+    return sum(isinstance(node, _PASSAGES) for node in block.walk())
 
 
-def _length(nodes: list[Node]) -> int:
+def _length(nodes: Sequence[Node]) -> int:
     return sum(len(plain_text(node)) for node in nodes)

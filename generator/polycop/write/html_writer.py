@@ -1,0 +1,210 @@
+"""The tree as HTML, but for what each medium does in its own way."""
+
+from abc import abstractmethod
+from html import escape
+
+from polycop.document.blocks import BlockKind
+from polycop.document.destinations import CitationTarget, LessonTarget, TermTarget
+from polycop.document.nodes import (
+    Addressed,
+    Block,
+    Caption,
+    Choice,
+    Code,
+    Container,
+    Embed,
+    Emphasis,
+    Equation,
+    Figure,
+    Footnote,
+    GlossaryEntry,
+    Heading,
+    Image,
+    InlineCode,
+    InlineMath,
+    LineBreak,
+    Link,
+    List,
+    ListItem,
+    Math,
+    Node,
+    Paragraph,
+    Quote,
+    RawBlock,
+    RawInline,
+    Recipe,
+    Rule,
+    Strong,
+    Table,
+    TableCell,
+)
+from polycop.write import raw_html
+from polycop.write.code import highlighted
+from polycop.write.writer import Writer
+
+_LINK_CLASSES = {LessonTarget: "reference", TermTarget: "term", CitationTarget: "citation"}
+
+
+class HtmlWriter(Writer):
+    """The base of the writers for pages, paper, slides and Moodle.
+
+    A subclass writes formulas, plots, footnotes and quizzes. To style an element of this class's,
+    it overrides `attributes` or `classes`.
+    """
+
+    @abstractmethod
+    def formula(self, node: Math) -> str:
+        """Inline or displayed, without its number."""
+
+    def attributes(self, node: Heading | List | ListItem | Table | Code | Figure) -> str:
+        """Further attributes for this node's element, or a figure's caption, each after a space."""
+        return ""
+
+    def classes(self, node: Figure | Recipe) -> str:
+        """Further classes for this node's element, each after a space."""
+        return ""
+
+    def id_of(self, node: Node) -> str:
+        return f' id="{escape(self.anchor(node.id))}"' if node.id else ""
+
+    def text(self, words: str) -> str:
+        return escape(words, quote=False)
+
+    def inline_math(self, node: InlineMath) -> str:
+        return self.formula(node)
+
+    def emphasis(self, node: Emphasis) -> str:
+        return f"<em>{self.inner(node)}</em>"
+
+    def strong(self, node: Strong) -> str:
+        return f"<strong>{self.inner(node)}</strong>"
+
+    def inline_code(self, node: InlineCode) -> str:
+        return f"<code>{self.text(node.text)}</code>"
+
+    def line_break(self, node: LineBreak) -> str:
+        return "<br>\n"
+
+    def link(self, node: Link) -> str:
+        address = self.address(node)
+        if not address and node.destination:
+            return self.inner(node)
+        role = _LINK_CLASSES.get(type(node.destination)) if node.destination else None
+        opening = f'<a class="{role}"' if role else "<a"
+        return f'{opening} href="{escape(address)}"{_title(node)}>{self.inner(node)}</a>'
+
+    def image(self, node: Image) -> str:
+        return image_element(node, self)
+
+    def raw_html(self, node: RawBlock | RawInline | Embed) -> str:
+        return raw_html.written(node, self)
+
+    def paragraph(self, node: Paragraph) -> str:
+        return self.inner(node) if node.is_tight else f"<p>{self.inner(node)}</p>\n"
+
+    def heading(self, node: Heading) -> str:
+        number = f'<span class="number">{node.number}</span> ' if node.number else ""
+        opening = f"<h{node.level}{self.id_of(node)}{self.attributes(node)}>"
+        return f"{opening}{number}{self.inner(node)}</h{node.level}>\n"
+
+    def quote(self, node: Quote) -> str:
+        return f"<blockquote>{self.inner(node)}</blockquote>"
+
+    def rule(self, node: Rule) -> str:
+        return "<hr>\n"
+
+    def item_list(self, node: List) -> str:
+        items = "".join(f"<li{self.attributes(one)}>{self.inner(one)}</li>" for one in node.items)
+        attributes = self.attributes(node) + (f' class="{node.marker}"' if node.marker else "")
+        if node.start is None:
+            return f"<ul{attributes}>{items}</ul>\n"
+        start = "" if node.start == 1 else f' start="{node.start}"'
+        return f"<ol{attributes}{start}>{items}</ol>\n"
+
+    def code(self, node: Code) -> str:
+        name = f' class="language-{escape(node.language)}"' if node.language else ""
+        code = highlighted(node.text, node.language)
+        return f"<pre{self.attributes(node)}><code{name}>{code}</code></pre>\n"
+
+    def recipe(self, node: Recipe) -> str:
+        code = self.code(Code(node.place, node.text, "python"))
+        output = f'<pre class="output"><samp>{escape(node.output)}</samp></pre>'
+        printed = output if node.output else ""
+        return f'<div class="recipe{self.classes(node)}">{code}{printed}</div>\n'
+
+    def table(self, node: Table) -> str:
+        head, *rows = (f"<tr>{''.join(map(self.cell, row.cells))}</tr>" for row in node.rows)
+        body = f"<tbody>{''.join(rows)}</tbody>" if rows else ""
+        return f"<table{self.attributes(node)}><thead>{head}</thead>{body}</table>\n"
+
+    def cell(self, node: TableCell) -> str:
+        alignment = f' class="{node.alignment}"' if node.alignment else ""
+        if node.is_header and node.children:
+            return f'<th scope="col"{alignment}>{self.inner(node)}</th>'
+        return f"<td{alignment}>{self.inner(node)}</td>"
+
+    def equation(self, node: Equation) -> str:
+        number = f'<span class="number">({node.number})</span>' if node.number else ""
+        return f'<div class="equation"{self.id_of(node)}>{self.formula(node)}{number}</div>\n'
+
+    def figure(self, node: Figure) -> str:
+        subjects, caption = self.subjects(node), self._figcaption(node)
+        parts = caption + subjects if node.kind.like == "table" else subjects + caption
+        classes = kind_classes(node.kind) + self.classes(node)
+        return f'<figure class="{classes}"{self.id_of(node)}>{parts}</figure>\n'
+
+    def _figcaption(self, figure: Figure) -> str:
+        assert figure.caption
+        opening = ""
+        if figure.number:
+            opening = f'<span class="label">{self.label(figure)}{self.words["caption_end"]}</span> '
+        if figure.title:
+            opening += f"<strong>{self.inner(figure.title)}</strong> "
+        words = opening + self.run_in(figure.caption)
+        return f"<figcaption{self.attributes(figure)}>{words}</figcaption>"
+
+    def run_in(self, node: Caption | Footnote) -> str:
+        """A node's blocks, with its first paragraph as bare inlines, to follow a label."""
+        if not node.children or not isinstance(first := node.children[0], Paragraph):
+            return self.inner(node)
+        return self.inner(first) + self.all(node.children[1:])
+
+    def header(self, node: Container) -> str:
+        """A block's kind and number, then its title."""
+        named = f' <span class="title">{self.inner(node.title)}</span>' if node.title else ""
+        return f'<span class="label">{self.label(node)}</span>{named}'
+
+    def block(self, node: Block) -> str:
+        head, body = f'<p class="head">{self.header(node)}</p>', self.all(node.content)
+        return (
+            f'<div class="block {kind_classes(node.kind)}"{self.id_of(node)}>{head}\n{body}</div>\n'
+        )
+
+    def glossary_entry(self, node: GlossaryEntry) -> str:
+        translations = self.translations(node)
+        return (
+            f'<div{self.id_of(node)} lang="{node.language}"><dt>{self.inner(node.term)}</dt><dd>'
+            f'{self.write(node.definition)}<p class="translations">{translations}</p></dd></div>\n'
+        )
+
+    def translations(self, entry: GlossaryEntry) -> str:
+        terms = entry.translations
+        return " · ".join(f'<span lang="{one.language}">{self.inner(one)}</span>' for one in terms)
+
+
+def kind_classes(kind: BlockKind) -> str:
+    """A declared kind has the class of the one that it is like, and one of its own."""
+    return kind.like if kind.name == kind.like else f"{kind.like} block-{kind.name}"
+
+
+def choice_classes(choice: Choice) -> str:
+    return "choice correct" if choice.is_correct else "choice"
+
+
+def image_element(node: Image, writer: Writer) -> str:
+    alt = escape(writer.art.text(node))
+    return f'<img src="{escape(writer.address(node))}" alt="{alt}"{_title(node)}>'
+
+
+def _title(node: Addressed) -> str:
+    return f' title="{escape(node.title)}"' if node.title else ""

@@ -1,0 +1,39 @@
+"""Nodes that exist on slides only. Each is a variety of a document's node."""
+
+from polycop.document.nodes import Body, Code, List, ListItem, Paragraph, Recipe, Value
+
+
+class Tag(Value, frozen=True):
+    """A section's number or a figure's label, as words that can be measured."""
+
+
+class Belief(Paragraph, frozen=True):
+    """The false belief that a `mistake` block opens by quoting."""
+
+
+class Outline(List, frozen=True):
+    """The lesson's sections."""
+
+
+class ContinuedItem(ListItem, frozen=True):
+    """The rest of an item from the slide before, which has no marker."""
+
+
+class Output(Code, frozen=True):
+    """What a recipe printed, where it is apart from its code."""
+
+
+class SideBySide(Recipe, frozen=True):
+    """A recipe with its output beside it."""
+
+
+class FormulaInContext(Body, frozen=True):
+    """A numbered formula, with the words that lead to it and follow it."""
+
+
+class RecipeInContext(Body, frozen=True):
+    """The words that lead to a recipe, then the recipe."""
+
+
+class Unboxed(Body, frozen=True):
+    """The content of a block whose label is the slide's heading."""
