@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-FORMAT = click.Choice(["html", "pdf", "book", "slides", "notebook"])
+from polycop.pipeline.formats import FORMATS
+
+FORMAT = click.Choice(FORMATS)
 COURSE = click.argument(
     "course",
     metavar="[DIR]",

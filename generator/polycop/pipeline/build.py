@@ -13,9 +13,10 @@ from polycop.diagnostics import mistake, suggest
 from polycop.document.course import EDITIONS, Course
 from polycop.document.page import Files
 from polycop.pipeline import ledger, publish, tasks
+from polycop.pipeline.formats import OUTPUTS
 from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
-from polycop.pipeline.targets import KINDS, Target, all_targets
+from polycop.pipeline.targets import Target, all_targets
 from polycop.pipeline.work import Work, for_each
 
 #: A build that ran fewer jobs cannot have filled the cache.
@@ -60,7 +61,7 @@ class Outcome(Struct, frozen=True):
 
 
 def make(work: Work, target: Target, available: Collection[Target]) -> Files:
-    module, _, function = KINDS[target.kind].maker.partition(":")
+    module, _, function = OUTPUTS[target.kind].maker.partition(":")
     with _IMPORTING:
         maker = getattr(importlib.import_module(f"polycop.pipeline.{module}"), function)
     files: Files = maker(work, target, _downloads(target, available))

@@ -1,37 +1,15 @@
-"""What a course can be built into."""
+"""The outputs of one course."""
 
 from msgspec import Struct
 
 from polycop.document.course import EDITIONS, Course, Edition
-
-
-class Kind(Struct, frozen=True):
-    #: The value of --format that asks for it.
-    format: str
-    #: Its main file. There is one for each language and lesson that the path names.
-    path: str
-    #: "module:function" in the pipeline. Imported only when there is something to make.
-    maker: str
-    #: The kinds that it links to, when they are built.
-    offers: tuple[str, ...] = ()
-
-
-KINDS = {
-    "page": Kind(
-        "html", "{language}/{lesson}/index.html", "pages:lesson", ("pdf", "slides", "notebook")
-    ),
-    "pdf": Kind("pdf", "{language}/{lesson}.pdf", "handouts:handout"),
-    "home": Kind("html", "{language}/index.html", "pages:home", ("book",)),
-    "glossary": Kind("html", "{language}/glossary/index.html", "pages:glossary"),
-    "entry": Kind("html", "index.html", "pages:entry"),
-    "assets": Kind("html", "assets/site.css", "pages:assets"),
-    "book": Kind("book", "{language}/course.pdf", "handouts:book"),
-    "slides": Kind("slides", "{language}/{lesson}/slides.html", "slides:deck"),
-    "notebook": Kind("notebook", "{language}/{lesson}.ipynb", "notebooks:notebook"),
-}
+from polycop.pipeline.formats import OUTPUTS
 
 
 class Target(Struct, frozen=True):
+    """One output to make, such as the French handout of a lesson for students."""
+
+    #: A key of `OUTPUTS`.
     kind: str
     edition: Edition
     language: str = ""
@@ -39,14 +17,15 @@ class Target(Struct, frozen=True):
 
     @property
     def path(self) -> str:
-        return KINDS[self.kind].path.format(language=self.language, lesson=self.lesson)
+        return OUTPUTS[self.kind].path.format(language=self.language, lesson=self.lesson)
 
     @property
     def format(self) -> str:
-        return KINDS[self.kind].format
+        return OUTPUTS[self.kind].format
 
     def offered(self) -> list["Target"]:
-        kinds = KINDS[self.kind].offers
+        """The outputs that it has a button for, when they are built."""
+        kinds = (name for name, output in OUTPUTS.items() if output.linked_from == self.kind)
         return [Target(kind, self.edition, self.language, self.lesson) for kind in kinds]
 
 
@@ -55,10 +34,10 @@ def all_targets(course: Course) -> list[Target]:
     return [
         Target(name, edition, code, lesson)
         for edition in reversed(EDITIONS)
-        for name, kind in KINDS.items()
+        for name, output in OUTPUTS.items()
         if name != "glossary" or course.glossary
-        for code in (course.languages if "{language}" in kind.path else [""])
+        for code in (course.languages if "{language}" in output.path else [""])
         for lesson in (
-            [one.name for one in course.lessons_of(edition)] if "{lesson}" in kind.path else [""]
+            [one.name for one in course.lessons_of(edition)] if "{lesson}" in output.path else [""]
         )
     ]

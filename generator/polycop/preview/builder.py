@@ -11,6 +11,7 @@ from polycop.document.course import Edition
 from polycop.document.page import Files
 from polycop.pipeline import tasks
 from polycop.pipeline.build import context_of, make
+from polycop.pipeline.formats import DOWNLOADS
 from polycop.pipeline.secrecy import require_agreement
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
@@ -79,7 +80,7 @@ class PreviewBuilder:
         # Any other file comes with a main one, in the same folder.
         folder = "assets" if path.startswith("assets/") else posixpath.dirname(path)
         for main, target in targets.items():
-            if posixpath.dirname(main) == folder and not main.endswith((".pdf", ".ipynb")):
+            if posixpath.dirname(main) == folder and not main.endswith(DOWNLOADS):
                 try:
                     files = self._files(session, target, available)
                 except Mistake:

@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from polycop.diagnostics import Mistake, Problem
 from polycop.document.course import Edition
+from polycop.pipeline.formats import DOWNLOADS
 from polycop.preview.builder import PreviewBuilder
 from polycop.preview.isolation import Isolation
 from polycop.preview.overlay import with_overlay
@@ -98,7 +99,7 @@ class Preview:
         if problems:
             self._on_problems(problems)
             status = 500
-            if not path.endswith((".pdf", ".ipynb")):
+            if not path.endswith(DOWNLOADS):
                 body = self._builder.last_good(edition, path)
             if body is not None and not path.endswith(".html"):
                 problems, status = (), 200
