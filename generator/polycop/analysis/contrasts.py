@@ -136,7 +136,9 @@ def _ends(feature: Feature, share: float) -> tuple[list[Facts], list[Array]] | N
             {
                 "value": cut,
                 "decimals": len(f"{cut:.{max(decimals, 0)}f}".partition(".")[2].rstrip("0")),
+                # "0 or less" would suggest values that do not occur.
+                "exact": bool((x[beyond] == cut).all()),
             }
-            for cut in cuts
+            for cut, beyond in zip(cuts, rows, strict=True)
         ]
     return (shown, rows) if min(map(np.sum, rows)) >= MIN_NAMED else None

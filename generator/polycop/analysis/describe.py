@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from polycop.analysis.columns import Facts, kind, levels
+from polycop.analysis.columns import Array, Facts, kind, levels
 from polycop.analysis.derived import leaks
 from polycop.analysis.study import Study
 from polycop.tables.text import clean
@@ -36,6 +36,7 @@ def describe(study: Study) -> Facts:
             clean(c) for c in frame.loc[study.rows_left_out["rare_class"], target.name].unique()
         ],
         "hidden_rows": sorted(set(study.table.hidden) & set(inputs.index)),
+        "summary_rows": study.table.summaries,
         "gaps": _gaps(study),
         "group": _group(study),
         "time": _time(study),
@@ -129,18 +130,25 @@ def _group(study: Study) -> Facts | None:
         return None
     groups = study.series.units if study.series else study.groups
     responses = pd.DataFrame(study.responses if study.classes else study.observed)
+    share, by_rank = (_intraclass(values, groups) for values in (responses, responses.rank()))
+    # One huge value, alone in its group, can make up nearly all of the variance.
+    holds = share and by_rank and abs(share - by_rank) < 0.25
+    return {"name": study.group, "count": len(np.unique(groups)), "share": share if holds else None}
+
+
+def _intraclass(responses: pd.DataFrame, groups: Array) -> float | None:
+    """None unless the groups clearly differ."""
     sizes = np.bincount(pd.factorize(groups)[0])
     rows, count = len(groups), len(sizes)
-    facts: Facts = {"name": study.group, "count": count, "share": None}
     if not 1 < count < rows:
-        return facts
+        return None
     means = responses.groupby(groups).transform("mean")
     between = ((means - responses.mean()) ** 2).sum(axis=None) / (count - 1)
     within = ((responses - means) ** 2).sum(axis=None) / (rows - count)
     if between > within * stats.f.isf(0.001, count - 1, rows - count):
         typical = (rows - sizes @ sizes / rows) / (count - 1)
-        facts["share"] = float((between - within) / (between + (typical - 1) * within))
-    return facts
+        return float((between - within) / (between + (typical - 1) * within))
+    return None
 
 
 def _time(study: Study) -> Facts | None:

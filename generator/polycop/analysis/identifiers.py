@@ -4,6 +4,9 @@ A heading helps when it is in a language known here. The values decide otherwise
 """
 
 import re
+import unicodedata
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -34,6 +37,13 @@ _NAME = (
     "|e ?mail|courriel|имейл|login"
 )
 _ID = "id|uid|identifier|identifiant|identification|matricule|matr[ií]cula|matricola|ine|егн|фн"
+#: Numbers under these headings are labels. Up to twelve classes may be years of school.
+_UNIT = (
+    "school|classroom|teacher|team|family|household|firm|company|hospital|clinic|site|store|shop"
+    "|state|county|district|village|plot|tree|plant|animal|rat|mouse|litter|batch|[ée]cole|lyc[ée]e"
+    "|[ée]tablissement|[ée]quipe|famille|arbre|училище|паралелка|учител|отбор|фирма|schule|escuela"
+)
+_CLASS = "class|classe|клас|klasse|clase|group|groupe|група"
 _NUMBER = r"no|nr|num|n°|nº|#|number|code|num[eé]ro|\w*nummer|номер|код"
 _LABEL = re.compile(
     rf"(.* )?({_ID})|({_ID}) .*|(({_NUMBER}) (d |de )?)?({_PERSON})( ?(id|{_NUMBER}))?"
@@ -99,6 +109,9 @@ def is_name(values: pd.Series) -> bool:
     if np.mean([bool(re.fullmatch(r"[^@\s]+@\S+", text)) for text in distinct]) > 0.5:
         return True
     spelt = [_WORD.findall(text) for text in distinct]
+    common = sum(bool(words) and _unaccented(words[0]) in _first_names() for words in spelt)
+    if common >= max(2, len(distinct) / 3):
+        return True
     full = [2 <= len(words) <= 4 and all(w[0].isupper() for w in words) for words in spelt]
     words = [word for name in spelt for word in name]
     return bool(
@@ -114,7 +127,11 @@ def choose_group(frame: pd.DataFrame, names: list[str], y: pd.Series) -> str | N
     spelt = [name for name in names if kind(frame[name]) == "category"]
     # Two people may share a first name.
     namesakes = len(spelt) > 1 and frame.duplicated(spelt).mean() < 0.1
-    named = [name for name in names if not (namesakes and name in spelt) and _repeats(frame[name])]
+    named = [
+        name
+        for name in names
+        if not (namesakes and name in spelt) and _repeats(frame[name]) and frame[name].nunique() > 2
+    ]
     others = [name for name in frame if name not in names and _is_label(name, frame, y)]
     if not named + others:
         return None
@@ -124,7 +141,9 @@ def choose_group(frame: pd.DataFrame, names: list[str], y: pd.Series) -> str | N
     wider = [
         name
         for name in sizes.index
-        if 10 <= sizes[name] < sizes[chosen] and is_constant_within(frame[name], frame[chosen])
+        if 10 <= sizes[name] < sizes[chosen]
+        and is_constant_within(frame[name], frame[chosen])
+        and (name in names or _labels_groups(name, chosen, frame, y))
     ]
     return str(sizes[wider].idxmin()) if wider else chosen
 
@@ -136,18 +155,56 @@ def is_label(name: str, frame: pd.DataFrame, y: pd.Series) -> bool:
     return (kind(values) == "number" or few_each) and _is_label(name, frame, y)
 
 
+@cache
+def _first_names() -> frozenset[str]:
+    """Common ones only: a few in a column give the others away."""
+    text = Path(__file__).with_name("first_names.txt").read_text("utf-8")
+    return frozenset(map(_unaccented, text.split()))
+
+
+def _unaccented(word: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFD", word.casefold())))
+
+
+def _labels_groups(name: str, group: str, frame: pd.DataFrame, y: pd.Series) -> bool:
+    """A patient's age looks like a label only because each patient has several rows."""
+    if kind(frame[name]) == "category" or _is_in_blocks(frame[name]):
+        return True
+    first = frame[group].notna() & ~frame[group].duplicated()
+    return _is_label(name, frame[first], y.groupby(frame[group]).transform("mean")[first])
+
+
+def _is_in_blocks(values: pd.Series) -> bool:
+    """Whether equal values follow each other, but for a few rows that were added later."""
+    return bool((values != values.shift()).sum() <= 1.1 * values.nunique())
+
+
+def _numbers_units(values: pd.Series) -> bool:
+    """Whether the heading names a kind of thing, and the values can only be its numbers."""
+    found = re.fullmatch(rf"(?:({_UNIT})|{_CLASS})( ?({_NUMBER}))?", heading(values))
+    if not found or not is_whole(values) or values.nunique() < (5 if found[1] else 13):
+        return False
+    # Years of school, or stays in hospital, crowd around a usual value.
+    counts = values.value_counts()
+    return bool(_is_in_blocks(values) or counts.std() <= 0.5 * counts.mean())
+
+
 def _repeats(values: pd.Series) -> bool:
     return bool(values.dropna().duplicated().sum() >= 0.1 * len(values))
 
 
 def _is_label(name: str, frame: pd.DataFrame, y: pd.Series) -> bool:
     values = frame[name]
+    if _numbers_units(values) and _repeats(values):
+        return True
     counts = values.value_counts()
     if len(counts) < MIN_LABELS or counts.max() > 0.3 * len(values) or not _repeats(values):
         return False
     even = counts.std() <= 0.6 * counts.mean()
     if kind(values) != "category":
-        return bool(even and is_whole(values) and _is_code(values, frame, y))
+        return bool(
+            (even or _is_in_blocks(values)) and is_whole(values) and _is_code(values, frame, y)
+        )
     if names_months_or_days(values):
         return False
     if len(counts) > MAX_LEVELS or counts.mean() <= 6 or is_constant_within(y, values):
@@ -170,10 +227,10 @@ def _is_code(values: pd.Series, frame: pd.DataFrame, y: pd.Series) -> bool:
     """The target depends on the number, but close numbers do not give close targets."""
     distinct = values.nunique()
     dense = distinct >= 0.5 * np.ptp(values.dropna())
-    in_blocks = (values != values.shift()).sum() == distinct
+    in_blocks = _is_in_blocks(values)
     if holds_years(values) and distinct > 0.5 * np.ptp(values.dropna()) and values.min() > 1800:
         return False
-    if not in_blocks and not ((dense and distinct > 12) or values.min() >= 1000):
+    if not in_blocks and not ((dense and distinct > 12) or values.median() >= 1000):
         return False
     if values.min() >= 100_000 and np.ptp(values.dropna()) < 0.1 * values.min():
         return True

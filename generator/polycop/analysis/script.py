@@ -10,7 +10,7 @@ from sklearn.gaussian_process.kernels import Product, Sum
 
 from polycop.analysis.columns import kind
 from polycop.analysis.final import Final
-from polycop.analysis.series import PERIOD, Series
+from polycop.analysis.series import ANY_YEAR, PERIOD, Series
 from polycop.analysis.study import Study, Term
 from polycop.tables.options import Reading
 
@@ -143,10 +143,16 @@ def _past(final: Final, series: Series) -> list[str]:
     first, *second = [f"table[{name!r}]" for name in clock.columns] or [
         "pd.Series(range(len(table)))"
     ]
-    time = _days(first) if clock.unit == "date" else first
+    is_dated = clock.columns and kind(study.table.frame[clock.columns[0]]) == "date"
+    time = _days(first) if is_dated else first
     if clock.unit == "period":
         parts = f"{first}.astype(str).str.extract({PERIOD!r}).astype(float)"
         time = f"{parts} @ [1, 1 / {clock.parts}] - 1 / {clock.parts}"
+    elif second and clock.unit == "date":
+        *year, month, day = first, *second
+        month += f".map({dict(clock.months)!r})" if clock.months else ""
+        parts = f"year={year[0] if year else ANY_YEAR}, month={month}, day={day}"
+        time = _days(f"pd.DataFrame(dict({parts}))")
     elif second:
         part = f"{second[0]}.map({dict(clock.months)!r})" if clock.months else second[0]
         time = f"{first} + ({part} - 1) / {clock.parts}"

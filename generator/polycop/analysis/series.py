@@ -29,6 +29,12 @@ _TIME = re.compile(
     "t|time|period|day|week|month|quarter|year|temps|p[ée]riode|jour|semaine|mois|trimestre"
     "|ann[ée]e|време|период|ден|седмица|месец|тримесечие|година|zeit|tag|woche|monat|jahr|mes|año"
 )
+_DATE = re.compile(r"\b(date|day|jour|дата|datum|fecha)\b")
+_YEAR = re.compile("year|yr|an|ann[ée]e|година|jahr|año|anno")
+_MONTH = re.compile("month|mo|mois|месец|monat|mes|mese")
+_DAY = re.compile("day( of month)?|jour|ден|tag|d[ií]a|giorno")
+#: Stands for the year of a table that gives only months and days. It has a 29 February.
+ANY_YEAR = 2000
 _BIRTH = re.compile(r"birth|\bdob\b|\bborn\b|naiss|\bnée?\b|ражда|рожде|geburt|nacim|nascit")
 
 
@@ -37,7 +43,8 @@ class Clock:
     """How a table tells the time. With no column, the order of its rows does."""
 
     columns: tuple[str, ...] = ()
-    #: "date" counts days; "year" and "period" count years; "step" has no known unit.
+    #: "date" counts days, and may be split into [year,] month and day.
+    #: "year" and "period" count years; "step" has no known unit.
     unit: str = "step"
     #: Months or quarters in a year, when a second column or a `PERIOD` gives them.
     parts: int = 1
@@ -52,6 +59,14 @@ class Clock:
             return both[0] + (both[1] - 1) / self.parts
         if len(self.columns) == 1:
             return as_numbers(first)
+        if self.unit == "date":
+            *year, month, day = (frame[name] for name in self.columns)
+            parts = {
+                "year": year[0] if year else ANY_YEAR,
+                "month": month.map(self.months) if self.months else month,
+                "day": day,
+            }
+            return as_numbers(pd.to_datetime(pd.DataFrame(parts), errors="coerce"))
         part = frame[self.columns[1]]
         return first + ((part.map(self.months) if self.months else part) - 1) / self.parts
 
@@ -116,7 +131,7 @@ class Series:
 def clocks(frame: pd.DataFrame, name: str) -> Iterator[Clock]:
     """The ways to read a column as a time: alone, then with a column of months or quarters."""
     values = frame[name].dropna()
-    if kind(values) == "date":
+    if kind(values) == "date" or _holds_serial_dates(values):
         yield Clock((name,), "date")
     elif holds_years(values):
         yield Clock((name,), "year")
@@ -130,6 +145,34 @@ def clocks(frame: pd.DataFrame, name: str) -> Iterator[Clock]:
         yield Clock((name,), "period", parts)
     elif kind(values) == "number":
         yield Clock((name,))
+    if any(pattern.fullmatch(heading(values)) for pattern in (_YEAR, _MONTH)):
+        split = _split_date(frame)
+        if split and split.columns[0] == name:
+            yield split
+
+
+def _holds_serial_dates(values: pd.Series) -> bool:
+    """A spreadsheet's dates become days since 1900 when they lose their format."""
+    named = kind(values) == "number" and _DATE.search(heading(values))
+    return bool(named and values.between(10_000, 60_000).all())
+
+
+def _split_date(frame: pd.DataFrame) -> Clock | None:
+    """Columns for the month and the day, with or without one for the year."""
+    month, day, year = (
+        next((name for name in frame if pattern.fullmatch(heading(frame[name]))), None)
+        for pattern in (_MONTH, _DAY, _YEAR)
+    )
+    if not month or not day or not is_whole(frame[day]) or not 12 < frame[day].max() <= 31:
+        return None
+    months = month_numbers(frame[month]) if kind(frame[month]) == "category" else None
+    numbers = frame[month].map(months) if months else frame[month]
+    if not is_whole(numbers.astype(float) if months else numbers) or numbers.max() > 12:
+        return None
+    if year and holds_years(frame[year]) and is_whole(frame[year]):
+        return Clock((year, month, day), "date", months=months or {})
+    # Without a year, only the order of the rows shows that January does not follow December.
+    return Clock((month, day), "date", months=months or {}) if _is_sorted(numbers) else None
 
 
 def find_series(
@@ -145,6 +188,8 @@ def find_series(
         for clock in clocks(frame, name)
     ]
     for clock in sorted(found, key=lambda clock: (clock.unit != "date", clock.unit == "step")):
+        if group in clock.columns:
+            continue
         time = clock.read(frame)
         if clock.unit == "step":
             named = _TIME.fullmatch(heading(frame[clock.columns[0]]))
@@ -155,7 +200,9 @@ def find_series(
             return clock, None
         if unit := panel_unit(frame, time, clock, group):
             return clock, unit
-    return (Clock(), None) if not group and _is_in_order(frame, y) else None
+    if not group and (_is_in_order(frame, y) or _wander_together(frame, y)):
+        return Clock(), None
+    return None
 
 
 def panel_unit(frame: pd.DataFrame, time: pd.Series, clock: Clock, group: str | None) -> str | None:
@@ -229,6 +276,36 @@ def _is_in_order(frame: pd.DataFrame, y: pd.Series) -> bool:
     x = filled(frame.select_dtypes("number").iloc[:, : len(y) // 5].rank(pct=True).to_numpy()) - 0.5
     ranks = y.rank(pct=True) - 0.5
     return _memory(ranks - x @ np.linalg.lstsq(x, ranks)[0]) >= 0.5
+
+
+def _wander_together(frame: pd.DataFrame, y: pd.Series) -> bool:
+    """Whether the target and most features move by small steps, which sorting cannot bring about.
+
+    The target's past may then be hidden by a feature that follows it, or by a sorted column.
+    """
+    columns = [values.dropna() for _, values in frame.items() if values.nunique() > 2]
+    moves = np.sign(np.diff(y))
+    if len(y) < 40 or np.mean(moves[1:] * moves[:-1] < 0) < 0.1 or not _wanders(y):
+        return False
+    for values in columns:
+        # A planned experiment runs through the same few settings again and again.
+        if values.nunique() <= len(y) / 4 and (
+            kind(values) != "number" or np.mean(values.diff() == values.diff().shift()) > 0.4
+        ):
+            return False
+    free = [values for values in columns if kind(values) == "number" and not _is_sorted(values)]
+    return sum(map(_wanders, free)) >= max(2, len(free) / 2)
+
+
+def _wanders(values: pd.Series) -> bool:
+    """Whether neighbours are clearly closer than rows three apart, unlike those of one batch."""
+    if len(values) < 30 or (values == values.shift()).mean() > 0.3:
+        return False
+    at = np.linspace(-1, 1, len(values))
+    rest = pd.Series(values.to_numpy() - np.polyval(np.polyfit(at, values, 2), at))
+    return bool(
+        rest.diff().abs().mean() < 0.8 * rest.diff(3).abs().mean() and _memory(values) > 0.4
+    )
 
 
 def _is_sorted(values: pd.Series) -> bool:

@@ -322,8 +322,17 @@ def _copies(inputs: pd.DataFrame, y: pd.Series) -> tuple[Array, list[int]]:
         return float(np.sum(counts * (counts - 1.0)) / 2)
 
     distinct = rows[~repeated]
-    agreement = [pairs(distinct[c].value_counts()) / pairs(len(distinct)) for c in distinct]
-    by_chance = pairs(len(rows)) * np.prod(agreement)
+
+    def coincidences(part: pd.DataFrame, count: int) -> float:
+        agreement = [pairs(part[c].value_counts(dropna=False)) / pairs(len(part)) for c in part]
+        return pairs(count) * float(np.prod(agreement))
+
+    by_chance = coincidences(distinct, len(rows))
+    # Rows with the same gaps have fewer columns in which to differ.
+    gaps = pd.util.hash_pandas_object(rows.isna(), index=False)
+    for pattern in gaps[repeated].value_counts().index[:10]:
+        if len(part := distinct[gaps[~repeated] == pattern]) > 1:
+            by_chance = max(by_chance, coincidences(part, int((gaps == pattern).sum())))
     patterns = len(inputs.drop_duplicates())
     copied = pairs(np.bincount(groups)) > 10 * by_chance and patterns >= max(8, 0.8 * len(distinct))
     return groups if copied else np.arange(len(rows)), rows.index[repeated].tolist()

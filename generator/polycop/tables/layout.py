@@ -1,11 +1,13 @@
 """Find the table in a grid: its header, and what is only written around it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import msgpack
 
 from polycop.diagnostics import Place, mistake
+from polycop.tables.dates import read_date
 from polycop.tables.grid import Row
 from polycop.tables.numbers import OUT_OF, UNIT, is_number
 from polycop.tables.options import Reading
@@ -71,6 +73,10 @@ def _header(head: list[Row], path: str) -> int:
     cells = [_filled(row) for row in head]
     widths = [len(row) for row in cells]
     numeric = [any(map(is_number, row)) for row in cells]
+    for at, (row, below) in enumerate(pairwise(head)):
+        # pandas and R leave the column of row labels without a name.
+        if not clean(row.cells[0]) and clean(below.cells[0]) and widths[at] == widths[at + 1] - 1:
+            widths[at] += numeric[at + 1]
     # Words over numbers, wider than what is above them or set apart from it.
     for at in range(len(head) - 1):
         above = max(widths[:at], default=0)
@@ -81,7 +87,9 @@ def _header(head: list[Row], path: str) -> int:
     at = next((at for at, width in enumerate(widths) if 2 * width > max(widths)), 0)
     # Whole numbers, such as years, can name columns.
     numbers = [cell for cell in cells[at] if is_number(cell)]
-    if len(numbers) == widths[at] or 2 * sum(not n.isdigit() for n in numbers) > widths[at]:
+    dates = [cell for cell in cells[at] if any(read_date(cell))] if numbers else []
+    decimals = sum(not number.isdigit() for number in numbers)
+    if len(numbers) + len(dates) == widths[at] or 2 * decimals > widths[at]:
         hint = f"add a row of names, or confirm that this is one with --header-row {head[at].line}"
         raise mistake("the columns have no names", Place(path, head[at].line), hint)
     return at

@@ -31,6 +31,8 @@ class Table:
     respelt: dict[str, dict[str, str]]
     #: Lines that the workbook hides, and that were read like the others.
     hidden: list[int]
+    #: The skipped lines that were told by their values: averages, totals, scales, weights.
+    summaries: list[int]
 
 
 def read(path: Path, options: Reading) -> Table:
@@ -47,8 +49,10 @@ def read(path: Path, options: Reading) -> Table:
 
     typer = ColumnTyper(place.path, cells, lines, options)
     typed = {name: typer.study(name) for name in names if name not in textual}
-    if options.keep_rows != "all" and (summaries := _summary_rows(typer, typed)):
-        skipped = sorted([*skipped, *(lines[at] for at in summaries)])
+    summaries = set() if options.keep_rows == "all" else _summary_rows(typer, typed)
+    summary_lines = sorted(lines[at] for at in summaries)
+    if summaries:
+        skipped = sorted([*skipped, *summary_lines])
         lines = [line for at, line in enumerate(lines) if at not in summaries]
         cells.remove(summaries)
         typer = ColumnTyper(place.path, cells, lines, options)
@@ -72,7 +76,8 @@ def read(path: Path, options: Reading) -> Table:
     frame = pd.DataFrame(values, index=lines)
     unread = [name for name in cells.names if name not in values]
     respelt = {name: spellings for name, spellings in respelt.items() if spellings}
-    return Table(frame, sheet, skipped, unread, respelt, sorted(set(hidden) & set(lines)))
+    hidden_lines = sorted(set(hidden) & set(lines))
+    return Table(frame, sheet, skipped, unread, respelt, hidden_lines, summary_lines)
 
 
 def find_column(name: str, known: Iterable[str], place: Place) -> str:

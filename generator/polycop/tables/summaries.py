@@ -166,12 +166,23 @@ def _closing_rows(sheet: Sheet, rows: Rows, doubtful: dict[int, str]) -> int:
         if (opening := _match(sheet, first, others, statistics)).chance > 0.1:
             continue
         matches = [opening, *(_match(sheet, row, others, statistics) for row in rows[-count:][1:])]
+        if _opens_with_observation(sheet, rows[-count:], matches):
+            continue
         if (chance := _joint_chance(matches)) < least:
             least, best = chance, matches
     for row, match in zip(rows[::-1], reversed(best), strict=False):
         if not match.statistic and not sheet.is_unlike(row):
             doubtful[int(row)] = "a summary, as it follows one"
     return len(best)
+
+
+def _opens_with_observation(sheet: Sheet, block: Rows, matches: list[_Match]) -> bool:
+    """A row written like an observation needs more proof, above all if the next one is not."""
+    first, *rest = (match.statistic for match in matches)
+    extremes = {"minimum", "maximum"}
+    if sheet.is_unlike(block[0]) or (first in extremes and extremes - {first} <= set(rest)):
+        return False
+    return matches[0].chance > (_CERTAIN if (sheet.form[block[1:2]] < _UNLIKE).any() else 0.03)
 
 
 def _joint_chance(matches: list[_Match]) -> float:

@@ -68,6 +68,8 @@ def test_the_script_reproduces_each_classifier(study_of, agrees, name):
         {"month": MONTHS},
         {"month": MONTHS.strftime("%YM%m")},
         {"year": MONTHS.year, "month": MONTHS.month_name()},
+        {"month": np.repeat(["June", "July"], 30), "day": np.tile(np.arange(1, 31), 2)},
+        {"date": 45_000 + np.arange(60)},
         {"shop": np.repeat(["a", "b"], 30), "year": np.tile(np.arange(1990, 2020), 2)},
     ],
 )

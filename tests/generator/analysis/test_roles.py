@@ -41,6 +41,8 @@ def test_student_numbers_are_left_out(study_of, name, values):
         ("class", RANDOM.choice(["6A", "6B", "6C", "6D"], 120)),
         ("month", np.tile(pd.date_range("2020", periods=12, freq="MS").month_name(), 10)),
         ("dose", PERSON),
+        ("school", np.random.default_rng(1).binomial(16, 0.7, 120)),
+        ("hospital", np.random.default_rng(1).poisson(2, 120)),
         ("built", RANDOM.integers(1950, 2000, 120)),
         ("geboorte", pd.Timestamp("2005") + pd.to_timedelta(np.sort(RANDOM.choice(900, 120)), "D")),
     ],
@@ -72,10 +74,10 @@ def test_a_code_is_the_group_even_where_growth_hides_its_effect(study_of):
 
 
 def test_options_overrule_and_dropping_does_not_hide_a_group(study_of):
-    table = {"unit": WORDS[PERSON], "site": PERSON % 5, "x": X, "y": Y}
+    table = {"unit": WORDS[PERSON], "wing": PERSON % 5, "x": X, "y": Y}
     assert study_of(table, drop=["unit"]).group == "unit"
     assert study_of(table, columns=["x"]).group == "unit"
-    assert study_of(table, group="SITE").group == "site"
+    assert study_of(table, group="WING").group == "wing"
     assert study_of(table, group="none").group is None
     assert "unit" in study_of(table, categorical=["unit"]).inputs
     for options in ({"time": "unit"}, {"group": "y"}, {"log": ["x"]}):
@@ -101,6 +103,7 @@ def test_namesakes_are_no_group_and_nested_groups_use_the_wider(study_of):
         {"an": 2000 + np.arange(120) // 12, "m": 1 + np.arange(120) % 12},
         {"q": pd.period_range("1990", periods=120, freq="Q").astype(str)},
         {"week": np.arange(120)},
+        {"Date": 45_000 + np.arange(120) * 7 // 5},
     ],
 )
 def test_a_series_is_found_in_any_order(study_of, time):
@@ -128,3 +131,76 @@ def test_gaps_lose_no_row_or_class(study_of):
 def test_a_power_law_gets_logarithms_and_a_typing_mistake_does_not(study_of):
     assert study_of({"x": np.exp(2 * X), "y": np.exp(1.5 * X + NOISE / 3)}).logged == ["y", "x"]
     assert study_of({"x": X, "y": np.r_[150, 12 + NOISE[1:]]}).logged == []
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Léa", "Hugo", "Maïwenn", "Inès"],
+        ["ИВАН", "Мария", "Зорница"],
+        ["Bob K.", "Alice", "Oluwaseun", "Tamsin", "Siobhan"],
+        ["Anna", "Tom"],
+    ],
+)
+def test_a_few_first_names_are_no_feature(study_of, names):
+    study = study_of({"qui": np.array(names)[PERSON % len(names)], "x": X, "y": Y})
+    assert (list(study.inputs), study.group) == (["x"], "qui" if len(names) > 2 else None)
+
+
+@pytest.mark.parametrize("names", [["Paris", "Nancy", "Florence"], ["Min", "Max", "Mean"]])
+def test_words_that_may_be_names_are_categories(study_of, names):
+    assert "k" in study_of({"k": np.array(names)[PERSON % 3], "x": X, "y": Y}).inputs
+
+
+def test_numbered_classes_and_trees_are_groups(study_of):
+    code = 180 + 100 * PERSON**2
+    late = pd.DataFrame({"k": code, "x": X, "y": Y}).iloc[np.r_[1:120, 0]]
+    assert study_of(late).group == "k"
+    assert study_of({"Tree": PERSON % 5, "x": X, "y": NOISE}).group == "Tree"
+    assert study_of({"class": 1 + PERSON % 12, "x": X, "y": NOISE}).group is None
+
+
+def test_the_age_of_patients_is_not_a_wider_group(study_of):
+    random, patient = np.random.default_rng(1), np.repeat(np.arange(60), 4)
+    age = random.permutation(20 + np.arange(60) % 20)[patient]
+    y = 3 * random.normal(size=60)[patient] + random.normal(size=240)
+    study = study_of({"patient": patient, "age": age, "y": y})
+    assert (study.group, list(study.inputs)) == ("patient", ["age"])
+
+
+def test_one_huge_value_is_no_difference_between_groups(study_of):
+    table = {"patient": np.r_[99, PERSON[1:]], "x": X, "y": np.r_[1000, NOISE[1:]]}
+    assert describe(study_of(table))["group"]["share"] is None
+
+
+DAYS = pd.date_range("2021-03-01", periods=120)
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        {"Month": DAYS.month, "Day": DAYS.day},
+        {"mois": DAYS.month_name(), "jour": DAYS.day},
+        {"year": DAYS.year + np.arange(120) // 60, "month": DAYS.month, "day": DAYS.day},
+    ],
+)
+def test_a_date_split_over_columns_is_one_series(study_of, time):
+    study = study_of(time | {"x": X, "y": WALK})
+    assert (study.series.clock.columns, study.group) == (tuple(time), None)
+    assert study.history[1:, 0] == pytest.approx(WALK[:-1])
+
+
+def test_an_undated_series_is_found_though_a_feature_explains_it(study_of):
+    walks = np.random.default_rng(1).normal(size=(2, 120)).cumsum(axis=1)
+    table = {"all": WALK + X / 5, "a": walks[0], "b": walks[1], "law": PERSON // 15, "y": WALK}
+    assert study_of(table).series
+    by_size = pd.DataFrame({"a": X, "b": X + NOISE / 9, "c": X - NOISE / 5, "y": X + Y / 20})
+    assert not study_of(by_size.sort_values("a")).series
+
+
+def test_rows_that_agree_because_of_their_gaps_are_not_called_copies(study_of):
+    scores = np.random.default_rng(1).integers(0, 30, (3, 120)).astype(float)
+    scores[1:, :60] = np.nan
+    study = study_of({"a": scores[0], "b": scores[1], "c": scores[2], "y": X > 0})
+    assert study.repeats
+    assert not describe(study)["flags"]["duplicates_grouped"]

@@ -91,6 +91,17 @@ def test_an_ejected_report_builds_as_a_lesson(project, table):
     assert "already has this report" in report(project, "--eject", ".").stderr
 
 
+def test_summary_rows_are_named_and_can_be_kept(project):
+    rows = [f"P{k},{k % 2},{8 + 4 * (k % 2) + k % 3}" for k in range(12)]
+    project.write("notes.csv", "\n".join(["who,x,note", *rows, "Total,6,132"]))
+    project.lesson("Hello.")
+    assert report(project, "--lang", "en", "--out", "out").returncode == 0
+    assert "full marks or weights: 14." in words(project.root / "out/en/index.html")
+    assert report(project, "--keep-rows", "14", "--eject", ".").returncode == 0
+    project.build()
+    assert "uses all 13 rows" in project.page("report-notes-note")
+
+
 def test_no_person_is_in_a_report_or_in_its_ejected_table(project):
     random, pupil = np.random.default_rng(0), np.repeat(np.arange(12), 3)
     hours = random.uniform(0, 20, 36).round(3)

@@ -201,3 +201,26 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
         assert len(polycop.read_table(path)) >= 1
     except Mistake as error:
         assert error.problems[0].hint
+
+
+@pytest.mark.parametrize("title", ["", "Mauna Loa,\n"])
+@pytest.mark.parametrize("name", ["co2", "0"])
+def test_an_index_with_no_name_keeps_its_header(table, title, name):
+    found = table(f"{title},{name}\n1958-03-29,316.1\n1958-04-05,317.3\n1958-04-12,317.6\n")
+    assert (list(found), found[name]) == (["(1)", name], [316.1, 317.3, 317.6])
+
+
+def test_a_date_and_a_number_are_no_header(table):
+    assert "no names" in refusal(table, "1958-03-29,316\n1958-04-05,317\n1958-04-12,318\n").message
+
+
+def test_every_row_can_be_kept(table):
+    text = "who,a,b\nA,1,2\nB,3,5\nC,5,2\nTotal,9,9\n"
+    assert table(text)["a"] == [1, 3, 5]
+    assert table(text, keep_rows="all")["a"] == table(text, keep_rows=[5])["a"] == [1, 3, 5, 9]
+
+
+@pytest.mark.parametrize("last", ["1,14", "1,15"])
+def test_the_best_student_stays_when_a_total_follows(table, last):
+    rows = [f"P{k},{k % 2},{8 + 4 * (k % 2) + k % 3}" for k in range(11)]
+    assert table("\n".join(["who,x,note", *rows, f"P11,{last}", "Total,6,132"]))["who"][-1] == "P11"
