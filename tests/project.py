@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 from pypdf import PdfReader
 
-from polycop.diagnostics import Mistake, in_order
+from polycop.diagnostics import Mistake, merged
 from polycop.pipeline.build import Selection, build
 from polycop.pipeline.session import Session
 from polycop.workers.pool import Pool
@@ -96,7 +96,7 @@ class Project:
     def problems(self, *formats):
         with pytest.raises(Mistake) as raised:
             self.build(*formats)
-        return in_order(raised.value.problems)
+        return merged(raised.value.problems)
 
     def page(self, lesson="one", language="en", edition="site"):
         path = self.root / "build" / edition / language / lesson / "index.html"

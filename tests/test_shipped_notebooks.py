@@ -11,7 +11,7 @@ import pytest
 
 from polycop.document.nodes import Recipe
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from tests.notebooks import executed, load, printed, tagged, unpacked
 from tests.project import Project
 
@@ -43,8 +43,8 @@ def test_notebook_prints_the_lessons_numbers(shipped, lesson, edition, tmp_path)
         for language in ("en", "fr", "bg")
     )
     assert [code(other) for other in others] == [code(first)] * 2
-    work = Work(shipped.session())
-    body = documents.linked(work, work.course.lessons[lesson], "en", edition).body
+    context = OutputContext(shipped.session())
+    body = documents.linked(context, context.course.lessons[lesson], "en", edition).body
     expected = [recipe.output for recipe in body.find(Recipe)]
     assert expected or edition == "site"
     assert not re.search(r"(import|from) (polycop|figures)", "".join(code(first)))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from polycop.cache.facts import names_in
+from polycop.cache.dependencies import names_in
 from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.resources import SHIPPED
 

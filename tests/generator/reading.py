@@ -1,22 +1,22 @@
 """Expand and parse a lesson in this process, with no worker and no typesetting."""
 
-from polycop.diagnostics import Mistake, in_order
+from polycop.diagnostics import Mistake, merged
 from polycop.document.nodes import Math
 from polycop.document.tree import plain_text
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 
 
 def read(project, body, language="en", edition="instructor"):
     """The linked body, or None, and the problems."""
     project.settings(languages=[language])
     project.lesson(body, language)
-    work = Work(project.session())
+    context = OutputContext(project.session())
     try:
-        tree = documents.linked(work, work.course.lessons["one"], language, edition).body
+        tree = documents.linked(context, context.course.lessons["one"], language, edition).body
     except Mistake as error:
-        return None, in_order([*work.problems, *error.problems])
-    return tree, in_order(work.problems)
+        return None, merged([*context.diagnostics, *error.problems])
+    return tree, merged([*context.diagnostics, *project.warnings])
 
 
 def tree(project, body, **options):

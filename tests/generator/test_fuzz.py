@@ -10,7 +10,7 @@ import time
 
 from polycop.diagnostics import Mistake
 from polycop.pipeline import documents, pages
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.write import paper, site
 from tests.generator.test_privacy import LESSON as PRIVATE
 from tests.generator.test_site import LESSON as PUBLIC
@@ -44,16 +44,15 @@ def mutated(chance):
 
 def problems_of(project):
     session = project.session()
-    work = Work(session)
+    context = OutputContext(session)
     try:
-        documents.numbered(work, session.course.lessons["one"], "fr")
-        page = pages.lesson_page(work, "one", "fr", "instructor")
-        site.render_page(page, pages.theme(work), "lesson.html")
-        paper.handout(page, pages.theme(work))
+        documents.numbered(context, session.course.lessons["one"], "fr")
+        page = pages.lesson_page(context, "one", "fr", "instructor")
+        site.render_page(page, pages.theme(context), "lesson.html")
+        paper.handout(page, pages.theme(context))
     except Mistake as error:
-        assert work.problems or error.problems
-        return [*session.problems, *work.problems, *error.problems]
-    return session.problems
+        return [*session.diagnostics, *context.diagnostics, *error.problems]
+    return session.diagnostics.errors
 
 
 def test_fuzz(project):

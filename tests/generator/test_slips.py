@@ -14,7 +14,7 @@ from polycop.commands.options import FORMAT
 from polycop.diagnostics import Mistake, Place
 from polycop.document.visibility import STUDENT, visible_to
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.load.front_matter import read_front_matter
 from tests.generator.test_privacy import course, secrets  # noqa: F401
 
@@ -228,12 +228,12 @@ def slips(text):
 
 def students_tree(project, session):
     """None if the build would stop."""
-    work = Work(session)
+    context = OutputContext(session)
     try:
-        document = documents.read(work, session.course.lessons["one"].version("en"))
+        document = documents.read(context, session.course.lessons["one"].version("en"))
     except Mistake:
         return None
-    if any(problem.severity == "error" for problem in work.problems):
+    if any(problem.severity == "error" for problem in context.diagnostics):
         return None
     return visible_to(STUDENT, document.body)
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from polycop.cache.facts import BUILT_IN_THEME, Facts, digest, files_under, names_in
+from polycop.cache.dependencies import BUILT_IN_THEME, Fingerprints, digest, files_under, names_in
 from polycop.diagnostics import Place, mistake
 from polycop.resources import THEME
 from polycop.sentinels import RESERVED
@@ -23,20 +23,20 @@ _FORBIDDEN = re.compile(f"[\x00-\x08\x0b\x0e-\x1f{RESERVED}]")
 class Reader:
     """One piece of work's view of the course. `seen` is what its result depends on."""
 
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
-        self.root = facts.root
-        self.seen: dict[str, str] = {}
+    def __init__(self, fingerprints: Fingerprints) -> None:
+        self.fingerprints = fingerprints
+        self.root = fingerprints.root
+        self.dependencies: dict[str, str] = {}
         self._names: dict[str, dict[str, str]] = {}
 
-    def depend(self, *facts: str) -> None:
-        self.adopt({fact: self.facts[fact] for fact in facts})
+    def depend(self, *dependencies: str) -> None:
+        self.adopt({dependency: self.fingerprints[dependency] for dependency in dependencies})
 
     def adopt(self, seen: Mapping[str, str]) -> None:
-        for fact, state in seen.items():
+        for dependency, state in seen.items():
             # A file saved during the build was seen in two states: the result matches neither.
-            if self.seen.setdefault(fact, state) != state:
-                self.seen[fact] = "unsettled"
+            if self.dependencies.setdefault(dependency, state) != state:
+                self.dependencies[dependency] = "unsettled"
 
     def exists(self, path: str) -> bool:
         path = self._on_disk(path)

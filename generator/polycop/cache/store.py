@@ -6,14 +6,14 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, msgpack
 
 from polycop.cache.atomic import write_atomically
-from polycop.cache.facts import DIGEST_LENGTH, digest, files_under
+from polycop.cache.dependencies import DIGEST_LENGTH, digest, files_under
 
 #: Past this size, the oldest entries go.
 MAX_BYTES = 1 << 30
 
 
 class Entry(Struct, frozen=True):
-    facts: dict[str, str]
+    dependencies: dict[str, str]
     payload: bytes
 
 
@@ -41,7 +41,7 @@ class Cache:
         with contextlib.suppress(OSError):
             write_atomically(self._path(key), digest(body).encode() + body)
 
-    def fact(self, key: str, entry: Entry) -> dict[str, str]:
+    def dependency(self, key: str, entry: Entry) -> dict[str, str]:
         """The fact that the course's cache still holds this very entry."""
         return {f"result:build/cache/{key[:2]}/{key}": digest(msgpack.encode(entry))}
 

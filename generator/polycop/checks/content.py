@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from polycop.cache.facts import files_under
+from polycop.cache.dependencies import files_under
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place, Problem
 from polycop.document.nodes import Container, Plot
@@ -60,12 +60,12 @@ def missing_alternatives(page: Page) -> Iterator[Problem]:
 
 def missing_labels(page: Page) -> Iterator[Problem]:
     """A build shows such a block under its label in another language."""
-    code = page.document.language
+    lang = page.document.language
     for node in page.document.body.find(Container):
-        if not node.kind.is_labelled_in(code):
+        if not node.kind.is_labelled_in(lang):
             name = node.kind.name
-            hint = f'add label.{code} = "…" under [blocks.{name}] in content/course.toml'
-            yield Problem(f"the block '{name}' has no label in '{code}'", node.place, hint)
+            hint = f'add label.{lang} = "…" under [blocks.{name}] in content/course.toml'
+            yield Problem(f"the block '{name}' has no label in '{lang}'", node.place, hint)
 
 
 def mixed_alphabets(reader: Reader) -> Iterator[Problem]:

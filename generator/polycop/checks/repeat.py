@@ -14,11 +14,15 @@ from polycop.workers.pool import Pool
 
 def unreproducible(session: Session, places: dict[str, Place]) -> Iterator[Problem]:
     """`places` says where the work of each label was asked for."""
-    reader = Reader(session.facts)
+    reader = Reader(session.fingerprints)
     # New processes and an empty cache: nothing of the first run can show through.
     with tempfile.TemporaryDirectory() as empty, Pool(session.root) as pool:
         again = Jobs(
-            session.facts, Cache(Path(empty)), pool, session.observer, session.jobs.time_limit
+            session.fingerprints,
+            Cache(Path(empty)),
+            pool,
+            session.observer,
+            session.jobs.time_limit,
         )
         runs = {
             label: [jobs.start(task, request, label, reader) for jobs in (session.jobs, again)]

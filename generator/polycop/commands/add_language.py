@@ -31,7 +31,7 @@ def command(code: str, course: Path) -> None:
     code = str(locale).replace("_", "-")
     _check_script(locale)
     with session_of(course) as session:
-        reader, known = Reader(session.facts), session.course.settings.languages
+        reader, known = Reader(session.fingerprints), session.course.settings.languages
     if code in known:
         raise mistake(f"the course already has '{code}'", hint="see: polycop translations")
     listed = f"languages = {json.dumps([*known, code])}"

@@ -24,16 +24,16 @@ def command(title: str, course: Path, language: str | None) -> None:
     name = slug(title)[:60]
     if not name or name.casefold() in (*RESERVED, *map(str.casefold, lessons)):
         raise mistake(f"the address '{name}' is not free", hint="choose another title")
-    code = language or settings.source_language
-    if code not in settings.languages:
+    lang = language or settings.source_language
+    if lang not in settings.languages:
         hint = "choose from: " + ", ".join(settings.languages)
-        raise mistake(f"the course has no language '{code}'", hint=hint)
+        raise mistake(f"the course has no language '{lang}'", hint=hint)
     existing = (Path(lesson.folder).name for lesson in lessons.values())
     folder = course / "content" / next_folder(name, existing)
     folder.mkdir()
     quoted = "'" + " ".join(title.split()).replace("'", "''") + "'"
-    source = f"source: {code}\n" * (code != settings.source_language)
-    (folder / f"{code}.md").write_text(f"---\ntitle: {quoted}\n{source}---\n\n", encoding="utf-8")
+    source = f"source: {lang}\n" * (lang != settings.source_language)
+    (folder / f"{lang}.md").write_text(f"---\ntitle: {quoted}\n{source}---\n\n", encoding="utf-8")
     (folder / "shared.jinja").write_text(_SHARED, encoding="utf-8")
-    click.echo(f"Write content/{folder.name}/{code}.md.")
+    click.echo(f"Write content/{folder.name}/{lang}.md.")
     click.echo("To keep it from students until it is ready, add 'draft: true' under its title.")

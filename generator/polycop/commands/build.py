@@ -42,7 +42,7 @@ def command(
 
     with session_of(course, verbose, exclusive=True) as session:
         outcome = build(session, Selection(*asked))
-        up_to_date.remember(course, asked, outcome.facts)
+        up_to_date.remember(course, asked, outcome.dependencies)
     show_moves(outcome.moved, limit=None if verbose else 12)
     if outcome.dropped:
         kinds = " ".join(sorted({f"--format {target.format}" for target in outcome.dropped}))

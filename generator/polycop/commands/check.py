@@ -7,7 +7,6 @@ import click
 from polycop.checks.course import Check
 from polycop.commands.console import session_of, show_moves
 from polycop.commands.options import COURSE, FORMAT, VERBOSE
-from polycop.diagnostics import Mistake
 
 
 @click.command()
@@ -32,6 +31,5 @@ def command(course: Path, twice: bool, formats: tuple[str, ...], verbose: bool) 
         check = Check(session)
         check.run(formats, twice)
         show_moves(check.moves())
-        if check.problems:
-            raise Mistake(*check.problems)
+        check.diagnostics.raise_errors()
     click.echo("No problem found.")

@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from polycop.cache.reader import quoted_line
-from polycop.diagnostics import Mistake, Problem, in_order
-from polycop.pipeline.ledger import Move
+from polycop.diagnostics import Mistake, Problem, merged
 from polycop.pipeline.publish import locked
+from polycop.pipeline.published_numbers import Move
 from polycop.pipeline.session import Session
 from polycop.read.load.course import SETTINGS
 from polycop.workers.pool import Pool
@@ -93,7 +93,7 @@ def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> It
 
 
 def report(problems: Iterable[Problem], root: Path | None) -> None:
-    ordered = in_order(problems)
+    ordered = merged(problems)
     for problem in ordered[:MAX_PROBLEMS]:
         where = click.style(f"{problem.place}: ", bold=True) if problem.place else ""
         colour = "red" if problem.severity == "error" else "yellow"
@@ -101,7 +101,7 @@ def report(problems: Iterable[Problem], root: Path | None) -> None:
         lines = [where + severity + problem.message]
         if problem.place and root and (typed := quoted_line(problem.place, root)):
             lines.append(f"  | {typed}")
-        lines += [f"  {place}: {role}" for place, role in problem.related]
+        lines += [f"  {note}" for note in problem.notes()]
         lines += [click.style("  hint: ", fg="cyan") + problem.hint] * bool(problem.hint)
         click.echo("\n".join(lines), err=True)
         if os.environ.get("GITHUB_ACTIONS") == "true":

@@ -55,22 +55,22 @@ def command(
         with Progress(root) as progress, Pool(root) as pool:
             course = Session(root, pool, progress).course
             checked(Selection(languages=languages), course)
-            codes = [code for code in course.languages if code in languages or not languages]
-            for code in codes:
-                _refuse_site(out / code, root)
+            langs = [lang for lang in course.languages if lang in languages or not languages]
+            for lang in langs:
+                _refuse_site(out / lang, root)
             path = file.relative_to(root).as_posix()
             known = folders.known_variants([out, usual], register)
             record, made = making.make(
-                lambda: Session(root, pool, progress), path, codes, seed, variants, known
+                lambda: Session(root, pool, progress), path, langs, seed, variants, known
             )
-        for note in folders.write({out / code: files for code, files in made.items()}, record):
+        for note in folders.write({out / lang: files for lang, files in made.items()}, record):
             click.echo(note)
         folders.register_codes(register, record)
     except Mistake as error:
         error.root = root
         raise
     count = f"{variants} variant" + "s" * (variants > 1)
-    click.echo(f"{os.path.relpath(out)}: {count} of seed {seed}, in {', '.join(codes)}.")
+    click.echo(f"{os.path.relpath(out)}: {count} of seed {seed}, in {', '.join(langs)}.")
 
 
 def _refuse_site(folder: Path, root: Path) -> None:

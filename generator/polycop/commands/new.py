@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from polycop import versions as libraries
-from polycop.cache.facts import files_under
+from polycop.cache.dependencies import files_under
 from polycop.diagnostics import Mistake, Place, Problem
 from polycop.resources import SHIPPED
 

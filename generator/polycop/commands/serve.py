@@ -11,7 +11,7 @@ import uvicorn
 
 from polycop.commands.console import Progress, report
 from polycop.commands.options import COURSE, VERBOSE
-from polycop.diagnostics import Mistake, Problem, in_order, mistake
+from polycop.diagnostics import Mistake, Problem, merged, mistake
 from polycop.preview.builder import PreviewBuilder
 from polycop.preview.server import INSTRUCTOR, Preview
 from polycop.read.load.course import SETTINGS
@@ -35,7 +35,7 @@ def command(course: Path, port: int, verbose: bool) -> None:
     shown: list[Problem] = []
 
     def show_new(problems: Iterable[Problem]) -> None:
-        if (ordered := in_order(problems)) != shown:
+        if (ordered := merged(problems)) != shown:
             shown[:] = ordered
             report(ordered, course)
 

@@ -43,7 +43,7 @@ _DIGITS = re.compile(r"[-−]?\d+")
 _VERBATIM: tuple[type[Element], ...] = (Choice, TableCell, Code, Recipe, InlineCode)
 
 
-class Fingerprint(Struct, frozen=True):
+class DrawIdentity(Struct, frozen=True):
     """What identifies one draw of a question. It is taken in the question's source language."""
 
     answer: Answer
@@ -57,7 +57,7 @@ class Fingerprint(Struct, frozen=True):
     statement: str
 
 
-def fingerprint(drawn: Draw, block: Node, art: Art, source: str) -> Fingerprint:
+def identify(drawn: Draw, block: Node, art: Art, source: str) -> DrawIdentity:
     """`block` has what the question refers to, and `source` is the Jinja that it came from."""
     answer, paper = answer_to(drawn), visible_to(CANDIDATE, block)
     data = sorted(set(computed_numbers(visible_to(CANDIDATE, drawn.block))))
@@ -74,7 +74,7 @@ def fingerprint(drawn: Draw, block: Node, art: Art, source: str) -> Fingerprint:
     number = block.child(NumericAnswer)
     key = (number.value, number.tolerance) if number else ()
     marking = json.encode(structs.replace(answer, value=None)).decode()
-    return Fingerprint(
+    return DrawIdentity(
         answer,
         " ".join(map(str, (*parts, *data))),
         (*sorted(others),),
@@ -84,12 +84,12 @@ def fingerprint(drawn: Draw, block: Node, art: Art, source: str) -> Fingerprint:
 
 
 def variant(
-    seed: int, number: int, prints: Sequence[Fingerprint], known: Sequence[Variant]
+    seed: int, number: int, identities: Sequence[DrawIdentity], known: Sequence[Variant]
 ) -> Variant:
     """`known` holds the papers that earlier runs made."""
-    answers, others = tuple(one.answer for one in prints), [one.others for one in prints]
-    whole = _digest([str(seed), str(number), *(one.whole for one in prints)])
-    numbers = "\n".join(one.numbers for one in prints)
+    answers, others = tuple(one.answer for one in identities), [one.others for one in identities]
+    whole = _digest([str(seed), str(number), *(one.whole for one in identities)])
+    numbers = "\n".join(one.numbers for one in identities)
     former = seeds.variant_code(seed, number, numbers)
     usual = seeds.variant_code(seed, number, numbers + repr(others)) if any(others) else former
     # A record of version 0.1 has no digest, and can only vouch for the answers.

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from polycop.cache.reader import Reader, line_of, parse_toml
-from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.course import Course, Lesson
 from polycop.document.language import Translated
 from polycop.read.load.course import load_lesson
@@ -64,7 +64,7 @@ class Exam(Struct, frozen=True):
         return PurePosixPath(self.path).stem
 
 
-def load_exam(reader: Reader, course: Course, path: str, codes: list[str]) -> Exam:
+def load_exam(reader: Reader, course: Course, path: str, langs: list[str]) -> Exam:
     """The exam, which must exist in each of these languages."""
     text = reader.text(path)
     data = parse_toml(text, path)
@@ -87,30 +87,29 @@ def load_exam(reader: Reader, course: Course, path: str, codes: list[str]) -> Ex
     if not 0 < len(file.questions) <= MAX_QUESTIONS:
         hint = f"list from 1 to {MAX_QUESTIONS}"
         raise mistake(f"the exam has {len(file.questions)} questions", place("questions"), hint)
-    problems: list[Problem] = []
+    diagnostics = Diagnostics()
 
     def translated(key: str) -> dict[str, str]:
         wording: Translated = getattr(file, key)
         if isinstance(wording, str):
-            return dict.fromkeys(codes, wording)
-        problems.extend(
-            Problem(f"'{key}' is missing in '{code}'", place(key), f'add {code} = "…"')
-            for code in codes
-            if code not in wording
+            return dict.fromkeys(langs, wording)
+        diagnostics.extend(
+            Problem(f"'{key}' is missing in '{lang}'", place(key), f'add {lang} = "…"')
+            for lang in langs
+            if lang not in wording
         )
         return wording
 
     questions: dict[str, Question] = {}
     for entry, at in zip(file.questions, _places(text, path, file.questions), strict=True):
         try:
-            question = _question(reader, course, entry, at, codes)
+            question = _question(reader, course, entry, at, langs)
             if questions.setdefault(question.name, question) is not question:
                 raise mistake(f"'{question.name}' is asked twice", hint="remove one")
         except Mistake as error:
-            problems += [one if one.place else one.asked_from(at) for one in error.problems]
+            diagnostics.extend(one.at(at) for one in error.problems)
     title, instructions = translated("title"), translated("instructions")
-    if problems:
-        raise Mistake(*problems)
+    diagnostics.raise_errors()
     return Exam(path, title, instructions, file.duration, (*questions.values(),))
 
 
@@ -126,7 +125,7 @@ def _places(text: str, path: str, entries: tuple[Any, ...]) -> list[Place]:
     return places
 
 
-def _question(reader: Reader, course: Course, data: Any, at: Place, codes: list[str]) -> Question:
+def _question(reader: Reader, course: Course, data: Any, at: Place, langs: list[str]) -> Question:
     if not isinstance(data, dict):
         raise mistake("cannot read this question", hint='write { use = "name", points = 2 }')
     try:
@@ -143,7 +142,7 @@ def _question(reader: Reader, course: Course, data: Any, at: Place, codes: list[
     else:
         hint = f'write use = "{identifier}"' if name == "bank" else suggest(name, course.lessons)
         raise mistake(f"there is no lesson '{name}'", hint=hint)
-    if missing := [code for code in codes if code not in lesson.versions]:
+    if missing := [lang for lang in langs if lang not in lesson.versions]:
         hint = f"write {lesson.folder}/{missing[0]}.md, or choose languages with --lang"
         raise mistake(f"'{entry.use}' is not translated into {', '.join(missing)}", hint=hint)
     lines = entry.lines if "lines" in data else None
@@ -153,13 +152,12 @@ def _question(reader: Reader, course: Course, data: Any, at: Place, codes: list[
 
 def _from_bank(reader: Reader, course: Course, name: str) -> Lesson:
     names = {file.parent.name for file in (reader.root / BANK).glob("*/*.md")}
-    problems: list[Problem] = []
+    diagnostics = Diagnostics()
     lesson = None
     if name in names:
         folder = f"{BANK}/{name}"
-        lesson = load_lesson(reader, course.settings, folder, f"bank/{name}", problems)
-    if problems:
-        raise Mistake(*problems)
+        lesson = load_lesson(reader, course.settings, folder, f"bank/{name}", diagnostics)
+    diagnostics.raise_errors()
     if not lesson:
         hint = suggest(name, names - {name}) + ' (A question of a lesson is "lesson/id".)'
         raise mistake(f"{BANK} has no question '{name}'", hint=hint)

@@ -23,23 +23,25 @@ from polycop.document.nodes import (
 from polycop.document.tree import Document
 from polycop.document.visibility import CANDIDATE, visible_to
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.link.numbering import counter_of
 
 #: What comes along when a question refers to it.
 _PORTABLE = (Equation, Figure)
 
 
-def detached(work: Work, lesson: Lesson, document: Document, block: Node) -> Document:
+def detached(context: OutputContext, lesson: Lesson, document: Document, block: Node) -> Document:
     """The block as a linked document, with what its statement refers to.
 
     A solution's references stay as they are: whoever marks has the handouts.
     """
-    code = document.language
+    lang = document.language
 
     def linked(owner: Lesson, whole: Document, node: Node) -> Node:
         alone = structs.replace(whole, body=Body(node.place, (node,)))
-        return documents.link(work, alone, owner, code, "instructor", whole.body).body.children[0]
+        return documents.link(context, alone, owner, lang, "instructor", whole.body).body.children[
+            0
+        ]
 
     block = linked(lesson, document, block)
     present = {(lesson.name, node.id) for node in visible_to(CANDIDATE, block).walk()}
@@ -51,13 +53,13 @@ def detached(work: Work, lesson: Lesson, document: Document, block: Node) -> Doc
             name, anchor = link.destination.lesson, link.destination.anchor
             if not anchor or (name, anchor) in present:
                 continue
-            owner = work.course.lessons.get(name, lesson)
-            whole = document if owner == lesson else documents.numbered(work, owner, code)
+            owner = context.course.lessons.get(name, lesson)
+            whole = document if owner == lesson else documents.numbered(context, owner, lang)
             target = next(node for node in whole.body.walk() if node.id == anchor)
             if not isinstance(target, _PORTABLE):
                 message = f"this question needs '{anchor}', which is not on the paper"
                 hint = "only equations, figures and tables come along: reword it, in the bank"
-                work.problems.append(Problem(message, link.place, hint))
+                context.diagnostics.add(Problem(message, link.place, hint))
                 continue
             present |= {(name, node.id) for node in target.walk()}
             shown.append(linked(owner, whole, target))
@@ -65,7 +67,7 @@ def detached(work: Work, lesson: Lesson, document: Document, block: Node) -> Doc
     end = next((i for i, node in enumerate(parts) if _is_answer(node)), len(parts))
     body = block.with_children([*parts[:end], *shown[1:], *parts[end:]])
     nothing = Title(block.place)
-    return Document(code, block.child(Title) or nothing, nothing, body, document.macros)
+    return Document(lang, block.child(Title) or nothing, nothing, body, document.macros)
 
 
 def _is_answer(node: Node) -> bool:

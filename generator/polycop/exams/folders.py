@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 
 from polycop.cache.atomic import write_atomically
-from polycop.cache.facts import digest, file_digest
+from polycop.cache.dependencies import digest, file_digest
 from polycop.diagnostics import Mistake, Place, Problem
 from polycop.document.page import Files
-from polycop.exams.records import RECORD, Record, Variant, read_record
+from polycop.exams.records import RECORD, ExamRecord, Variant, read_record
 from polycop.pipeline.publish import write_into, written_in
 
 EARLIER = "earlier"
@@ -28,13 +28,13 @@ def known_variants(outs: Iterable[Path], register: Path) -> list[Variant]:
     return [one for record in records for one in record.variants] + _registered(register)
 
 
-def register_codes(register: Path, record: Record) -> None:
+def register_codes(register: Path, record: ExamRecord) -> None:
     """Remember the codes in the course itself, since the next run may have another --out."""
     codes = (Variant(one.number, one.code, (), one.digest) for one in record.variants)
     write_atomically(register, msgspec.json.encode([*{*_registered(register), *codes}]))
 
 
-def write(folders: Mapping[Path, Files], record: Record) -> Iterator[str]:
+def write(folders: Mapping[Path, Files], record: ExamRecord) -> Iterator[str]:
     """Write each folder, and say where anything that it held has gone."""
     foreign = [path for folder, files in folders.items() for path in _foreign(folder, files)]
     if foreign:
@@ -45,7 +45,7 @@ def write(folders: Mapping[Path, Files], record: Record) -> Iterator[str]:
         yield from _write(folder, files, record)
 
 
-def _write(folder: Path, files: Files, record: Record) -> Iterator[str]:
+def _write(folder: Path, files: Files, record: ExamRecord) -> Iterator[str]:
     before, now = _digests(folder), {name: digest(data) for name, data in files.items()}
     ours = sorted({*written_in(folder), RECORD})
     found = {name: file_digest(folder / name) for name in ours if (folder / name).is_file()}
@@ -81,7 +81,7 @@ def _move_aside(folder: Path, names: list[str]) -> Path:
     return aside
 
 
-def _keep_record(folder: Path, record: Record) -> Path | None:
+def _keep_record(folder: Path, record: ExamRecord) -> Path | None:
     """Keep the record of papers that this run does not make: students may have sat them."""
     earlier = read_record(folder / RECORD)
     if not earlier or {one.code for one in earlier.variants} <= {v.code for v in record.variants}:

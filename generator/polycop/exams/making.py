@@ -17,14 +17,14 @@ from polycop.document.nodes import Body, Paragraph, Quiz, Title
 from polycop.document.page import Files, Page
 from polycop.document.tree import Document
 from polycop.exams import marking, records, sampling, variety
-from polycop.exams.codes import Fingerprint, fingerprint, variant
+from polycop.exams.codes import DrawIdentity, identify, variant
 from polycop.exams.definition import Exam, Question, load_exam
 from polycop.exams.detaching import detached, renumbered
 from polycop.exams.rounding import rounding_problems
 from polycop.pipeline import documents, handouts, pages
 from polycop.pipeline.artwork import make_art
+from polycop.pipeline.context import OutputContext, make_in_parallel
 from polycop.pipeline.session import Session
-from polycop.pipeline.work import Work, for_each
 from polycop.workers.jobs import Task
 from polycop.write import moodle
 from polycop.write.exam import printable
@@ -40,7 +40,7 @@ class _Drawn(Struct, frozen=True):
     """One question of one variant, found sound."""
 
     draw: sampling.Draw
-    fingerprint: Fingerprint
+    identity: DrawIdentity
     should_vary: bool
 
 
@@ -48,7 +48,7 @@ class _Made(Struct, frozen=True):
     """One variant in one language."""
 
     variant: records.Variant
-    fingerprints: list[Fingerprint]
+    identities: list[DrawIdentity]
     should_vary: list[bool]
     title: str
     #: "papers" and "keys".
@@ -60,15 +60,15 @@ class _Made(Struct, frozen=True):
 def make(
     new_session: Callable[[], Session],
     path: str,
-    codes: list[str],
+    langs: list[str],
     seed: int,
     count: int,
     known: Sequence[records.Variant] = (),
-) -> tuple[records.Record, dict[str, Files]]:
+) -> tuple[records.ExamRecord, dict[str, Files]]:
     """The run's record, and the files of each language. `known` lists earlier runs' papers."""
     session = new_session()
-    exam = load_exam(Reader(session.facts), session.course, path, codes)
-    made: dict[str, list[_Made]] = {code: [] for code in codes}
+    exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
+    made: dict[str, list[_Made]] = {lang: [] for lang in langs}
     # The first variant goes alone, so that a mistake shows at once, and once.
     starts = [1, *range(2, count + 1, BATCH), count + 1]
     for start, stop in pairwise(starts):
@@ -76,36 +76,40 @@ def make(
             session = new_session()
             # The old one is a cycle, which the collector would be slow to find by itself.
             gc.collect()
-        items = list(product(range(start, stop), codes))
-        batch = for_each(
-            session, items, lambda work, item: _variant(work, exam, seed, *item, known)
+        items = list(product(range(start, stop), langs))
+        batch = make_in_parallel(
+            session, items, lambda context, item: _variant(context, exam, seed, *item, known)
         )
-        for (_, code), one in zip(items, batch, strict=True):
-            made[code].append(one)
-    papers = made[codes[0]]
-    prints = [one.fingerprints for one in papers]
-    session.report_warnings(list(variety.repetitions(exam, prints, papers[0].should_vary)))
+        for (_, lang), one in zip(items, batch, strict=True):
+            made[lang].append(one)
+    papers = made[langs[0]]
+    identities = [one.identities for one in papers]
+    session.diagnostics.extend(variety.repetitions(exam, identities, papers[0].should_vary))
     variants = tuple(one.variant for one in papers)
-    record = records.Record(records.RECORD_FORMAT, exam.name, seed, variants)
-    gathered = for_each(session, codes, lambda work, code: _gather(work, made[code], code))
+    record = records.ExamRecord(records.RECORD_FORMAT, exam.name, seed, variants)
+    gathered = make_in_parallel(
+        session, langs, lambda context, lang: _gather(context, made[lang], lang)
+    )
     session.cache.trim()
     kept = {records.RECORD: record.encoded()}
-    return record, {code: files | kept for code, files in zip(codes, gathered, strict=True)}
+    return record, {lang: files | kept for lang, files in zip(langs, gathered, strict=True)}
 
 
 def dry_run(session: Session, path: str, printed: bool) -> None:
     """Make the first variant in every language, only to raise its problems."""
-    codes = list(session.course.languages)
-    exam = load_exam(Reader(session.facts), session.course, path, codes)
-    for_each(session, codes, lambda work, code: _variant(work, exam, 1, 1, code, (), printed))
+    langs = list(session.course.languages)
+    exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
+    make_in_parallel(
+        session, langs, lambda context, lang: _variant(context, exam, 1, 1, lang, (), printed)
+    )
 
 
 def _variant(
-    work: Work,
+    context: OutputContext,
     exam: Exam,
     seed: int,
     number: int,
-    code: str,
+    lang: str,
     known: Sequence[records.Variant],
     printed: bool = True,
 ) -> _Made:
@@ -114,30 +118,34 @@ def _variant(
     for question in exam.questions:
         try:
             draw = partial(_draw, question=question, seed=seed, number=number)
-            draws.append(drawn := work.shared(("draw", exam.path, question.name, number), draw))
-            questions.append(_paper_question(work, drawn.draw, code, counts))
+            draws.append(drawn := context.shared(("draw", exam.path, question.name, number), draw))
+            questions.append(_paper_question(context, drawn.draw, lang, counts))
         except Mistake as error:
             role = ((question.place, f"asked here, in variant {number}"),)
-            work.problems += [
-                one
-                if one.place == question.place
-                else structs.replace(one, related=one.related + role)
-                for one in error.problems
-            ]
-    heading = work.shared(("exam", exam.path, code), lambda work: _heading(work, exam, code))
-    work.stop_if_faulty()
-    prints = [one.fingerprint for one in draws]
-    recorded = variant(seed, number, prints, [one for one in known if one.number == number])
+            context.diagnostics.extend(
+                [
+                    one
+                    if one.place == question.place
+                    else structs.replace(one, related=one.related + role)
+                    for one in error.problems
+                ]
+            )
+    heading = context.shared(
+        ("exam", exam.path, lang), lambda context: _heading(context, exam, lang)
+    )
+    context.diagnostics.raise_errors()
+    identities = [one.identity for one in draws]
+    recorded = variant(seed, number, identities, [one for one in known if one.number == number])
     name = recorded.code
     paper = Paper(heading, exam.duration, name, (*questions,))
     pdfs = {}
     for folder in ("papers", "keys") if printed else ():
-        request = printable(paper, pages.theme(work), is_key=folder == "keys")
-        label, shown = f"{code}/{folder}/{name}", [one.page for one in questions]
-        pdfs[folder] = handouts.print_pdf(work, request, label, Place(exam.path), shown)
+        request = printable(paper, pages.theme(context), is_key=folder == "keys")
+        label, shown = f"{lang}/{folder}/{name}", [one.page for one in questions]
+        pdfs[folder] = handouts.print_pdf(context, request, label, Place(exam.path), shown)
     return _Made(
         recorded,
-        prints,
+        identities,
         [one.should_vary for one in draws],
         heading.art.text(heading.document.title),
         pdfs,
@@ -146,55 +154,53 @@ def _variant(
     )
 
 
-def _draw(work: Work, question: Question, seed: int, number: int) -> _Drawn:
+def _draw(context: OutputContext, question: Question, seed: int, number: int) -> _Drawn:
     """Judge the question in its source language, so that --lang changes no code."""
-    drawn, code = sampling.draw(work, question, seed, number), question.lesson.source
-    document = detached(work, question.lesson, *sampling.translation(work, drawn, code))
-    block, source = document.body, sampling.source_of(work, drawn)
+    drawn, lang = sampling.draw(context, question, seed, number), question.lesson.source
+    document = detached(context, question.lesson, *sampling.translation(context, drawn, lang))
+    block, source = document.body, sampling.source_of(context, drawn)
     own = drawn.block if question.id else None
-    work.problems += rounding_problems(block, own, computes_ticks="tick(" in source)
-    art = make_art(work, [block], work.course.languages[code], document.macros, False)
-    work.stop_if_faulty()
-    return _Drawn(drawn, fingerprint(drawn, block, art, source), variety.is_drawn(question, source))
+    context.diagnostics.extend(rounding_problems(block, own, computes_ticks="tick(" in source))
+    art = make_art(context, [block], context.course.languages[lang], document.macros, False)
+    context.diagnostics.raise_errors()
+    return _Drawn(drawn, identify(drawn, block, art, source), variety.is_drawn(question, source))
 
 
 def _paper_question(
-    work: Work, drawn: sampling.Draw, code: str, counts: Counter[tuple[str, str]]
+    context: OutputContext, drawn: sampling.Draw, lang: str, counts: Counter[tuple[str, str]]
 ) -> PaperQuestion:
-    question, own = drawn.question, Work(work.session)
-    try:
-        document = detached(own, question.lesson, *sampling.translation(own, drawn, code))
+    question, own = drawn.question, OutputContext(context.session)
+    with own.diagnostics.raising():
+        document = detached(own, question.lesson, *sampling.translation(own, drawn, lang))
         document = renumbered(document, question.lesson, counts)
-        page = pages.prepare(own, document, code, "instructor")
-    except Mistake as error:
-        raise Mistake(*own.problems, *error.problems) from None
+        page = pages.prepare(own, document, lang, "instructor")
     usual = 0 if isinstance(drawn.block, Quiz) else EXERCISE_LINES
     lines = usual if question.lines is None else question.lines
     return PaperQuestion(question.name, page, question.points, lines, drawn.order, question.shuffle)
 
 
-def _heading(work: Work, exam: Exam, code: str) -> Page:
-    language, place = work.course.languages[code], Place(exam.path)
+def _heading(context: OutputContext, exam: Exam, lang: str) -> Page:
+    language, place = context.course.languages[lang], Place(exam.path)
     paragraphs = (
-        Paragraph(place, documents.line(work, text.strip(), place, language).children)
-        for text in re.split(r"\n\s*\n", exam.instructions[code])
+        Paragraph(place, documents.line(context, text.strip(), place, language).children)
+        for text in re.split(r"\n\s*\n", exam.instructions[lang])
         if text.strip()
     )
-    title = documents.line(work, exam.title[code], place, language)
-    document = Document(code, title, Title(place), Body(place, (*paragraphs,)))
-    document = documents.link_apart(work, document, "instructor", posixpath.dirname(exam.path))
-    return pages.prepare(work, document, code, "instructor")
+    title = documents.line(context, exam.title[lang], place, language)
+    document = Document(lang, title, Title(place), Body(place, (*paragraphs,)))
+    document = documents.link_apart(context, document, "instructor", posixpath.dirname(exam.path))
+    return pages.prepare(context, document, lang, "instructor")
 
 
-def _gather(work: Work, made: list[_Made], code: str) -> Files:
-    title, language = made[0].title, work.course.languages[code]
+def _gather(context: OutputContext, made: list[_Made], lang: str) -> Files:
+    title, language = made[0].title, context.course.languages[lang]
     papers = {one.variant.code: one.pdfs["papers"] for one in made}
-    bundle = work.start(BIND, {"title": title, "papers": papers}, f"PDF {code}/papers.pdf")
+    bundle = context.start(BIND, {"title": title, "papers": papers}, f"PDF {lang}/papers.pdf")
     files = {
         f"{folder}/{one.variant.code}.pdf": pdf for one in made for folder, pdf in one.pdfs.items()
     }
     return files | {
         "answers.csv": marking.table((row for one in made for row in one.rows), language),
-        "moodle.xml": moodle.quiz(f"{title} ({code})", [one.questions for one in made]),
+        "moodle.xml": moodle.quiz(f"{title} ({lang})", [one.questions for one in made]),
         "papers.pdf": bundle(),
     }

@@ -48,7 +48,7 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     former_code: str = ""
 
 
-class Record(Struct, frozen=True):
+class ExamRecord(Struct, frozen=True):
     format: int
     exam: str
     seed: int
@@ -58,10 +58,10 @@ class Record(Struct, frozen=True):
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
 
-def read_record(path: Path) -> Record | None:
+def read_record(path: Path) -> ExamRecord | None:
     """None if there is no such file, or if it is not a record."""
     try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Record)
+        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=ExamRecord)
     except (OSError, UnicodeError, msgspec.DecodeError):
         return None
 

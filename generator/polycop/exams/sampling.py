@@ -12,7 +12,7 @@ from polycop.document.tree import Document, is_like, own_text
 from polycop.exams import seeds
 from polycop.exams.definition import Question
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.expand.functions import FalseClaim
 from polycop.translations.parity import parity_problems
 
@@ -35,11 +35,11 @@ class Draw(Struct, frozen=True):
     order: tuple[int, ...]
 
 
-def draw(work: Work, question: Question, seed: int, variant: int) -> Draw:
+def draw(context: OutputContext, question: Question, seed: int, variant: int) -> Draw:
     for attempt in range(1, MAX_TRIES + 1):
         own = None if question.id else seeds.question_seed(seed, variant, question.name, attempt)
         try:
-            _, block = _read(work, question, own, question.lesson.source)
+            _, block = _read(context, question, own, question.lesson.source)
         except Mistake as error:
             problems = error.problems
             # Whatever else went wrong may follow from what the claim is there to rule out.
@@ -54,9 +54,9 @@ def draw(work: Work, question: Question, seed: int, variant: int) -> Draw:
     raise Mistake(Problem(message, question.place, hint, related))
 
 
-def translation(work: Work, drawn: Draw, code: str) -> tuple[Document, Block | Quiz]:
+def translation(context: OutputContext, drawn: Draw, lang: str) -> tuple[Document, Block | Quiz]:
     """The numbered document that holds the drawn question in one language, and its block."""
-    document, block = _read(work, drawn.question, drawn.seed, code)
+    document, block = _read(context, drawn.question, drawn.seed, lang)
     if _marking(block) != _marking(drawn.block):
         related = ((drawn.block.place, "the source"),)
         message = "this question's answer differs from its source's"
@@ -64,33 +64,36 @@ def translation(work: Work, drawn: Draw, code: str) -> tuple[Document, Block | Q
     return document, block
 
 
-def source_of(work: Work, drawn: Draw) -> str:
+def source_of(context: OutputContext, drawn: Draw) -> str:
     """The question as its author typed it. Of a lesson, only the lines that it comes from."""
     lesson = drawn.question.lesson
     if not drawn.question.id:
         paths = (lesson.version(lesson.source).path, f"{lesson.folder}/shared.jinja")
-        return "\n".join(map(work.reader.text, filter(work.reader.exists, paths)))
+        return "\n".join(map(context.reader.text, filter(context.reader.exists, paths)))
     lines: dict[str, list[int]] = {}
     for node in drawn.block.walk():
         lines.setdefault(node.place.path, []).append(node.place.line)
     return "\n".join(
         line
         for path, numbers in lines.items()
-        for line in work.reader.text(path).split("\n")[min(numbers) - 1 : max(numbers)]
+        for line in context.reader.text(path).split("\n")[min(numbers) - 1 : max(numbers)]
     )
 
 
 def _read(
-    work: Work, question: Question, seed: int | None, code: str
+    context: OutputContext, question: Question, seed: int | None, lang: str
 ) -> tuple[Document, Block | Quiz]:
     lesson = question.lesson
-    trial = Work(work.session) if seed is None else Work(work.session, seed=seed)
-    document = documents.numbered(trial, lesson, code)
-    problems = trial.problems
-    if not problems and seed is not None and code != lesson.source:
-        problems = parity_problems(trial, lesson, code)
-    if problems:
-        raise Mistake(*problems)
+    trial = (
+        OutputContext(context.session)
+        if seed is None
+        else OutputContext(context.session, seed=seed)
+    )
+    document = documents.numbered(trial, lesson, lang)
+    trial.diagnostics.raise_errors()
+    if seed is not None and lang != lesson.source:
+        trial.diagnostics.extend(parity_problems(trial, lesson, lang))
+        trial.diagnostics.raise_errors()
     block = _block(question, document)
     _check_choices(choices_of(block))
     return document, block

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from polycop.diagnostics import Place, Problem
-from polycop.exams.codes import Fingerprint
+from polycop.exams.codes import DrawIdentity
 from polycop.exams.definition import Exam, Question
 
 #: A question with this many versions is varied enough for any room.
@@ -17,14 +17,14 @@ def is_drawn(question: Question, source: str) -> bool:
 
 
 def repetitions(
-    exam: Exam, papers: Sequence[Sequence[Fingerprint]], drawn: Sequence[bool]
+    exam: Exam, papers: Sequence[Sequence[DrawIdentity]], drawn: Sequence[bool]
 ) -> Iterator[Problem]:
     """`drawn` tells, for each question, whether it should vary."""
     count = len(papers)
-    for question, varies, prints in zip(
+    for question, varies, identities in zip(
         exam.questions, drawn, zip(*papers, strict=True), strict=True
     ):
-        versions = len({one.statement for one in prints})
+        versions = len({one.statement for one in identities})
         if not varies or versions >= ENOUGH or versions * 2 > count:
             continue
         if versions == 1:

@@ -13,13 +13,13 @@ from polycop.document.page import Art
 from polycop.document.tree import is_like
 from polycop.pipeline import tasks
 from polycop.pipeline.attachments import attach
+from polycop.pipeline.context import OutputContext
 from polycop.pipeline.slider_runs import Results, start_sliders
-from polycop.pipeline.work import Work
 from polycop.read.load.labels import load_labels
 
 
 def make_art(
-    work: Work,
+    context: OutputContext,
     roots: Iterable[Node],
     language: Language,
     macros: tuple[str, ...],
@@ -28,53 +28,55 @@ def make_art(
     """Everything is started before anything is waited for, so that all cores have work."""
     nodes = [node for root in roots for node in root.walk()]
     art = Art()
-    plots = [(node, _start_sliders(work, node.call)) for node in nodes if isinstance(node, Plot)]
+    plots = [(node, _start_sliders(context, node.call)) for node in nodes if isinstance(node, Plot)]
     formulas = [(n, (n.tex, isinstance(n, Equation))) for n in nodes if isinstance(n, Math)]
     typeset = {
-        key: _typeset(work, *key, macros, language)
+        key: _typeset(context, *key, macros, language)
         for key in dict.fromkeys(key for _, key in formulas)
     }
     drawn = [
         (
             plot,
-            work.attempt(plot.place, partial(_draw, work, plot.call, runs, language, art, narrow)),
+            context.attempt(
+                plot.place, partial(_draw, context, plot.call, runs, language, art, narrow)
+            ),
         )
         for plot, runs in plots
     ]
     for node, key in formulas:
-        if key not in art.formulas and (formula := work.attempt(node.place, typeset[key])):
+        if key not in art.formulas and (formula := context.attempt(node.place, typeset[key])):
             art.formulas[key] = formula
     for plot, wait in drawn:
-        if wait and (drawing := work.attempt(plot.place, wait)):
+        if wait and (drawing := context.attempt(plot.place, wait)):
             art.drawings[msgpack.encode(plot.call)] = drawing
-    attach(work, nodes, art)
-    _require_alts(work, nodes, art, language)
+    attach(context, nodes, art)
+    _require_alts(context, nodes, art, language)
     return art
 
 
 def _typeset(
-    work: Work, tex: str, display: bool, macros: tuple[str, ...], language: Language
+    context: OutputContext, tex: str, display: bool, macros: tuple[str, ...], language: Language
 ) -> Callable[[], Formula]:
     request = FormulaRequest(tex, display, "" if tex.isascii() else language.code)
     label = f"formula ${' '.join(tex.split())[:60]}$"
-    wait = work.start(tasks.TYPESET, request, label)
+    wait = context.start(tasks.TYPESET, request, label)
 
     def formula() -> Formula:
         try:
             return wait()
         except Mistake:
             # The names only improve a hint, and would keep lessons from sharing their formulas.
-            return work.start(tasks.TYPESET, structs.replace(request, macros=macros), label)()
+            return context.start(tasks.TYPESET, structs.replace(request, macros=macros), label)()
 
     return formula
 
 
-def _start_sliders(work: Work, call: PlotCall) -> Callable[[], Results]:
-    return start_sliders(work, call.exploration) if call.exploration else lambda: ((), ())
+def _start_sliders(context: OutputContext, call: PlotCall) -> Callable[[], Results]:
+    return start_sliders(context, call.exploration) if call.exploration else lambda: ((), ())
 
 
 def _draw(
-    work: Work,
+    context: OutputContext,
     call: PlotCall,
     sliders: Callable[[], Results],
     language: Language,
@@ -82,19 +84,19 @@ def _draw(
     narrow: bool,
 ) -> Callable[[], Drawing]:
     topic, _, function = call.name.partition(".")
-    labels = load_labels(work.reader, topic, language)
+    labels = load_labels(context.reader, topic, language)
     art.alts[call.name] = labels.alts.get(function, "")
     positions, printed = sliders()
     request = DrawRequest(
         call, language.code, language.typography, labels.words, positions, printed, narrow
     )
-    return work.start(tasks.DRAW, request, f"plot {call.name} ({language.code})")
+    return context.start(tasks.DRAW, request, f"plot {call.name} ({language.code})")
 
 
-def _require_alts(work: Work, nodes: list[Node], art: Art, language: Language) -> None:
+def _require_alts(context: OutputContext, nodes: list[Node], art: Art, language: Language) -> None:
     """A caption can stand in for a text alternative. A bare plot has none."""
     captioned = {id(child) for node in nodes if is_like(node, "figure") for child in node.children}
     for node in nodes:
         if isinstance(node, Plot) and id(node) not in captioned and not art.alt(node):
             hint = f'add alt="…", or describe it under [{language.code}.alt] in labels.toml'
-            work.problems.append(Problem("this plot has no text alternative", node.place, hint))
+            context.diagnostics.add(Problem("this plot has no text alternative", node.place, hint))

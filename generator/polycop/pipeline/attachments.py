@@ -16,7 +16,7 @@ from polycop.document.nodes import Node
 from polycop.document.page import Art
 from polycop.document.pictures import Checked
 from polycop.document.tree import file_of
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.link.files import publishable
 from polycop.read.link.markup import addresses_in
 from polycop.workers.jobs import Task
@@ -26,7 +26,7 @@ CHECK = Task("polycop.engines.pictures.task:check", Checked)
 MAX_NESTING = 4
 
 
-def attach(work: Work, nodes: Iterable[Node], art: Art) -> None:
+def attach(context: OutputContext, nodes: Iterable[Node], art: Art) -> None:
     """Fill `art.files` and `art.pictures`."""
     started: dict[str, tuple[Node, Callable[[], tuple[str, bytes]] | None]] = {}
     for node in nodes:
@@ -34,26 +34,28 @@ def attach(work: Work, nodes: Iterable[Node], art: Art) -> None:
             continue
         path = file.path
         if path not in art.files:
-            art.files[path] = work.attempt(node.place, partial(work.reader.binary, path)) or b""
-            work.problems += _missing_parts(node, file, art.files[path])
+            art.files[path] = (
+                context.attempt(node.place, partial(context.reader.binary, path)) or b""
+            )
+            context.diagnostics.extend(_missing_parts(node, file, art.files[path]))
         if file.use == "picture" and path not in started:
-            started[path] = (node, work.attempt(node.place, partial(_start, work, path)))
+            started[path] = (node, context.attempt(node.place, partial(_start, context, path)))
     for path, (node, wait) in started.items():
-        if wait and (picture := work.attempt(node.place, wait)):
+        if wait and (picture := context.attempt(node.place, wait)):
             suffix, data = picture
             is_fitting = path.lower().replace(".jpeg", ".jpg").endswith(suffix)
             art.pictures[path] = path if is_fitting else path + suffix
             art.files[art.pictures[path]] = data
 
 
-def _start(work: Work, path: str, depth: int = 0) -> Callable[[], tuple[str, bytes]]:
+def _start(context: OutputContext, path: str, depth: int = 0) -> Callable[[], tuple[str, bytes]]:
     """The returned function waits for the picture's right suffix and its contents."""
     if depth > MAX_NESTING:
         raise mistake(f"{path} is nested too deeply", hint="check that it does not show itself")
-    data = work.reader.binary(path)
+    data = context.reader.binary(path)
 
     def start(embedded: dict[str, str]) -> Callable[[], Checked]:
-        return work.start(CHECK, (data, embedded), f"picture {path}")
+        return context.start(CHECK, (data, embedded), f"picture {path}")
 
     def named(wait: Callable[[], Checked]) -> Checked:
         try:
@@ -63,8 +65,8 @@ def _start(work: Work, path: str, depth: int = 0) -> Callable[[], tuple[str, byt
             raise Mistake(*told) from None
 
     def inlined(address: str) -> str:
-        inner = publishable(work.reader, posixpath.dirname(path), unquote(address))
-        suffix, content = _start(work, inner, depth + 1)()
+        inner = publishable(context.reader, posixpath.dirname(path), unquote(address))
+        suffix, content = _start(context, inner, depth + 1)()
         kind = mimetypes.types_map.get(suffix, f"image/{suffix[1:]}")
         return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 

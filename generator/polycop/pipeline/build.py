@@ -7,17 +7,17 @@ from pathlib import Path
 
 from msgspec import Struct, msgpack
 
-from polycop.cache.facts import GENERATOR, digest, file_digest
+from polycop.cache.dependencies import GENERATOR, digest, file_digest
 from polycop.cache.store import Entry
 from polycop.diagnostics import mistake, suggest
 from polycop.document.course import EDITIONS, Course
 from polycop.document.page import Files
-from polycop.pipeline import ledger, publish, tasks
+from polycop.pipeline import publish, published_numbers, tasks
+from polycop.pipeline.context import OutputContext, make_in_parallel
 from polycop.pipeline.formats import OUTPUTS
-from polycop.pipeline.secrecy import require_agreement
+from polycop.pipeline.privacy import check_private_blocks
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
-from polycop.pipeline.work import Work, for_each
 
 #: A build that ran fewer jobs cannot have filled the cache.
 _TRIM_AFTER = 200
@@ -45,8 +45,8 @@ class Selection(Struct, frozen=True):
 class Receipt(Struct, frozen=True):
     """What an output was made from, and the digests of its files."""
 
-    context: str
-    facts: dict[str, str]
+    configuration: str
+    dependencies: dict[str, str]
     files: dict[str, str]
 
 
@@ -55,17 +55,17 @@ class Outcome(Struct, frozen=True):
     current: list[Target]
     #: Out of date and not asked for, so removed: stale numbers must not stay published.
     dropped: list[Target]
-    moved: list[ledger.Move]
+    moved: list[published_numbers.Move]
     #: All that the build read and wrote.
-    facts: dict[str, str]
+    dependencies: dict[str, str]
 
 
-def make(work: Work, target: Target, available: Collection[Target]) -> Files:
+def make(context: OutputContext, target: Target, available: Collection[Target]) -> Files:
     module, _, function = OUTPUTS[target.kind].maker.partition(":")
     with _IMPORTING:
         maker = getattr(importlib.import_module(f"polycop.pipeline.{module}"), function)
-    files: Files = maker(work, target, _downloads(target, available))
-    work.stop_if_faulty()
+    with context.diagnostics.raising():
+        files: Files = maker(context, target, _downloads(target, available))
     return files
 
 
@@ -86,8 +86,10 @@ def build(session: Session, selection: Selection) -> Outcome:
     outcome = Outcome([], [], [], [], {})
     # Pages come last, because they link to the downloads that remain.
     for target in sorted(targets, key=lambda target: target.format == "html"):
-        context = context_of(session, target, available)
-        if _is_current(session, receipts.get(_name(target)), context, folders[target.edition]):
+        configuration = configuration_of(session, target, available)
+        if _is_current(
+            session, receipts.get(_name(target)), configuration, folders[target.edition]
+        ):
             outcome.current.append(target)
         elif selection.includes(target) or target.format == "html":
             outcome.made.append(target)
@@ -98,19 +100,23 @@ def build(session: Session, selection: Selection) -> Outcome:
     if handouts := {target.path for target in outcome.made if target.format == "pdf"}:
         session.jobs.warm(tasks.PRINT, workers=min(len(handouts), 2))
 
-    def make_with_receipt(work: Work, target: Target) -> tuple[Target, Files]:
-        files = make(work, target, available)
+    def make_with_receipt(context: OutputContext, target: Target) -> tuple[Target, Files]:
+        files = make(context, target, available)
         receipts[_name(target)] = Receipt(
-            context_of(session, target, available),
-            work.reader.seen,
+            configuration_of(session, target, available),
+            context.reader.dependencies,
             {name: digest(data) for name, data in files.items()},
         )
         return target, files
 
     stale = set(outcome.made)
-    made = for_each(session, [target for target in targets if target in stale], make_with_receipt)
-    require_agreement(session, available)
-    outcome.moved.extend(ledger.moves(folders["instructor"], [files for _, files in made]))
+    made = make_in_parallel(
+        session, [target for target in targets if target in stale], make_with_receipt
+    )
+    check_private_blocks(session, available)
+    outcome.moved.extend(
+        published_numbers.moves(folders["instructor"], [files for _, files in made])
+    )
     publish.swap_in(
         {
             folder: (
@@ -128,23 +134,23 @@ def build(session: Session, selection: Selection) -> Outcome:
     kept = {target: receipts[_name(target)] for target in available}
     if made:
         named = {_name(target): receipt for target, receipt in kept.items()}
-        standing = {GENERATOR: session.facts[GENERATOR]}
-        session.cache.put("receipts", Entry(standing, msgpack.encode(named)))
+        global_dependencies = {GENERATOR: session.fingerprints[GENERATOR]}
+        session.cache.put("receipts", Entry(global_dependencies, msgpack.encode(named)))
     if session.jobs.ran > _TRIM_AFTER:
         session.cache.trim()
-    outcome.facts.update(_all_facts(session, kept))
+    outcome.dependencies.update(_all_dependencies(session, kept))
     return outcome
 
 
-def _all_facts(session: Session, receipts: dict[Target, Receipt]) -> dict[str, str]:
+def _all_dependencies(session: Session, receipts: dict[Target, Receipt]) -> dict[str, str]:
     everything = session.reader
-    everything.adopt(session.standing)
+    everything.adopt(session.global_dependencies)
     for target, receipt in receipts.items():
         prefix = f"file:build/{target.edition}/"
-        everything.adopt(receipt.facts)
+        everything.adopt(receipt.dependencies)
         everything.adopt({prefix + name: known for name, known in receipt.files.items()})
     everything.depend(*(f"file:build/{edition}/{publish.MANIFEST}" for edition in EDITIONS))
-    return everything.seen
+    return everything.dependencies
 
 
 def checked(selection: Selection, course: Course) -> Selection:
@@ -162,16 +168,18 @@ def checked(selection: Selection, course: Course) -> Selection:
 
 def _receipts(session: Session) -> dict[str, Receipt]:
     entry = session.cache.get("receipts")
-    if not entry or session.facts.first_change(entry.facts):
+    if not entry or session.fingerprints.first_change(entry.dependencies):
         return {}
     return msgpack.decode(entry.payload, type=dict[str, Receipt])
 
 
-def _is_current(session: Session, receipt: Receipt | None, context: str, folder: Path) -> bool:
+def _is_current(
+    session: Session, receipt: Receipt | None, configuration: str, folder: Path
+) -> bool:
     return (
         receipt is not None
-        and receipt.context == context
-        and not session.facts.first_change(receipt.facts)
+        and receipt.configuration == configuration
+        and not session.fingerprints.first_change(receipt.dependencies)
         and all(file_digest(folder / name) == known for name, known in receipt.files.items())
     )
 
@@ -180,13 +188,18 @@ def _downloads(target: Target, available: Collection[Target]) -> dict[str, str]:
     return {other.kind: other.path for other in target.offered() if other in available}
 
 
-def context_of(session: Session, target: Target, available: Collection[Target]) -> str:
+def configuration_of(session: Session, target: Target, available: Collection[Target]) -> str:
     outdated = [
         name
-        for name, code in session.course.outdated
-        if code == target.language and (name == target.lesson or target.kind == "book")
+        for name, lang in session.course.outdated
+        if lang == target.language and (name == target.lesson or target.kind == "book")
     ]
-    shared = (session.course_digest, session.standing, outdated, _downloads(target, available))
+    shared = (
+        session.course_digest,
+        session.global_dependencies,
+        outdated,
+        _downloads(target, available),
+    )
     return digest(msgpack.encode(shared))
 
 

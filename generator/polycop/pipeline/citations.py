@@ -8,35 +8,37 @@ from polycop.document.citation import KEY, Citation
 from polycop.document.course import BIBLIOGRAPHY
 from polycop.document.language import Language
 from polycop.pipeline import tasks
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.link.citations import Citer
-from polycop.read.link.labels import Labels
+from polycop.read.link.labels import CitationLabels
 
 _MENTION = re.compile(f"@({KEY})")
 
 
-def citer_for(work: Work, language: Language, ids: Callable[[], list[str]]) -> Citer:
+def citer_for(context: OutputContext, language: Language, ids: Callable[[], list[str]]) -> Citer:
     """Nothing is read until a work is cited, and other lessons only if it has a namesake."""
 
     def letter(citation: Citation) -> str:
-        labels = work.shared("labels", lambda work: Labels(_works(work).values()))
-        return labels.letter(citation, lambda: work.shared("mentioned", _mentioned))
+        labels = context.shared("labels", lambda context: CitationLabels(_works(context).values()))
+        return labels.letter(citation, lambda: context.shared("mentioned", _mentioned))
 
-    return Citer(language, lambda: _works(work), letter, ids)
+    return Citer(language, lambda: _works(context), letter, ids)
 
 
-def _works(work: Work) -> dict[str, Citation]:
-    def compute(work: Work) -> dict[str, Citation]:
-        if not work.reader.exists(BIBLIOGRAPHY):
+def _works(context: OutputContext) -> dict[str, Citation]:
+    def compute(context: OutputContext) -> dict[str, Citation]:
+        if not context.reader.exists(BIBLIOGRAPHY):
             return {}
-        return work.start(tasks.BIBLIOGRAPHY, work.reader.text(BIBLIOGRAPHY), BIBLIOGRAPHY)()
+        return context.start(tasks.BIBLIOGRAPHY, context.reader.text(BIBLIOGRAPHY), BIBLIOGRAPHY)()
 
-    return work.shared("bibliography", compute)
+    return context.shared("bibliography", compute)
 
 
-def _mentioned(work: Work) -> frozenset[str]:
+def _mentioned(context: OutputContext) -> frozenset[str]:
     """Every key that a source of the course spells out, in any language and edition."""
-    texts = (work.reader.binary(path).decode(errors="replace") for path in _sources(work.reader))
+    texts = (
+        context.reader.binary(path).decode(errors="replace") for path in _sources(context.reader)
+    )
     return frozenset(key for text in texts for key in _MENTION.findall(text))
 
 

@@ -27,7 +27,7 @@ from polycop.document.tree import Document, plain_text
 from polycop.document.typography import folded, polish, polish_text
 from polycop.document.visibility import audience_of, visible_to
 from polycop.pipeline.citations import citer_for
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.expand.expander import expand
 from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
@@ -40,54 +40,67 @@ from polycop.read.parse.formulas import finish_formulas
 from polycop.read.parse.macros import course_macros, take_definitions
 
 
-def read(work: Work, version: Version, variables: Mapping[str, Any] | None = None) -> Document:
+def read(
+    context: OutputContext, version: Version, variables: Mapping[str, Any] | None = None
+) -> Document:
     """One file, with its private blocks, not yet numbered."""
-    language = work.course.languages[version.language]
-    expansion = expand(version.path, language, work.reader, work, work.problems, variables)
-    macros = Macros(_course_macros(work))
-    body = parse(expansion, work.course.blocks, work.problems)
-    body = take_definitions(body, macros, work.problems)
-    body = _with_formulas(work, body, macros, language, version.path)
-    title, summary = _front(work, version, macros)
+    language = context.course.languages[version.language]
+    expansion = expand(
+        version.path, language, context.reader, context, context.diagnostics, variables
+    )
+    macros = Macros(_course_macros(context))
+    body = parse(expansion, context.course.blocks, context.diagnostics)
+    body = take_definitions(body, macros, context.diagnostics)
+    body = _with_formulas(context, body, macros, language, version.path)
+    title, summary = _front(context, version, macros)
     body = polish(body, language.typography)
     return Document(language.code, title, summary, body, (*macros.defined,), expansion.computed)
 
 
-def numbered(work: Work, lesson: Lesson, code: str) -> Document:
-    version, variables = lesson.version(code), work.variables
+def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
+    version, variables = lesson.version(lang), context.variables
 
-    def compute(work: Work) -> Document:
-        document = read(work, version, variables)
-        return structs.replace(document, body=number(document.body, lesson.number, work.problems))
+    def compute(context: OutputContext) -> Document:
+        document = read(context, version, variables)
+        return structs.replace(
+            document, body=number(document.body, lesson.number, context.diagnostics)
+        )
 
-    return work.shared(("numbered", version.path, *variables.items()), compute)
+    return context.shared(("numbered", version.path, *variables.items()), compute)
 
 
-def linked(work: Work, lesson: Lesson, code: str, edition: Edition) -> Document:
+def linked(context: OutputContext, lesson: Lesson, lang: str, edition: Edition) -> Document:
     """A lesson as the readers of one edition get it."""
-    document = numbered(work, lesson, code)
-    body = visible_to(audience_of(work.course, lesson, edition), document.body)
-    return link(work, structs.replace(document, body=body), lesson, code, edition, document.body)
+    document = numbered(context, lesson, lang)
+    body = visible_to(audience_of(context.course, lesson, edition), document.body)
+    return link(context, structs.replace(document, body=body), lesson, lang, edition, document.body)
 
 
 def link(
-    work: Work, document: Document, lesson: Lesson, code: str, edition: Edition, whole: Node
+    context: OutputContext,
+    document: Document,
+    lesson: Lesson,
+    lang: str,
+    edition: Edition,
+    whole: Node,
 ) -> Document:
     """`whole` is the document's numbered body, before private blocks left it."""
     own = cache(lambda: link_targets(whole))
     recipes = {recipe.name for recipe in document.body.find(Recipe)}
-    linker = _linker(work, lesson, code, edition, document.language, own, recipes)
-    work.problems += unprinted_scripts(document.body)
+    linker = _linker(context, lesson, lang, edition, document.language, own, recipes)
+    context.diagnostics.extend(unprinted_scripts(document.body))
     title, summary = map(linker.resolve_lines, (document.title, document.summary))
     body = linker.resolve(document.body)
     cited = (*linker.citer.cited.values(),)
     return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
 
 
-def link_apart(work: Work, document: Document, edition: Edition, folder: str) -> Document:
+def link_apart(
+    context: OutputContext, document: Document, edition: Edition, folder: str
+) -> Document:
     """Text that belongs to no lesson, such as the glossary. Its files are found from `folder`."""
-    code = document.language
-    linker = _linker(work, Lesson("", folder, 0, code, {}), code, edition, code, dict)
+    lang = document.language
+    linker = _linker(context, Lesson("", folder, 0, lang, {}), lang, edition, lang, dict)
     title, summary = map(linker.resolve_lines, (document.title, document.summary))
     body = linker.resolve_lines(document.body)
     cited = (*linker.citer.cited.values(),)
@@ -95,28 +108,28 @@ def link_apart(work: Work, document: Document, edition: Edition, folder: str) ->
 
 
 def _linker(
-    work: Work,
+    context: OutputContext,
     lesson: Lesson,
-    code: str,
+    lang: str,
     edition: Edition,
     written_in: str,
     own: Callable[[], dict[str, LinkTarget]],
     recipes: Collection[str] = (),
 ) -> Linker:
-    course = work.course
+    course = context.course
 
     @cache
     def targets_of(name: str) -> dict[str, LinkTarget]:
-        return own() if name == lesson.name else _targets(work, course.lessons[name], code)
+        return own() if name == lesson.name else _targets(context, course.lessons[name], lang)
 
     def mentioning(identifier: str) -> list[str]:
-        work.reader.depend(fact := f"mentions:{identifier}")
-        paths = work.session.facts[fact].split("\n")
-        owners = work.session.once(("owners", code), lambda: _owners(course, code))
+        context.reader.depend(dependency := f"mentions:{identifier}")
+        paths = context.session.fingerprints[dependency].split("\n")
+        owners = context.session.once(("owners", lang), lambda: _owners(course, lang))
         return [*dict.fromkeys(owners[path] for path in paths if path in owners)]
 
     language = course.languages[written_in]
-    citer = citer_for(work, language, lambda: [*own()])
+    citer = citer_for(context, language, lambda: [*own()])
     return Linker(
         course,
         lesson,
@@ -125,112 +138,126 @@ def _linker(
         lambda other: targets_of(other.name),
         mentioning,
         citer,
-        work.problems,
-        work.reader,
+        context.diagnostics,
+        context.reader,
         recipes,
     )
 
 
-def _owners(course: Course, code: str) -> dict[str, str]:
+def _owners(course: Course, lang: str) -> dict[str, str]:
     """Each lesson's name, by the files that its text comes from."""
     return {
         path: lesson.name
         for lesson in course.lessons.values()
-        for path in (lesson.version(code).path, f"{lesson.folder}/shared.jinja")
+        for path in (lesson.version(lang).path, f"{lesson.folder}/shared.jinja")
     }
 
 
-def _targets(work: Work, lesson: Lesson, code: str) -> dict[str, LinkTarget]:
-    key = ("targets", lesson.version(code).path, *work.variables.items())
-    body = numbered(work, lesson, code).body
-    return work.session.once(key, lambda: link_targets(body))
+def _targets(context: OutputContext, lesson: Lesson, lang: str) -> dict[str, LinkTarget]:
+    key = ("targets", lesson.version(lang).path, *context.variables.items())
+    body = numbered(context, lesson, lang).body
+    return context.session.once(key, lambda: link_targets(body))
 
 
 def line(
-    work: Work, text: str, place: Place, language: Language, macros: Macros | None = None
+    context: OutputContext,
+    text: str,
+    place: Place,
+    language: Language,
+    macros: Macros | None = None,
 ) -> Title:
     """Markdown on one line, such as a title. `macros` are the course's by default."""
     if text.replace(" ", "").replace(",", "").isalnum():
         return Title(place, (Text(place, text),))
-    macros = Macros(macros or _course_macros(work))
-    parsed = take_definitions(parse_line(text, place, work.problems), macros, work.problems)
-    return polish(_with_formulas(work, parsed, macros, language, place.path), language.typography)
+    macros = Macros(macros or _course_macros(context))
+    parsed = take_definitions(
+        parse_line(text, place, context.diagnostics), macros, context.diagnostics
+    )
+    return polish(
+        _with_formulas(context, parsed, macros, language, place.path), language.typography
+    )
 
 
-def contents(work: Work, code: str, edition: Edition) -> tuple[ContentsEntry, ...]:
-    def compute(work: Work) -> tuple[ContentsEntry, ...]:
-        course, headings, part = work.course, [], ""
+def contents(context: OutputContext, lang: str, edition: Edition) -> tuple[ContentsEntry, ...]:
+    def compute(context: OutputContext) -> tuple[ContentsEntry, ...]:
+        course, headings, part = context.course, [], ""
         shown = {lesson.name for lesson in course.lessons_of(edition)}
         for lesson in course.lessons.values():
-            part = course.wording(course.settings.parts.get(lesson.name, part), code)
+            part = course.wording(course.settings.parts.get(lesson.name, part), lang)
             if lesson.name in shown:
-                version = lesson.version(code)
-                part = polish_text(part, course.languages[code].typography)
-                own = partial(_targets, work, lesson, code)
-                linker = _linker(work, lesson, code, edition, version.language, own)
-                title, summary = map(linker.resolve_lines, _listed(work, lesson, code))
+                version = lesson.version(lang)
+                part = polish_text(part, course.languages[lang].typography)
+                own = partial(_targets, context, lesson, lang)
+                linker = _linker(context, lesson, lang, edition, version.language, own)
+                title, summary = map(linker.resolve_lines, _listed(context, lesson, lang))
                 headings.append(ContentsEntry(lesson, title, summary, version.language, part))
                 part = ""
         return (*headings,)
 
-    return work.shared(("contents", code, edition), compute)
+    return context.shared(("contents", lang, edition), compute)
 
 
-def glossary(work: Work, code: str, edition: Edition) -> Document:
-    course, place = work.course, Place(GLOSSARY)
-    language, entries = course.languages[code], []
-    text = work.reader.text(place.path) if course.glossary else ""
+def glossary(context: OutputContext, lang: str, edition: Edition) -> Document:
+    course, place = context.course, Place(GLOSSARY)
+    language, entries = course.languages[lang], []
+    text = context.reader.text(place.path) if course.glossary else ""
     headers = (re.match(r"""\s*\[\s*["']?([^]."']+)""", one) for one in text.split("\n"))
     lines = {found[1]: rank for rank, found in reversed([*enumerate(headers, 1)]) if found}
     for key, wordings in course.glossary.items():
         at = Place(place.path, lines.get(key, 1))
-        own = next(c for c in (code, course.settings.source_language, *wordings) if c in wordings)
+        own = next(c for c in (lang, course.settings.source_language, *wordings) if c in wordings)
         speaker = course.languages.get(own, language)
-        title = line(work, wordings[own].term, at, speaker)
-        definition = Paragraph(at, line(work, wordings[own].definition, at, speaker).children)
+        title = line(context, wordings[own].term, at, speaker)
+        definition = Paragraph(at, line(context, wordings[own].definition, at, speaker).children)
         others = [
-            TranslatedTerm(at, line(work, wordings[c].term, at, other).children, c)
+            TranslatedTerm(at, line(context, wordings[c].term, at, other).children, c)
             for c, other in course.languages.items()
             if c != own and c in wordings
         ]
         entries.append(GlossaryEntry(at, (title, definition, *others), f"term-{key}", own))
     entries.sort(key=lambda entry: folded(plain_text(entry.term)))
-    title = line(work, language.words["glossary"], place, language)
-    document = Document(code, title, Title(place), Body(place, (*entries,)))
-    return link_apart(work, document, edition, "content")
+    title = line(context, language.words["glossary"], place, language)
+    document = Document(lang, title, Title(place), Body(place, (*entries,)))
+    return link_apart(context, document, edition, "content")
 
 
-def _front(work: Work, version: Version, macros: Macros | None = None) -> tuple[Title, Title]:
-    language, place = work.course.languages[version.language], Place(version.path, 2)
+def _front(
+    context: OutputContext, version: Version, macros: Macros | None = None
+) -> tuple[Title, Title]:
+    language, place = context.course.languages[version.language], Place(version.path, 2)
     title, summary = (
-        line(work, text, place, language, macros)
+        line(context, text, place, language, macros)
         for text in (version.front.title, version.front.summary)
     )
     return title, summary
 
 
-def _listed(work: Work, lesson: Lesson, code: str) -> tuple[Title, Title]:
+def _listed(context: OutputContext, lesson: Lesson, lang: str) -> tuple[Title, Title]:
     """A lesson's title and summary. Its text is read only if they may use one of its macros."""
-    version = lesson.version(code)
+    version = lesson.version(lang)
     commands = re.findall(r"\\(?:[A-Za-z]+|.)", version.front.title + " " + version.front.summary)
     if commands:
-        paths = filter(work.reader.exists, [version.path, f"{lesson.folder}/shared.jinja"])
-        text = "".join(map(work.reader.text, paths))
+        paths = filter(context.reader.exists, [version.path, f"{lesson.folder}/shared.jinja"])
+        text = "".join(map(context.reader.text, paths))
         if may_define(text, commands) or re.search(r"\{%[-+\s]*(?:include|import|from)", text):
-            document = numbered(work, lesson, code)
+            document = numbered(context, lesson, lang)
             return document.title, document.summary
-    return _front(work, version)
+    return _front(context, version)
 
 
-def _course_macros(work: Work) -> Macros:
-    return course_macros(work.course.macros, MACROS)
+def _course_macros(context: OutputContext) -> Macros:
+    return course_macros(context.course.macros, MACROS)
 
 
-def _with_formulas(work: Work, root: N, macros: Macros, language: Language, path: str) -> N:
-    code = work.course.settings.source_language
-    source = work.course.languages.get(code, language)
+def _with_formulas(
+    context: OutputContext, root: N, macros: Macros, language: Language, path: str
+) -> N:
+    lang = context.course.settings.source_language
+    source = context.course.languages.get(lang, language)
     # A lesson that exists only in another language was not translated from the source.
-    original = posixpath.join(posixpath.dirname(path), f"{code}.md")
-    if source != language and path.endswith(".md") and not work.reader.exists(original):
+    original = posixpath.join(posixpath.dirname(path), f"{lang}.md")
+    if source != language and path.endswith(".md") and not context.reader.exists(original):
         source = language
-    return finish_formulas(root, macros, language.typography, source.typography, work.problems)
+    return finish_formulas(
+        root, macros, language.typography, source.typography, context.diagnostics
+    )

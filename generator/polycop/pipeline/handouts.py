@@ -11,21 +11,25 @@ from polycop.document.nodes import Node
 from polycop.document.page import Files, Page
 from polycop.document.tree import file_of
 from polycop.pipeline import pages, tasks
+from polycop.pipeline.context import OutputContext
 from polycop.pipeline.targets import Target
-from polycop.pipeline.work import Work
 from polycop.read.load.course import SETTINGS
 from polycop.write import book as books
 from polycop.write import paper
 
 
 def print_pdf(
-    work: Work, request: PrintRequest, name: str, source: Place, shown: Sequence[Page] = ()
+    context: OutputContext,
+    request: PrintRequest,
+    name: str,
+    source: Place,
+    shown: Sequence[Page] = (),
 ) -> bytes:
     """Equal requests share one PDF, as do the two editions of a lesson with nothing private."""
     try:
-        return work.start(tasks.PRINT, request, f"PDF {name}")()
+        return context.start(tasks.PRINT, request, f"PDF {name}")()
     except Mistake as error:
-        located = (one.asked_from(_quoted_place(one, shown) or source) for one in error.problems)
+        located = (one.at(_quoted_place(one, shown) or source) for one in error.problems)
         raise Mistake(*located) from error
 
 
@@ -50,20 +54,20 @@ def _quoted_place(problem: Problem, shown: Sequence[Page]) -> Place | None:
     return next(filter(None, found), None)
 
 
-def handout(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    page = pages.lesson_page(work, target.lesson, target.language, target.edition)
-    request = paper.handout(page, pages.theme(work))
-    source = Place(work.course.lessons[target.lesson].version(target.language).path)
+def handout(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    page = pages.lesson_page(context, target.lesson, target.language, target.edition)
+    request = paper.handout(page, pages.theme(context))
+    source = Place(context.course.lessons[target.lesson].version(target.language).path)
     name = f"{target.edition}/{target.path}"
-    return {target.path: print_pdf(work, request, name, source, [page])}
+    return {target.path: print_pdf(context, request, name, source, [page])}
 
 
-def book(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    code, edition = target.language, target.edition
-    cover = pages.home_page(work, code, edition)
-    lessons = [pages.lesson_page(work, one.lesson.name, code, edition) for one in cover.contents]
-    glossary = pages.glossary_page(work, code, edition) if work.course.glossary else None
-    request = books.book(cover, lessons, glossary, pages.theme(work))
+def book(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    lang, edition = target.language, target.edition
+    cover = pages.home_page(context, lang, edition)
+    lessons = [pages.lesson_page(context, one.lesson.name, lang, edition) for one in cover.contents]
+    glossary = pages.glossary_page(context, lang, edition) if context.course.glossary else None
+    request = books.book(cover, lessons, glossary, pages.theme(context))
     source = Place(SETTINGS)
     shown = [*lessons, glossary] if glossary else lessons
-    return {target.path: print_pdf(work, request, f"{edition}/{target.path}", source, shown)}
+    return {target.path: print_pdf(context, request, f"{edition}/{target.path}", source, shown)}

@@ -8,112 +8,116 @@ from polycop.document.course import Edition, Lesson
 from polycop.document.nodes import Body
 from polycop.document.page import Art, ContentsEntry, Files, Page
 from polycop.document.tree import Document
-from polycop.pipeline import documents, ledger
+from polycop.pipeline import documents, published_numbers
 from polycop.pipeline.artwork import make_art
+from polycop.pipeline.context import OutputContext
 from polycop.pipeline.targets import Target
-from polycop.pipeline.work import Work
 from polycop.read.load.course import SETTINGS
 from polycop.write import site
 from polycop.write.theme import Theme
 
 
-def theme(work: Work) -> Theme:
+def theme(context: OutputContext) -> Theme:
     """Every output already depends on the whole theme, so its reads need no record."""
-    return work.session.once("theme", lambda: Theme(Reader(work.session.facts)))
+    return context.session.once("theme", lambda: Theme(Reader(context.session.fingerprints)))
 
 
 def prepare(
-    work: Work,
+    context: OutputContext,
     document: Document,
-    code: str,
+    lang: str,
     edition: Edition,
     lesson: Lesson | None = None,
     contents: tuple[ContentsEntry, ...] = (),
 ) -> Page:
     """A linked document with its art. Nothing is rendered while there is a problem."""
     roots = [document.title, document.summary, document.body, *document.cited]
-    languages = work.course.languages
+    languages = context.course.languages
     # A lesson's formats share its drawings. An exam is only ever on paper.
     narrow = lesson is not None
-    art = make_art(work, roots, languages[document.language], document.macros, narrow)
+    art = make_art(context, roots, languages[document.language], document.macros, narrow)
     if contents:
-        art = work.shared(("listed", code, edition), lambda w: _listed_art(w, contents)) | art
-    work.stop_if_faulty()
-    return Page(work.course, edition, languages[code], document, art, lesson, contents)
+        art = context.shared(("listed", lang, edition), lambda w: _listed_art(w, contents)) | art
+    context.diagnostics.raise_errors()
+    return Page(context.course, edition, languages[lang], document, art, lesson, contents)
 
 
-def _listed_art(work: Work, contents: tuple[ContentsEntry, ...]) -> Art:
+def _listed_art(context: OutputContext, contents: tuple[ContentsEntry, ...]) -> Art:
     """What the titles and summaries of all lessons show, for every page that lists them."""
     art = Art()
     for listed in contents:
-        roots, language = (listed.title, listed.summary), work.course.languages[listed.language]
-        own = make_art(work, roots, language, (), narrow=False)
+        roots, language = (listed.title, listed.summary), context.course.languages[listed.language]
+        own = make_art(context, roots, language, (), narrow=False)
         art.formulas.update(own.formulas)
         art.files.update(own.files)
         art.pictures.update(own.pictures)
     return art
 
 
-def lesson_page(work: Work, name: str, code: str, edition: Edition) -> Page:
+def lesson_page(context: OutputContext, name: str, lang: str, edition: Edition) -> Page:
     """A lesson, ready for any format."""
 
-    def compute(work: Work) -> Page:
-        lesson = work.course.lessons[name]
-        document = documents.linked(work, lesson, code, edition)
+    def compute(context: OutputContext) -> Page:
+        lesson = context.course.lessons[name]
+        document = documents.linked(context, lesson, lang, edition)
         return prepare(
-            work, document, code, edition, lesson, documents.contents(work, code, edition)
+            context, document, lang, edition, lesson, documents.contents(context, lang, edition)
         )
 
-    return work.shared(("page", name, code, edition), compute)
+    return context.shared(("page", name, lang, edition), compute)
 
 
-def glossary_page(work: Work, code: str, edition: Edition) -> Page:
-    document = work.shared(
-        ("glossary", code, edition), lambda w: documents.glossary(w, code, edition)
+def glossary_page(context: OutputContext, lang: str, edition: Edition) -> Page:
+    document = context.shared(
+        ("glossary", lang, edition), lambda w: documents.glossary(w, lang, edition)
     )
-    return prepare(work, document, code, edition, None, documents.contents(work, code, edition))
+    return prepare(
+        context, document, lang, edition, None, documents.contents(context, lang, edition)
+    )
 
 
-def home_page(work: Work, code: str, edition: Edition) -> Page:
-    course, place = work.course, Place(SETTINGS)
-    language = course.languages[code]
-    name = course.wording(course.settings.title, code) or language.words["lessons"]
+def home_page(context: OutputContext, lang: str, edition: Edition) -> Page:
+    course, place = context.course, Place(SETTINGS)
+    language = course.languages[lang]
+    name = course.wording(course.settings.title, lang) or language.words["lessons"]
     title, subtitle = (
-        documents.line(work, text, place, language)
-        for text in (name, course.wording(course.settings.subtitle, code))
+        documents.line(context, text, place, language)
+        for text in (name, course.wording(course.settings.subtitle, lang))
     )
-    document = Document(code, title, subtitle, Body(place))
-    document = documents.link_apart(work, document, edition, "content")
-    return prepare(work, document, code, edition, None, documents.contents(work, code, edition))
+    document = Document(lang, title, subtitle, Body(place))
+    document = documents.link_apart(context, document, edition, "content")
+    return prepare(
+        context, document, lang, edition, None, documents.contents(context, lang, edition)
+    )
 
 
-def lesson(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    page = lesson_page(work, target.lesson, target.language, target.edition)
-    files = _rendered(work, page, target, downloads, "lesson.html")
+def lesson(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    page = lesson_page(context, target.lesson, target.language, target.edition)
+    files = _rendered(context, page, target, downloads, "lesson.html")
     is_private = target.edition == "instructor"
-    return files | (ledger.entry(page.document, target.path) if is_private else {})
+    return files | (published_numbers.entry(page.document, target.path) if is_private else {})
 
 
-def home(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    page = home_page(work, target.language, target.edition)
-    return _rendered(work, page, target, downloads, "home.html")
+def home(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    page = home_page(context, target.language, target.edition)
+    return _rendered(context, page, target, downloads, "home.html")
 
 
-def glossary(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    page = glossary_page(work, target.language, target.edition)
-    return _rendered(work, page, target, downloads, "glossary.html")
+def glossary(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    page = glossary_page(context, target.language, target.edition)
+    return _rendered(context, page, target, downloads, "glossary.html")
 
 
-def entry(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    return site.render_entry(work.course, theme(work))
+def entry(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    return site.render_entry(context.course, theme(context))
 
 
-def assets(work: Work, target: Target, downloads: dict[str, str]) -> Files:
-    return site.render_assets(theme(work))
+def assets(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    return site.render_assets(theme(context))
 
 
 def _rendered(
-    work: Work, page: Page, target: Target, downloads: dict[str, str], template: str
+    context: OutputContext, page: Page, target: Target, downloads: dict[str, str], template: str
 ) -> Files:
     page = structs.replace(page, path=target.path, downloads=downloads)
-    return site.render_page(page, theme(work), template)
+    return site.render_page(page, theme(context), template)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from polycop.cache.atomic import write_atomically
-from polycop.cache.facts import digest, file_digest
+from polycop.cache.dependencies import digest, file_digest
 from polycop.diagnostics import Mistake, Place, Problem
 
 #: Lists what Polycop wrote. It lives with the output, because the cache may go.

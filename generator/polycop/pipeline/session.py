@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from msgspec import msgpack, structs
 
-from polycop.cache.facts import BUILT_IN_THEME, GENERATOR, LIBRARIES, Facts, digest
+from polycop.cache.dependencies import BUILT_IN_THEME, GENERATOR, LIBRARIES, Fingerprints, digest
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache
-from polycop.diagnostics import Problem
+from polycop.diagnostics import Diagnostics
 from polycop.read.load.course import load_course
 from polycop.versions import check_versions
 from polycop.workers.jobs import Jobs, Observer, Task
@@ -28,32 +28,28 @@ class Session:
     ) -> None:
         check_versions()
         self.root = root
-        self.facts = Facts(root, known)
+        self.fingerprints = Fingerprints(root, known)
         self.observer = observer
         self.cache = Cache.of(root)
         #: Found while loading. They stop the build, but not the search for more.
-        self.problems: list[Problem] = []
+        self.diagnostics = Diagnostics(observer.warned)
         #: What the course was loaded from.
-        self.reader = Reader(self.facts)
-        self.course = load_course(self.reader, self.problems)
-        self.report_warnings(self.problems)
-        self.jobs = Jobs(self.facts, self.cache, pool, observer, self.course.settings.time_limit)
+        self.reader = Reader(self.fingerprints)
+        self.course = load_course(self.reader, self.diagnostics)
+        self.jobs = Jobs(
+            self.fingerprints, self.cache, pool, observer, self.course.settings.time_limit
+        )
         everywhere = (GENERATOR, LIBRARIES, BUILT_IN_THEME, "tree:templates")
         #: What every output depends on, as facts.
-        self.standing = {fact: self.facts[fact] for fact in everywhere}
+        self.global_dependencies = {
+            dependency: self.fingerprints[dependency] for dependency in everywhere
+        }
         #: Covers the settings, the glossary and all front matter.
         self.course_digest = digest(msgpack.encode(structs.replace(self.course, outdated=())))
         #: The course's own code that was asked for, by label, so that a check can run it again.
         self.executed: dict[str, tuple[Task[Any], object]] = {}
         self._results: dict[Hashable, Future[Any]] = {}
         self._lock = threading.Lock()
-
-    def report_warnings(self, problems: list[Problem]) -> None:
-        """Move the warnings of this list to the observer, so that only errors are left in it."""
-        for problem in problems:
-            if problem.severity == "warning":
-                self.observer.warned(problem)
-        problems[:] = [problem for problem in problems if problem.severity == "error"]
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute a value for the first thread that asks, and have the others wait for it."""

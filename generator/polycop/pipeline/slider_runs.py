@@ -6,7 +6,7 @@ from itertools import product
 from msgspec import msgpack
 
 from polycop.document.art import Exploration, Scalar
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.results import values
 from polycop.results.runs import RunRequest
 
@@ -14,7 +14,7 @@ from polycop.results.runs import RunRequest
 Results = tuple[tuple[bytes, ...], tuple[bytes, ...]]
 
 
-def start_sliders(work: Work, exploration: Exploration) -> Callable[[], Results]:
+def start_sliders(context: OutputContext, exploration: Exploration) -> Callable[[], Results]:
     """Each position gets the result that a `run` call with its values would.
 
     The positions run in one process, for speed, with the starting one last. If that does not give
@@ -26,7 +26,7 @@ def start_sliders(work: Work, exploration: Exploration) -> Callable[[], Results]
         return start if position == exploration.start else msgpack.encode(fixed | dict(position))
 
     def run(*calls: bytes) -> Callable[[], tuple[bytes, ...]]:
-        return work.run(RunRequest(exploration.experiment, calls))
+        return context.run(RunRequest(exploration.experiment, calls))
 
     names = [slider.parameter for slider in exploration.sliders]
     grid = () if exploration.live else product(*(one.values for one in exploration.sliders))

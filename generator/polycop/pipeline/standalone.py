@@ -5,36 +5,38 @@ from msgspec import structs
 from polycop.diagnostics import Place
 from polycop.document.page import Files
 from polycop.pipeline import documents, handouts, pages
+from polycop.pipeline.context import OutputContext, make_in_parallel
 from polycop.pipeline.session import Session
-from polycop.pipeline.work import Work, for_each
 from polycop.write import paper, site
 
 
-def make_alone(session: Session, name: str, codes: list[str], pdf_name: str) -> Files:
+def make_alone(session: Session, name: str, langs: list[str], pdf_name: str) -> Files:
     """`<language>/index.html` and `<language>/<pdf_name>` for one lesson, assets and an index."""
     lesson = structs.replace(session.course.lessons[name], number=0)
 
-    def make(work: Work, code: str) -> Files:
+    def make(context: OutputContext, lang: str) -> Files:
         page = pages.prepare(
-            work, documents.linked(work, lesson, code, "site"), code, "site", lesson
+            context, documents.linked(context, lesson, lang, "site"), lang, "site", lesson
         )
-        pdf = f"{code}/{pdf_name}"
-        page = structs.replace(page, path=f"{code}/index.html", downloads={"pdf": pdf})
-        request = paper.handout(page, pages.theme(work))
+        pdf = f"{lang}/{pdf_name}"
+        page = structs.replace(page, path=f"{lang}/index.html", downloads={"pdf": pdf})
+        request = paper.handout(page, pages.theme(context))
         files = {
-            pdf: handouts.print_pdf(work, request, pdf, Place(lesson.version(code).path), [page])
+            pdf: handouts.print_pdf(context, request, pdf, Place(lesson.version(lang).path), [page])
         }
-        return files | site.render_page(page, pages.theme(work), "lesson.html")
+        return files | site.render_page(page, pages.theme(context), "lesson.html")
 
-    files = site.render_assets(pages.theme(Work(session)))
-    fronts = {code: lesson.version(code).front for code in codes}
+    files = site.render_assets(pages.theme(OutputContext(session)))
+    fronts = {lang: lesson.version(lang).front for lang in langs}
     settings = structs.replace(
         session.course.settings,
-        title={code: front.title for code, front in fronts.items()},
-        subtitle={code: front.summary for code, front in fronts.items()},
+        title={lang: front.title for lang, front in fronts.items()},
+        subtitle={lang: front.summary for lang, front in fronts.items()},
     )
     course = structs.replace(session.course, settings=settings)
-    files["index.html"] = site.render_entry(course, pages.theme(Work(session)))["index.html"]
-    for made in for_each(session, codes, make):
+    files["index.html"] = site.render_entry(course, pages.theme(OutputContext(session)))[
+        "index.html"
+    ]
+    for made in make_in_parallel(session, langs, make):
         files |= made
     return files

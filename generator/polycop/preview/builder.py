@@ -5,17 +5,17 @@ import threading
 import time
 from pathlib import Path
 
-from polycop.cache.facts import GENERATOR, LIBRARIES, THIS_BUILD, Facts
+from polycop.cache.dependencies import GENERATOR, LIBRARIES, THIS_BUILD, Fingerprints
 from polycop.diagnostics import Mistake
 from polycop.document.course import Edition
 from polycop.document.page import Files
 from polycop.pipeline import tasks
-from polycop.pipeline.build import context_of, make
+from polycop.pipeline.build import configuration_of, make
+from polycop.pipeline.context import OutputContext
 from polycop.pipeline.formats import DOWNLOADS
-from polycop.pipeline.secrecy import require_agreement
+from polycop.pipeline.privacy import check_private_blocks
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
-from polycop.pipeline.work import Work
 from polycop.workers.jobs import Observer
 from polycop.workers.pool import Pool
 
@@ -29,7 +29,10 @@ class PreviewBuilder:
         self.root = root
         self._pool, self._observer = pool, observer
         # These cannot change under a running process, and are slow to look at.
-        self._known = {fact: Facts(root)[fact] for fact in (GENERATOR, LIBRARIES, THIS_BUILD)}
+        self._known = {
+            dependency: Fingerprints(root)[dependency]
+            for dependency in (GENERATOR, LIBRARIES, THIS_BUILD)
+        }
         self._made: dict[Target, tuple[str, dict[str, str], Files]] = {}
         self._under_way: list[float] = []
         self._interruptions = 0
@@ -61,7 +64,7 @@ class PreviewBuilder:
                 self._pool.abandon()
 
         # Code whose inputs cannot be seen runs again after each save, not at each request.
-        self._known = self._known | {THIS_BUILD: Facts(self.root)[THIS_BUILD]}
+        self._known = self._known | {THIS_BUILD: Fingerprints(self.root)[THIS_BUILD]}
         timer = threading.Timer(_GRACE_SECONDS, interrupt)
         timer.daemon = True
         timer.start()
@@ -74,8 +77,8 @@ class PreviewBuilder:
         targets = {one.path: one for one in all_targets(session.course) if one.edition == edition}
         available = set(targets.values())
         if target := targets.get(path):
-            if session.problems and target.kind != "assets":
-                raise Mistake(*session.problems)
+            if target.kind != "assets":
+                session.diagnostics.raise_errors()
             return self._files(session, target, available)[path]
         # Any other file comes with a main one, in the same folder.
         folder = "assets" if path.startswith("assets/") else posixpath.dirname(path)
@@ -91,20 +94,17 @@ class PreviewBuilder:
         return None
 
     def _files(self, session: Session, target: Target, available: set[Target]) -> Files:
-        context = context_of(session, target, available)
+        configuration = configuration_of(session, target, available)
         known = self._made.get(target)
-        if known and known[0] == context and not session.facts.first_change(known[1]):
-            require_agreement(session, [target])
+        if known and known[0] == configuration and not session.fingerprints.first_change(known[1]):
+            check_private_blocks(session, [target])
             return known[2]
-        work = Work(session)
-        try:
-            files = make(work, target, available)
-        except Mistake as error:
-            raise Mistake(*work.problems, *error.problems) from None
-        require_agreement(session, [target])
+        context = OutputContext(session)
+        files = make(context, target, available)
+        check_private_blocks(session, [target])
         with self._lock:
             self._made.pop(target, None)
-            self._made[target] = (context, work.reader.seen, files)
+            self._made[target] = (configuration, context.reader.dependencies, files)
             if len(self._made) > _REMEMBERED:
                 del self._made[next(iter(self._made))]
         return files

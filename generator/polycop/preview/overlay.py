@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from polycop.cache.reader import quoted_line
-from polycop.diagnostics import Problem, in_order
+from polycop.diagnostics import Problem, merged
 from polycop.document.course import Edition
 
 _EMPTY = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polycop</title><body>'
@@ -27,9 +27,7 @@ def with_overlay(
     edition: Edition,
     other_edition: str,
 ) -> bytes:
-    quoted = [
-        (one, quoted_line(one.place, root) if one.place else "") for one in in_order(problems)
-    ]
+    quoted = [(one, quoted_line(one.place, root) if one.place else "") for one in merged(problems)]
     overlay = _template().render(
         problems=quoted, version=version, edition=edition, other_edition=other_edition
     )

@@ -23,10 +23,10 @@ def start(session: "Session", experiment: str, **parameters: Any) -> Callable[[]
 
 
 def _run(session: "Session", experiment: str, **parameters: Any) -> Callable[[], Any]:
-    from polycop.pipeline.work import Work
+    from polycop.pipeline.context import OutputContext
 
     name = experiment if "." in experiment else f"{TOPIC_NAME}.{experiment}"
-    pending = Work(session).run(
+    pending = OutputContext(session).run(
         RunRequest(name, (values.encode(dict(sorted(parameters.items()))),))
     )
     return lambda: values.decode_arguments(pending()[0])

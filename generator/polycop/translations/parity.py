@@ -12,7 +12,7 @@ from polycop.document.course import Lesson
 from polycop.document.nodes import Container, Heading, Math, Node, Plot, Quiz, Recipe, Value
 from polycop.document.tree import Document
 from polycop.pipeline import documents
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.translations.marks import Marks
 from polycop.translations.placement import Placement, formula_shape
 from polycop.translations.untranslated import copied_prose
@@ -34,10 +34,10 @@ class _Section(Struct):
     blocks: list[Node]
 
 
-def parity_problems(work: Work, lesson: Lesson, code: str) -> list[Problem]:
-    translation, source = (documents.numbered(work, lesson, c) for c in (code, lesson.source))
+def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[Problem]:
+    translation, source = (documents.numbered(context, lesson, c) for c in (code, lesson.source))
     ours, theirs = _sections(translation), _sections(source)
-    marks, languages = Marks(work.reader), work.course.languages
+    marks, languages = Marks(context.reader), context.course.languages
     placement = Placement(languages[code], languages[lesson.source], marks)
     problems = list(copied_prose(translation, source, marks))
     if len(ours) != len(theirs):

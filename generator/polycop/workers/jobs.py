@@ -9,11 +9,11 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import msgpack, structs
 
-from polycop.cache.facts import GENERATOR, LIBRARIES, Facts, digest
+from polycop.cache.dependencies import GENERATOR, LIBRARIES, Fingerprints, digest
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache, Entry
 from polycop.diagnostics import Mistake, Place, Problem
-from polycop.workers.messages import Order, Reply
+from polycop.workers.messages import Job, Reply
 from polycop.workers.pool import Pool, QueuedJob
 
 T = TypeVar("T")
@@ -50,13 +50,18 @@ class Jobs:
     OWN_TIME_LIMIT = 1800.0
 
     def __init__(
-        self, facts: Facts, cache: Cache, pool: Pool, observer: Observer, time_limit: float
+        self,
+        fingerprints: Fingerprints,
+        cache: Cache,
+        pool: Pool,
+        observer: Observer,
+        time_limit: float,
     ) -> None:
         self.cache = cache
         self.time_limit = time_limit
         #: How many jobs the cache could not answer.
         self.ran = 0
-        self._facts = facts
+        self._fingerprints = fingerprints
         self._pool = pool
         self._observer = observer
         self._replies: dict[str, Future[Entry]] = {}
@@ -65,20 +70,20 @@ class Jobs:
     def start(self, task: Task[T], request: object, label: str, reader: Reader) -> Callable[[], T]:
         """Start the work. The returned function waits for it, and raises its problems."""
         source = task.source(request) if task.source else ""
-        order = Order(task.function, msgpack.encode(request), label, source, task.strict)
-        key = digest(order.task.encode() + order.request)
+        job = Job(task.function, msgpack.encode(request), label, source, task.strict)
+        key = digest(job.task.encode() + job.request)
         with self._lock:
             is_new = key not in self._replies
             future = self._replies.setdefault(key, Future())
         if is_new:
             try:
-                self._answer(key, task, order, future)
+                self._answer(key, task, job, future)
             except BaseException as error:
                 future.set_exception(error)
 
         def wait() -> T:
             entry = future.result()
-            reader.adopt(entry.facts)
+            reader.adopt(entry.dependencies)
             return msgpack.decode(entry.payload, type=task.result)
 
         return wait
@@ -87,29 +92,34 @@ class Jobs:
         """Have workers call the `warm_up` of a task's module, while requests are prepared."""
         module = task.function.partition(":")[0]
         for _ in range(workers):
-            self._pool.submit(QueuedJob(Order(module, b"", module), self.OWN_TIME_LIMIT))
+            self._pool.submit(QueuedJob(Job(module, b"", module), self.OWN_TIME_LIMIT))
 
-    def _answer(self, key: str, task: Task[T], order: Order, future: Future[Entry]) -> None:
+    def _answer(self, key: str, task: Task[T], job: Job, future: Future[Entry]) -> None:
         entry = self.cache.get(key)
-        reason = self._facts.first_change(entry.facts) if entry else "not in the cache"
+        reason = (
+            self._fingerprints.first_change(entry.dependencies) if entry else "not in the cache"
+        )
         if entry and not reason:
-            future.set_result(self._with_own_fact(key, task, entry))
+            future.set_result(self._with_own_dependency(key, task, entry))
             return
-        shared = {fact: self._facts[fact] for fact in (GENERATOR, LIBRARIES, *task.depends)}
+        shared = {
+            dependency: self._fingerprints[dependency]
+            for dependency in (GENERATOR, LIBRARIES, *task.depends)
+        }
 
-        def submit(order: Order, then: Callable[[Reply], None]) -> None:
+        def submit(job: Job, then: Callable[[Reply], None]) -> None:
             def receive(done: Future[Reply]) -> None:
                 # An exception here would otherwise leave the waiting threads waiting for ever.
                 try:
                     then(done.result())
                 except BaseException as error:
-                    self._observer.finished(order.label)
+                    self._observer.finished(job.label)
                     future.set_exception(error)
 
             seconds = self.time_limit if task.source else self.OWN_TIME_LIMIT
-            ticket = QueuedJob(order, seconds, task.batch)
-            ticket.reply.add_done_callback(receive)
-            self._pool.submit(ticket)
+            queued = QueuedJob(job, seconds, task.batch)
+            queued.reply.add_done_callback(receive)
+            self._pool.submit(queued)
 
         def check(first: Reply) -> None:
             for problem in first.problems:
@@ -119,7 +129,7 @@ class Jobs:
                 raise Mistake(*first.errors())
             is_repeated = entry is not None and entry.payload == first.payload
             if first.may_vary and not first.is_timed and not is_repeated:
-                submit(structs.replace(order, is_second_run=True), partial(compare, first))
+                submit(structs.replace(job, is_second_run=True), partial(compare, first))
             else:
                 store(first)
 
@@ -127,24 +137,27 @@ class Jobs:
             if second.errors():
                 raise Mistake(*second.errors())
             if second.payload != first.payload:
-                raise Mistake(irreproducible(order.label))
+                raise Mistake(irreproducible(job.label))
             store(first)
 
         def store(reply: Reply) -> None:
             # Files come first, so that the reason for a rerun is as exact as can be.
-            facts = {fact: state or self._facts[fact] for fact, state in reply.facts.items()}
-            self.cache.put(key, stored := Entry(facts | shared, reply.payload))
-            self._observer.finished(order.label)
-            future.set_result(self._with_own_fact(key, task, stored))
+            dependencies = {
+                dependency: state or self._fingerprints[dependency]
+                for dependency, state in reply.dependencies.items()
+            }
+            self.cache.put(key, stored := Entry(dependencies | shared, reply.payload))
+            self._observer.finished(job.label)
+            future.set_result(self._with_own_dependency(key, task, stored))
 
         self.ran += 1
-        self._observer.started(order.label, reason or "")
-        submit(order, check)
+        self._observer.started(job.label, reason or "")
+        submit(job, check)
 
-    def _with_own_fact(self, key: str, task: Task[T], entry: Entry) -> Entry:
+    def _with_own_dependency(self, key: str, task: Task[T], entry: Entry) -> Entry:
         if not task.gives_results:
             return entry
-        return Entry(entry.facts | self.cache.fact(key, entry), entry.payload)
+        return Entry(entry.dependencies | self.cache.dependency(key, entry), entry.payload)
 
 
 def irreproducible(label: str, place: Place | None = None) -> Problem:

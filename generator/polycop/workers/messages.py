@@ -10,7 +10,7 @@ from polycop.diagnostics import Problem
 READY = b"\0polycop worker ready\n"
 
 
-class Order(Struct, frozen=True):
+class Job(Struct, frozen=True):
     #: "module:function". The function takes one annotated request. No function: call `warm_up`.
     task: str
     request: bytes
@@ -27,7 +27,7 @@ class Order(Struct, frozen=True):
 class Reply(Struct, frozen=True):
     payload: bytes = b""
     #: What the job read, each with its digest. The main process fills in the empty digests.
-    facts: dict[str, str] = {}
+    dependencies: dict[str, str] = {}
     problems: tuple[Problem, ...] = ()
     #: Whether the job may have used randomness that could not be seeded.
     may_vary: bool = False

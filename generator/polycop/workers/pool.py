@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from polycop.diagnostics import Problem
-from polycop.workers.messages import Order, Reply
+from polycop.workers.messages import Job, Reply
 from polycop.workers.worker_process import CannotStart, WorkerProcess
 
 _ABANDONED = Reply(problems=(Problem("the build was interrupted"),))
@@ -17,7 +17,7 @@ _ABANDONED = Reply(problems=(Problem("the build was interrupted"),))
 
 @dataclass
 class QueuedJob:
-    order: Order
+    job: Job
     seconds: float
     #: How many orders of this task may travel together. For tasks of a few milliseconds.
     batch: int = 1
@@ -38,12 +38,12 @@ class Pool:
         self._workers: list[WorkerProcess] = []
         self._closed = False
 
-    def submit(self, ticket: QueuedJob) -> None:
+    def submit(self, queued: QueuedJob) -> None:
         with self._changed:
             if self._closed:
-                ticket.reply.set_result(_ABANDONED)
+                queued.reply.set_result(_ABANDONED)
                 return
-            self._waiting.setdefault(ticket.order.task, deque()).append(ticket)
+            self._waiting.setdefault(queued.job.task, deque()).append(queued)
             idle = sum(not worker.busy for worker in self._workers)
             if len(self._workers) < core_count() and idle < self._backlog():
                 self._workers.append(worker := WorkerProcess(self._root))
@@ -74,12 +74,12 @@ class Pool:
         # A worker that is importing a task will soon be free to carry it out.
         warming = {worker.busy for worker in self._workers}
         return sum(
-            len(tickets) - (task.partition(":")[0] in warming)
-            for task, tickets in self._waiting.items()
+            len(queued_jobs) - (task.partition(":")[0] in warming)
+            for task, queued_jobs in self._waiting.items()
         )
 
     def _serve(self, worker: WorkerProcess) -> None:
-        while tickets := self._take(worker):
+        while queued_jobs := self._take(worker):
             try:
                 with self._changed:
                     if self._closed:
@@ -87,14 +87,14 @@ class Pool:
                     worker.start()
                     # A worker that had died has just been replaced, and has forgotten this.
                     worker.imported.add(worker.busy.partition(":")[0])
-                replies = worker.carry_out([one.order for one in tickets], tickets[0].seconds)
+                replies = worker.run([one.job for one in queued_jobs], queued_jobs[0].seconds)
             except CannotStart as error:
-                replies = [Reply(problems=(error.problem,))] * len(tickets)
+                replies = [Reply(problems=(error.problem,))] * len(queued_jobs)
                 self._fail_waiting(replies[0])
             with self._changed:
                 worker.busy = ""
-            for ticket, reply in zip(tickets, replies, strict=True):
-                ticket.reply.set_result(reply)
+            for queued, reply in zip(queued_jobs, replies, strict=True):
+                queued.reply.set_result(reply)
         worker.discard()
 
     def _take(self, worker: WorkerProcess) -> list[QueuedJob]:
@@ -103,31 +103,31 @@ class Pool:
             if self._closed or not (task := self._choose(worker)):
                 return []
             queue = self._waiting[task]
-            tickets = [queue.popleft() for _ in range(min(queue[0].batch, len(queue)))]
+            queued_jobs = [queue.popleft() for _ in range(min(queue[0].batch, len(queue)))]
             if not queue:
                 del self._waiting[task]
             worker.busy = task
             worker.imported.add(task.partition(":")[0])
             self._changed.notify_all()
-            return tickets
+            return queued_jobs
 
     def _fail_waiting(self, reply: Reply) -> None:
         with self._changed:
-            tickets = [ticket for queue in self._waiting.values() for ticket in queue]
+            queued_jobs = [queued for queue in self._waiting.values() for queued in queue]
             self._waiting.clear()
-        for ticket in tickets:
-            ticket.reply.set_result(reply)
+        for queued in queued_jobs:
+            queued.reply.set_result(reply)
 
     def _choose(self, worker: WorkerProcess) -> str | None:
         """Prefer a task whose libraries this worker has loaded: an import costs up to a second."""
         for task in self._waiting:
             if task.partition(":")[0] in worker.imported:
                 return task
-        for task, tickets in self._waiting.items():
+        for task, queued_jobs in self._waiting.items():
             module = task.partition(":")[0]
             about_to_take = sum(
                 module in other.imported and other.busy in ("", module) for other in self._workers
             )
-            if len(tickets) > about_to_take:
+            if len(queued_jobs) > about_to_take:
                 return task
         return None

@@ -14,29 +14,29 @@ from typing import IO, Any, get_type_hints
 from msgspec import msgpack
 
 from polycop.workers.job.diagnostics import explain
-from polycop.workers.messages import READY, Order, Reply, receive, send
+from polycop.workers.messages import READY, Job, Reply, receive, send
 
 
 def main() -> None:
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # The course's own print and input must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout.flush()
     replies.write(READY)
     replies.flush()
-    inbox: queue.SimpleQueue[list[Order]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, inbox), daemon=True).start()
+    inbox: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
     # Imports and layout make millions of objects and little garbage.
     gc.set_threshold(100_000, 20, 20)
     while True:
-        send(replies, [_carry_out(order) for order in inbox.get()])
+        send(replies, [_run(job) for job in inbox.get()])
 
 
-def _listen(orders: IO[bytes], inbox: "queue.SimpleQueue[list[Order]]") -> None:
+def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[list[Job]]") -> None:
     try:
         while True:
-            inbox.put(msgpack.decode(receive(orders), type=list[Order]))
+            inbox.put(msgpack.decode(receive(jobs), type=list[Job]))
     finally:
         # The parent is gone, however it ended: stop the job in hand, and what that job started.
         if sys.platform != "win32":
@@ -44,19 +44,19 @@ def _listen(orders: IO[bytes], inbox: "queue.SimpleQueue[list[Order]]") -> None:
         os._exit(0)
 
 
-def _carry_out(order: Order) -> Reply:
+def _run(job: Job) -> Reply:
     try:
-        if ":" not in order.task:
-            _warm_up(order.task)
+        if ":" not in job.task:
+            _warm_up(job.task)
             return Reply()
-        function, request_type = _task(order.task)
-        request = msgpack.decode(order.request, type=request_type)
-        if not order.source:
+        function, request_type = _task(job.task)
+        request = msgpack.decode(job.request, type=request_type)
+        if not job.source:
             return Reply(msgpack.encode(function(request)))
         from polycop.workers.job.isolation import run_isolated
 
-        _warm_up(order.task.partition(":")[0])
-        return run_isolated(lambda: function(request), order)
+        _warm_up(job.task.partition(":")[0])
+        return run_isolated(lambda: function(request), job)
     except Exception as error:
         return Reply(problems=explain(error))
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import DecodeError, msgpack
 
 from polycop.diagnostics import Problem
-from polycop.workers.messages import READY, Order, Reply, crash, receive, send
+from polycop.workers.messages import READY, Job, Reply, crash, receive, send
 
 START_SECONDS = 60
 _ENVIRONMENT = {
@@ -63,14 +63,14 @@ class WorkerProcess:
         except OSError as error:
             raise CannotStart(str(error)) from error
 
-    def carry_out(self, orders: list[Order], seconds: float) -> list[Reply]:
-        process, label = self._process, orders[0].label
+    def run(self, jobs: list[Job], seconds: float) -> list[Reply]:
+        process, label = self._process, jobs[0].label
         assert process and process.stdin and process.stdout
         if not self._is_ready:
             self._wait_until_ready(process)
         with self._limit(seconds) as overdue:
             try:
-                send(process.stdin, orders)
+                send(process.stdin, jobs)
                 replies = msgpack.decode(receive(process.stdout), type=list[Reply])
             except (EOFError, OSError, ValueError, DecodeError, MemoryError, OverflowError):
                 replies = []
@@ -80,7 +80,7 @@ class WorkerProcess:
         if overdue.is_set():
             hint = "look for an endless loop, or raise time_limit in content/course.toml"
             problem = Problem(f"{label} was stopped after {seconds:g} s", hint=hint)
-        return replies or [Reply(problems=(problem,))] * len(orders)
+        return replies or [Reply(problems=(problem,))] * len(jobs)
 
     def kill(self) -> None:
         if (process := self._process) and process.returncode is None:

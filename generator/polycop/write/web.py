@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from msgspec import structs
 
-from polycop.cache.facts import digest
+from polycop.cache.dependencies import digest
 from polycop.document.art import Narrow, PdfArt, Picture
 from polycop.document.destinations import AnchorTarget, LessonTarget, TermTarget
 from polycop.document.nodes import (

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from polycop.diagnostics import Mistake, in_order
+from polycop.diagnostics import Mistake, merged
 from polycop.exams.making import make
 
 PATH = "content/exams/test.toml"
@@ -72,7 +72,7 @@ class Exams:
     def problems(self, **options):
         with pytest.raises(Mistake) as raised:
             self.make(**options)
-        return [(str(one.place), one.message) for one in in_order(raised.value.problems)]
+        return [(str(one.place), one.message) for one in merged(raised.value.problems)]
 
     def pages(self, folder="papers", variant=1, language="en"):
         code = self.record.variants[variant - 1].code

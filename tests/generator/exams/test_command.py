@@ -49,7 +49,7 @@ def test_check_tries_every_exam_in_every_language(exams):
     def places():
         check = Check(exams.project.session())
         check.run((), twice=False)
-        return {str(one.place) for one in check.problems if "exams" in str(one.place)}
+        return {str(one.place) for one in check.diagnostics if "exams" in str(one.place)}
 
     exams.lesson("Text.")
     assert places() == set()

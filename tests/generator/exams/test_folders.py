@@ -4,12 +4,12 @@ import pytest
 
 from polycop.diagnostics import Mistake
 from polycop.exams import folders
-from polycop.exams.records import Record, Variant
+from polycop.exams.records import ExamRecord, Variant
 from polycop.pipeline.publish import write_into
 
 
 def run(*codes):
-    record = Record(1, "test", 1, tuple(Variant(1, code, (), code) for code in codes))
+    record = ExamRecord(1, "test", 1, tuple(Variant(1, code, (), code) for code in codes))
     files = {f"keys/{code}.pdf": code.encode() for code in codes}
     return files | {"answers.csv": repr(codes).encode(), "record.json": record.encoded()}, record
 

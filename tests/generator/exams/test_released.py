@@ -8,7 +8,7 @@ from msgspec import structs
 from polycop.cache.reader import Reader
 from polycop.exams import making, records
 from polycop.exams.definition import load_exam
-from polycop.pipeline.work import for_each
+from polycop.pipeline.context import make_in_parallel
 from tests.project import Project
 
 HERE = Path(__file__).parent
@@ -21,12 +21,14 @@ def test_the_same_exam_and_seed_keep_their_data_and_answers(name, keeps_codes):
     with project.pool:
         session = project.session()
         exam = load_exam(
-            Reader(session.facts), session.course, f"content/exams/{name}.toml", ["en"]
+            Reader(session.fingerprints), session.course, f"content/exams/{name}.toml", ["en"]
         )
-        made = for_each(
+        made = make_in_parallel(
             session,
             released,
-            lambda work, old: making._variant(work, exam, 1, old.number, "en", released, False),
+            lambda context, old: making._variant(
+                context, exam, 1, old.number, "en", released, False
+            ),
         )
     for old, new in zip(released, (one.variant for one in made), strict=True):
         assert old.answers == tuple(structs.replace(one, accepted=()) for one in new.answers)

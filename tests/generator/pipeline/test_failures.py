@@ -42,9 +42,10 @@ def test_all_problems_come_at_once_with_their_lines(project):
     errors = [
         line.split(": error: ")[0] for line in done.stderr.splitlines() if ": error: " in line
     ]
-    assert errors == [f"content/01-one/en.md:{line}" for line in (4, 5, 6, 7, 8, 9, 10, 12)]
+    in_lesson = [f"content/01-one/en.md:{line}" for line in (5, 6, 7, 8, 9, 10, 12)]
+    assert errors == [*in_lesson, f"{EXPERIMENT}:5"]
     assert done.stderr.count("hint: ") == 8
-    assert f"{EXPERIMENT}:5" in done.stderr
+    assert "content/01-one/en.md:4: called from here" in done.stderr
     assert (done.returncode, "Traceback" in done.stderr, project.output()) == (1, False, good)
 
 
@@ -64,7 +65,7 @@ def test_a_missing_label_is_named(project):
     project.lesson('{{ plot("demo.line", run("demo.line")) }}')
     (problem,) = project.problems()
     assert "'slope'" in problem.hint
-    assert str(problem.related[0][0]) == "figures/demo/plots.py:5"
+    assert str(problem.place) == "figures/demo/plots.py:5"
 
 
 def test_a_faulty_macro_is_reported_once_at_its_line(project):
@@ -96,7 +97,7 @@ def test_a_convergence_warning_fails_even_inside_cross_validation(project):
     for _ in range(2):
         (problem,) = project.problems()
         assert problem.message.startswith("ConvergenceWarning")
-        assert str(problem.related[0][0]) == f"{EXPERIMENT}:6"
+        assert str(problem.place) == f"{EXPERIMENT}:6"
 
 
 def test_a_recipe_shows_its_real_output_and_may_not_warn(project):
@@ -125,7 +126,7 @@ def test_a_faulty_experiment_is_named_and_the_next_build_works(project, source, 
     project.write(EXPERIMENT, source)
     project.lesson(USES_IT)
     (problem,) = project.problems()
-    assert (problem.place.line, said in problem.message) == (6, True)
+    assert ((problem.calls or [problem.place])[0].line, said in problem.message) == (6, True)
     project.settings()
     project.write(EXPERIMENT, "def line():\n    return {'x': 'mended'}")
     project.build()

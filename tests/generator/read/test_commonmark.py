@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
-from polycop.diagnostics import Place
+from polycop.diagnostics import Diagnostics, Place
 from polycop.document.blocks import BUILT_IN
 from polycop.document.course import Course, Settings
 from polycop.document.language import Language
@@ -52,12 +52,12 @@ class Shape(HTMLParser):
 
 
 def rendered(markdown):
-    problems = []
+    problems = Diagnostics()
     body = parse(Expansion.literal(markdown, Place("spec")), BUILT_IN, problems)
     language = Language("en", EN)
     course = Course(Settings(("en",)), {"en": language}, {}, BUILT_IN)
     html = Bare(Page(course, "site", language, Document("en", body, body, body), Art())).write(body)
-    return html, problems
+    return html, list(problems)
 
 
 def test_examples_render_as_specified_but_for_comments(need):

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polycop.cache.facts import Facts
+from polycop.cache.dependencies import Fingerprints
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Place
+from polycop.diagnostics import Diagnostics, Place
 from polycop.document.tree import own_text
 from polycop.read.expand.expander import expand
 from polycop.read.expansion import SLOT, shown_number
@@ -62,14 +62,14 @@ RESULT = values.encode(
 @pytest.fixture(scope="module")
 def shown(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
-    languages = load_languages(Reader(Facts(root)), ("en", "fr", "bg"), Place(""))
+    languages = load_languages(Reader(Fingerprints(root)), ("en", "fr", "bg"), Place(""))
     runner = SimpleNamespace(run=lambda request: lambda: (RESULT,))
 
     def show(body, code="en"):
         body = body if "{%" in body or "{{" in body else "{{ " + body + " }}"
         (root / "en.md").write_text('{% set r = run("a.b") %}' + body)
-        problems = []
-        made = expand("en.md", languages[code], Reader(Facts(root)), runner, problems)
+        problems = Diagnostics()
+        made = expand("en.md", languages[code], Reader(Fingerprints(root)), runner, problems)
         text = SLOT.sub(lambda found: own_text(made.slots[shown_number(found[1])]), made.text)
         refusals = [f"REFUSED {problem.message} ({problem.hint})" for problem in problems]
         return " ".join(refusals or text.split())

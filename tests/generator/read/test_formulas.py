@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from polycop.diagnostics import Mistake, Place
+from polycop.diagnostics import Diagnostics, Mistake, Place
 from polycop.document.art import FormulaRequest
 from polycop.document.nodes import Body, InlineMath
 from polycop.engines.mathjax.task import typeset
@@ -17,7 +17,7 @@ from tests.generator.reading import fault, formulas
 
 
 def finished(tex, style=FR, source=EN, macros=""):
-    problems = []
+    problems = Diagnostics()
     root = Body(Place("a"), (InlineMath(Place("a"), tex),))
     done = finish_formulas(root, course_macros(macros, "m"), style, source, problems)
     if problems:
@@ -193,7 +193,7 @@ def test_any_tex_is_read_or_refused():
     chance = random.Random(0)
     pieces = r"\def \let \newcommand \a \b #1 #2 { } [ ] ( ) , . 0 12 ; $ \text \SI \per \left ^ *"
     for _ in range(3000):
-        macros, problems = Macros(), []
+        macros, problems = Macros(), Diagnostics()
         try:
             tex = macros.read("".join(chance.choices(pieces.split(), k=chance.randint(1, 12))))
         except Mistake:

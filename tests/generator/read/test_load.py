@@ -6,7 +6,7 @@ import pytest
 def front(project, lines):
     project.lesson("Text.", front=lines)
     session = project.session()
-    return session.course.lessons["one"].version("en").front, session.problems
+    return session.course.lessons["one"].version("en").front, session.diagnostics.errors
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_lessons_are_ordered_by_number_and_named_without_it(project):
 
 def test_a_lesson_outside_a_folder_is_not_passed_over(project):
     project.write("content/02-two.qmd", "Text.")
-    (problem,) = project.session().problems
+    (problem,) = project.session().diagnostics
     assert problem.hint == "move it to content/02-two/en.md"
 
 

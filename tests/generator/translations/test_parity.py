@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polycop.document.language import Language
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.translations.parity import parity_problems
 from polycop.translations.typed_numbers import typed_numbers
 from polycop.translations.untranslated import untranslated_words
@@ -24,9 +24,9 @@ def said(project, source, translation, code="fr", front="title: Un"):
     project.settings(languages=["en", code])
     project.lesson(source)
     project.lesson(translation, code, front=front)
-    work = Work(project.session())
-    problems = parity_problems(work, work.course.lessons["one"], code)
-    assert work.problems == []
+    context = OutputContext(project.session())
+    problems = parity_problems(context, context.course.lessons["one"], code)
+    assert not context.diagnostics.errors
     return [f"{one.place.line} {one.severity}: {one.message} ({one.hint})" for one in problems]
 
 
@@ -122,8 +122,8 @@ def test_a_phrase_left_as_a_copy_is_found(project, wording, end, count):
     project.write("figures/labels.toml", f'[en]\nx = "{wording}"\n[fr]\nx = "{wording}"{end}\n')
     project.write("figures/demo/labels.toml", "")
     project.lesson("a")
-    work = Work(project.session())
-    places = [str(one.place) for one in untranslated_words(work.reader, work.course)]
+    context = OutputContext(project.session())
+    places = [str(one.place) for one in untranslated_words(context.reader, context.course)]
     assert (
         places
         == ["content/course.toml:4", "content/glossary.toml:3", "figures/labels.toml:4"][:count]

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.read.load.translations import fingerprint
 from polycop.translations.parity import parity_problems
 
@@ -162,8 +162,8 @@ def test_a_record_of_the_first_format_still_opens(course):
 
 
 def differences(course):
-    work = Work(course.session())
-    return parity_problems(work, work.course.lessons["one"], "fr")
+    context = OutputContext(course.session())
+    return parity_problems(context, context.course.lessons["one"], "fr")
 
 
 def test_words_and_their_order_are_free(course):

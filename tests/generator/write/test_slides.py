@@ -11,7 +11,7 @@ from polycop.diagnostics import Place
 from polycop.document.nodes import InlineMath, Text
 from polycop.document.tree import own_text, plain_text
 from polycop.pipeline import pages
-from polycop.pipeline.work import Work
+from polycop.pipeline.context import OutputContext
 from polycop.write.slides.layout import lay_out
 from polycop.write.slides.sentences import sentences, words
 
@@ -37,7 +37,7 @@ OVERFLOWS = """() => [...document.querySelectorAll(".slide:not(.cover)")].flatMa
 def shown(project, body, edition="site"):
     """The words of each slide after the cover."""
     project.lesson(body)
-    page = pages.lesson_page(Work(project.session()), "one", "en", edition)
+    page = pages.lesson_page(OutputContext(project.session()), "one", "en", edition)
     return [
         f"{plain_text(slide.heading)}: " + " ".join(map(plain_text, slide.nodes))
         for slide in lay_out(page)[1:]

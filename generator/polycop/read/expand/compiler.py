@@ -15,7 +15,7 @@ from jinja2 import Environment, nodes
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
-from polycop.cache.facts import digest
+from polycop.cache.dependencies import digest
 from polycop.diagnostics import Place, mistake, suggest
 from polycop.read.expand import compat, operators
 from polycop.read.expand.compat import environment_call, not_missing

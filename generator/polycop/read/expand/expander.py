@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 
 import jinja2
 from markupsafe import Markup
+from msgspec import structs
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.language import Language
 from polycop.read.expand import compat, filters, operators
 from polycop.read.expand.compat import defined
@@ -49,11 +50,11 @@ def expand(
     language: Language,
     reader: Reader,
     runner: Runner,
-    problems: list[Problem],
+    diagnostics: Diagnostics,
     variables: Mapping[str, Any] | None = None,
 ) -> Expansion:
-    """Add to `problems` and go on where that is possible. Raise where it is not."""
-    return _Expander(path, language, reader, runner, problems).expand(variables or {})
+    """Report to `diagnostics` and go on where that is possible. Raise where it is not."""
+    return _Expander(path, language, reader, runner, diagnostics).expand(variables or {})
 
 
 class _Expander(jinja2.BaseLoader):
@@ -65,9 +66,9 @@ class _Expander(jinja2.BaseLoader):
         language: Language,
         reader: Reader,
         runner: Runner,
-        problems: list[Problem],
+        diagnostics: Diagnostics,
     ) -> None:
-        self._path, self._reader, self._problems = path, reader, problems
+        self._path, self._reader, self._diagnostics = path, reader, diagnostics
         self._language = language
         self._files: list[str] = []
         self._variables: frozenset[str] = frozenset()
@@ -75,7 +76,7 @@ class _Expander(jinja2.BaseLoader):
         self._steps = self._includes = 0
         # A claim in a macro belongs to the sentence that called the macro.
         self._functions = Functions(
-            runner, language, lambda: (*self._stack, Place(path))[0], problems
+            runner, language, lambda: (*self._stack, Place(path))[0], diagnostics
         )
         self._jinja = LessonEnvironment(loader=self, undefined=jinja2.StrictUndefined)
         self._jinja.attempt, self._jinja.concatenate = self._attempt, self._concatenate
@@ -94,7 +95,7 @@ class _Expander(jinja2.BaseLoader):
         try:
             output = self._render()
         except Reported:
-            raise Mistake() from None
+            raise Mistake(*self._diagnostics.errors) from None
         except (_LimitExceeded, RecursionError, MemoryError) as error:
             message = (
                 str(error) if isinstance(error, _LimitExceeded) else "this is nested too deeply"
@@ -118,7 +119,7 @@ class _Expander(jinja2.BaseLoader):
             if words := re.search(r"\S", text):
                 place = origins[text.count("\n", 0, words.start())]
                 hint = "write a tag as {% set x = 1 %}, a comment as {# … #}, and text in a macro"
-                self._problems.append(Problem("this text would be shown nowhere", place, hint))
+                self._diagnostics.add(Problem("this text would be shown nowhere", place, hint))
         pieces, length = [], 0
         for piece in self._template(self._path).generate():
             pieces.append(piece)
@@ -143,8 +144,8 @@ class _Expander(jinja2.BaseLoader):
         if path == self._path or re.match(r"\s*[a-z-]+:", front):
             source = body
         self._variables |= assigned_names(source)
-        source, problems = mask_braces(source, path, self._variables)
-        self._problems += problems
+        source, found = mask_braces(source, path, self._variables)
+        self._diagnostics.extend(found)
         self._files.append(path)
         code = compile_template(source, path, len(self._files) - 1)
         return compat.template_of(self._jinja, code)
@@ -164,9 +165,7 @@ class _Expander(jinja2.BaseLoader):
         except Exception as error:
             callers = tuple((caller, "called from here") for caller in self._stack[-2::-1][:3])
             for problem in self._explain(error, place):
-                problem = Problem(problem.message, problem.place, problem.hint, callers)
-                if problem not in self._problems[-20:]:
-                    self._problems.append(problem)
+                self._diagnostics.add(structs.replace(problem, related=callers))
             if use == "include":
                 raise Reported from None
             return (
@@ -240,7 +239,7 @@ class _Expander(jinja2.BaseLoader):
         if isinstance(error, Reported):
             return []
         if isinstance(error, Mistake):
-            return [Problem(p.message, p.place or place, p.hint) for p in error.problems]
+            return [problem.at(place) for problem in error.problems]
         if isinstance(error, jinja2.TemplateNotFound):
             hint = "includes are looked for in the lesson's folder, then in content/"
             return [Problem(f"there is no file '{error.name}'", place, hint)]

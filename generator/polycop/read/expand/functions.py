@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from jinja2.sandbox import safe_range
 from markupsafe import Markup
 
-from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.diagnostics import Diagnostics, Place, Problem, mistake
 from polycop.document.art import PlotCall
 from polycop.document.language import Language
 from polycop.document.nodes import Failed, Plot, Recipe, Value
@@ -78,7 +78,7 @@ class Functions:
         runner: Runner,
         language: Language,
         here: Callable[[], Place],
-        problems: list[Problem],
+        diagnostics: Diagnostics,
     ) -> None:
         self.slots: list[Slot] = []
         self.computed: list[ComputedItem] = []
@@ -87,7 +87,7 @@ class Functions:
         self._runner = runner
         self._style = language.typography
         self._here = here
-        self._problems = problems
+        self._diagnostics = diagnostics
         self._unfinished: list[Callable[[], object]] = []
 
     def names(self) -> dict[str, Any]:
@@ -136,7 +136,7 @@ class Functions:
             sides = " ".join(f"{s:.6g}" if isinstance(s, float) else str(s) for s in _sides)
             hint = "the results have changed: rewrite the sentence, then its claim"
             message = "this claim is false" + (f": {sides}" if sides else "")
-            self._problems.append(FalseClaim(message, self._here(), hint))
+            self._diagnostics.add(FalseClaim(message, self._here(), hint))
         return Markup()
 
     def plot(
@@ -186,16 +186,14 @@ class Functions:
         return Markup("[x]" if _truth(condition, "tick") else "[ ]")
 
     def _awaited(self, pending: Callable[[], Any]) -> Callable[[], Any]:
-        """Report a failure once, at the line that started the work."""
+        """Report a failure once, as called from the line that started the work."""
         place = self._here()
 
         @cache
         def outcome() -> tuple[Any] | None:
-            try:
+            with self._diagnostics.catching(place):
                 return (pending(),)
-            except Mistake as error:
-                self._problems += [problem.asked_from(place) for problem in error.problems]
-                return None
+            return None
 
         def wait() -> Any:
             if (done := outcome()) is None:

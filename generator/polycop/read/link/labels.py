@@ -10,7 +10,7 @@ from polycop.document.tree import plain_text
 from polycop.document.typography import folded
 
 
-class Labels:
+class CitationLabels:
     """Letters are given over the whole course, so all its lessons and editions agree."""
 
     def __init__(self, works: Iterable[Citation]) -> None:

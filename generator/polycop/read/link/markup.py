@@ -9,7 +9,7 @@ from html import escape
 from html.parser import HTMLParser
 from itertools import accumulate
 
-from polycop.diagnostics import Place, Problem
+from polycop.diagnostics import Diagnostics, Place, Problem
 from polycop.document.destinations import Use
 from polycop.document.nodes import (
     Embed,
@@ -46,11 +46,11 @@ _USES: dict[str, dict[str, Use]] = {
 class _Splitter(HTMLParser):
     """Cuts raw HTML into tags and the text between them."""
 
-    def __init__(self, node: Raw, problems: list[Problem]) -> None:
+    def __init__(self, node: Raw, diagnostics: Diagnostics) -> None:
         super().__init__(convert_charrefs=False)
         self.pieces: list[Node] = []
         self._node = node
-        self._problems = problems
+        self._diagnostics = diagnostics
         self._line_starts = [0, *accumulate(len(line) + 1 for line in node.text.split("\n"))]
         self._done = 0
         self._in_style = self._in_svg = False
@@ -63,7 +63,7 @@ class _Splitter(HTMLParser):
         values = {name: value or "" for name, value in reversed(attrs)}
         values = dict(reversed(values.items()))
         if tag == "img" and "alt" not in values:
-            self._problems.append(
+            self._diagnostics.add(
                 Problem("this image has no text alternative", place, 'add alt="…"')
             )
         if tag == "img" and "src" not in values and values.get("srcset", "").strip():
@@ -135,29 +135,33 @@ class _Splitter(HTMLParser):
         return Place(self._node.place.path, self._node.place.line + self.getpos()[0] - 1)
 
 
-def with_addresses(nodes: Iterable[Node], problems: list[Problem]) -> list[Node]:
+def with_addresses(nodes: Iterable[Node], diagnostics: Diagnostics) -> list[Node]:
     """Siblings, with their raw HTML taken apart."""
     split: list[Node] = []
     for node in nodes:
         if isinstance(node, RawBlock):
-            split.append(node.with_children(_grouped(_Splitter(node, problems).pieces, problems)))
+            split.append(
+                node.with_children(_grouped(_Splitter(node, diagnostics).pieces, diagnostics))
+            )
         elif isinstance(node, RawInline):
-            split += _Splitter(node, problems).pieces
+            split += _Splitter(node, diagnostics).pieces
         else:
             split.append(node)
-    return _grouped(split, problems)
+    return _grouped(split, diagnostics)
 
 
 def ids_in(node: Raw) -> list[str]:
     """What a link can lead to in a node of raw HTML."""
-    pieces = _Splitter(node, []).pieces
+    pieces = _Splitter(node, Diagnostics()).pieces
     return [one.text for piece in pieces for one in piece.find(RawAnchor)]
 
 
 def addresses_in(text: str, is_css: bool) -> list[RawAddress]:
     """The addresses of a whole stylesheet or web page."""
     place = Place("")
-    pieces = _css(text, place) if is_css else _Splitter(RawBlock(place, text=text), []).pieces
+    pieces = (
+        _css(text, place) if is_css else _Splitter(RawBlock(place, text=text), Diagnostics()).pieces
+    )
     return [one for piece in pieces for one in piece.find(RawAddress)]
 
 
@@ -179,7 +183,7 @@ def unprinted_scripts(body: Node) -> Iterator[Problem]:
             yield Problem("a PDF cannot show what a script makes", node.place, hint, (), "warning")
 
 
-def _grouped(nodes: list[Node], problems: list[Problem]) -> list[Node]:
+def _grouped(nodes: list[Node], diagnostics: Diagnostics) -> list[Node]:
     grouped: list[Node] = []
     rest = iter(nodes)
     for node in rest:
@@ -192,7 +196,7 @@ def _grouped(nodes: list[Node], problems: list[Problem]) -> list[Node]:
         ):
             if not (following := next(rest, None)):
                 hint = f"close it with </{tag}>, with no empty line in between"
-                problems.append(Problem(f"this <{tag}> is not closed", node.place, hint))
+                diagnostics.add(Problem(f"this <{tag}> is not closed", node.place, hint))
                 break
             held.append(following)
         grouped.append(Embed(node.place, (*held,), tag, node.label))

@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec import structs
 
-from polycop.diagnostics import Place, Problem
+from polycop.diagnostics import Diagnostics, Place, Problem
 from polycop.document.blocks import EQUATION_PREFIX, FOOTNOTE_PREFIX, Privacy
 from polycop.document.nodes import Body, Container, Equation, Footnote, Heading, Node
 from polycop.document.tree import plain_text
@@ -13,14 +13,14 @@ from polycop.document.typography import slug
 from polycop.document.visibility import privacy_inside
 
 
-def number(body: Node, lesson_number: int, problems: list[Problem]) -> Node:
+def number(body: Node, lesson_number: int, diagnostics: Diagnostics) -> Node:
     headings = [node for node in body.children if isinstance(node, Heading)]
     levels = [heading.level for heading in headings]
     if levels[:2] == [1, 2] and levels.count(1) == 1:
         hint = "the title is in the front matter: remove this line, and start sections at ##"
         message = "this heading would hold the whole lesson"
-        problems.append(Problem(message, headings[0].place, hint))
-    return _Numberer(body, lesson_number, problems).visit(body, frozenset(), is_top=False)
+        diagnostics.add(Problem(message, headings[0].place, hint))
+    return _Numberer(body, lesson_number, diagnostics).visit(body, frozenset(), is_top=False)
 
 
 def counter_of(node: Node) -> str:
@@ -31,9 +31,9 @@ def counter_of(node: Node) -> str:
 
 
 class _Numberer:
-    def __init__(self, body: Node, lesson_number: int, problems: list[Problem]) -> None:
+    def __init__(self, body: Node, lesson_number: int, diagnostics: Diagnostics) -> None:
         self._prefix = f"{lesson_number}." if lesson_number else ""
-        self._problems = problems
+        self._diagnostics = diagnostics
         self._counts: Counter[tuple[str, str]] = Counter()
         self._sections: list[int] = []
         self._levels: list[int] = []
@@ -77,10 +77,10 @@ class _Numberer:
         if identifier in self._taken:
             first = ((self._taken[identifier], "first used here"),)
             message = f"the id '{identifier}' is used twice"
-            self._problems.append(Problem(message, node.place, "rename one", first))
+            self._diagnostics.add(Problem(message, node.place, "rename one", first))
         elif not re.fullmatch(r"\w[\w:.-]*", identifier):
             hint = "use letters, digits and hyphens"
-            self._problems.append(Problem(f"'{identifier}' cannot be an id", node.place, hint))
+            self._diagnostics.add(Problem(f"'{identifier}' cannot be an id", node.place, hint))
         else:
             self._taken[identifier] = node.place
 

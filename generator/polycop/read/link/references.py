@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import structs
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Mistake, Problem, mistake, suggest
+from polycop.diagnostics import Diagnostics, Mistake, Problem, mistake, suggest
 from polycop.document.blocks import Privacy, reference_prefixes
 from polycop.document.course import Course, Edition, Lesson
 from polycop.document.destinations import (
@@ -65,7 +65,7 @@ class Linker:
     #: The lessons whose files spell out an id, which is far cheaper to ask than their targets.
     mentioning: Callable[[str], list[str]]
     citer: Citer
-    problems: list[Problem]
+    diagnostics: Diagnostics
     reader: Reader
     #: The names of the recipes whose code the document shows.
     recipes: Collection[str] = ()
@@ -80,21 +80,19 @@ class Linker:
             return node
         within = privacy_inside(node, around)
         if isinstance(node, PROSE):
-            self.problems += unclosed_tags(node)
+            self.diagnostics.extend(unclosed_tags(node))
         may_hold_answer = isinstance(node, Failed) or is_like(node, "quiz")
         is_split = isinstance(node, Raw | Embed)
         has_html = not is_split and any(isinstance(child, Raw) for child in node.children)
         children: list[Node] = []
-        for child in with_addresses(node.children, self.problems) if has_html else node.children:
+        for child in with_addresses(node.children, self.diagnostics) if has_html else node.children:
             if isinstance(child, NumericAnswer) and not may_hold_answer:
                 hint = "give each answer a ::: quiz block of its own"
-                self.problems.append(Problem("answer(…) cannot go here", child.place, hint))
+                self.diagnostics.add(Problem("answer(…) cannot go here", child.place, hint))
             try:
                 children += self._resolved(self.resolve(child, within), within)
             except Mistake as error:
-                self.problems += [
-                    p if p.place else p.asked_from(child.place) for p in error.problems
-                ]
+                self.diagnostics.extend([p.at(child.place) for p in error.problems])
         return node.with_children(children)
 
     def _resolved(self, node: Node, within: frozenset[Privacy]) -> Iterable[Node]:
@@ -301,7 +299,7 @@ class Linker:
 
     def _suggest(self, name: str, known: Iterable[str]) -> str:
         """The search is slow among many names, and nobody reads past the first hints."""
-        return suggest(name, known) if len(self.problems) < _HINTED else "check its spelling"
+        return suggest(name, known) if len(self.diagnostics) < _HINTED else "check its spelling"
 
     def _warn(self, node: Node, message: str, hint: str) -> None:
-        self.problems.append(Problem(message, node.place, hint, severity="warning"))
+        self.diagnostics.add(Problem(message, node.place, hint, severity="warning"))

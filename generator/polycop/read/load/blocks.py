@@ -7,7 +7,7 @@ from typing import Any, get_args
 from msgspec import Struct, ValidationError, convert, structs
 
 from polycop.cache.reader import Reader, parse_toml
-from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.diagnostics import Diagnostics, Mistake, Place, mistake, suggest
 from polycop.document import blocks
 from polycop.document.blocks import BlockKind, Mark, Numbering, Privacy, Registry, SlidePlace
 from polycop.document.language import Translated
@@ -37,7 +37,7 @@ class _Declaration(Struct, frozen=True):
 
 
 def load_blocks(
-    reader: Reader, tables: dict[str, Any], path: str, text: str, problems: list[Problem]
+    reader: Reader, tables: dict[str, Any], path: str, text: str, diagnostics: Diagnostics
 ) -> dict[str, BlockKind]:
     """`tables` is the `blocks` of the settings, which are in `path` and have this text."""
     kinds = dict(_shipped(reader.theme_text(_THEME_FILE)))
@@ -45,7 +45,7 @@ def load_blocks(
         try:
             kinds[name] = _kind(name, table, kinds, _Lines(path, text, name))
         except Mistake as error:
-            problems += error.problems
+            diagnostics.extend(error.problems)
     return kinds
 
 

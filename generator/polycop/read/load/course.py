@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import structs
 
 from polycop.cache.reader import Reader, line_of, parse_toml
-from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
+from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.course import (
     SETTING_LINK,
     Course,
@@ -33,7 +33,7 @@ RESERVED = ("course", "glossary", "index")
 _NOT_LESSONS = ("data", "exams")
 
 
-def load_course(reader: Reader, problems: list[Problem]) -> Course:
+def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
     """Faulty settings raise. Other problems are collected, so that one run shows them all."""
     if not reader.exists(SETTINGS):
         hint = "run this in a course's folder, or start one with: polycop new DIR"
@@ -46,7 +46,7 @@ def load_course(reader: Reader, problems: list[Problem]) -> Course:
     data = parse_toml(text, SETTINGS)
     for key in [key for key in data if key not in Settings.__struct_fields__]:
         hint = suggest(key, Settings.__struct_fields__)
-        problems.append(Problem(f"unknown setting '{key}'", place(key), hint))
+        diagnostics.add(Problem(f"unknown setting '{key}'", place(key), hint))
         del data[key]
     settings = convert(data, Settings, SETTINGS, text)
     codes = tuple(dict.fromkeys(settings.languages))
@@ -56,50 +56,58 @@ def load_course(reader: Reader, problems: list[Problem]) -> Course:
         raise mistake(message, place("source_language"), suggest(source, codes))
     settings = structs.replace(settings, languages=codes, source_language=source)
     languages = load_languages(reader, codes, place("languages"))
-    lessons = _lessons(reader, settings, problems)
+    lessons = _lessons(reader, settings, diagnostics)
     for key in ("released_solutions", "parts"):
-        problems += [
-            Problem(f"there is no lesson '{name}'", place(key), suggest(name, lessons))
-            for name in getattr(settings, key)
-            if name not in lessons
-        ]
+        diagnostics.extend(
+            [
+                Problem(f"there is no lesson '{name}'", place(key), suggest(name, lessons))
+                for name in getattr(settings, key)
+                if name not in lessons
+            ]
+        )
     for key in ("title", "subtitle", "author", "notice"):
         # A setting typed below a table's header belongs to that table, and would be ignored.
-        problems += [
-            Problem(f"'{name}' is inside [{key}]", place(name), "move it above the first [table]")
-            for name in getattr(settings, key)
-            if name in Settings.__struct_fields__
+        diagnostics.extend(
+            [
+                Problem(
+                    f"'{name}' is inside [{key}]", place(name), "move it above the first [table]"
+                )
+                for name in getattr(settings, key)
+                if name in Settings.__struct_fields__
+            ]
+        )
+    diagnostics.extend(
+        [
+            Problem(f"the comment in '{key}' would be shown", place(key), TOML_COMMENT_HINT)
+            for key, value in data.items()
+            if holds_comment(str(value))
         ]
-    problems += [
-        Problem(f"the comment in '{key}' would be shown", place(key), TOML_COMMENT_HINT)
-        for key, value in data.items()
-        if holds_comment(str(value))
-    ]
+    )
     for key in ("author", "notice"):
         given = getattr(settings, key)
         wordings = [given] if isinstance(given, str) else given.values()
         if any(re.search(r"\]\(|<(?:a|img) ", SETTING_LINK.sub("", one)) for one in wordings):
             hint = "it is plain text, in which only [words](https://…) makes a link"
-            problems.append(Problem(f"'{key}' cannot hold this link or image", place(key), hint))
+            diagnostics.add(Problem(f"'{key}' cannot hold this link or image", place(key), hint))
     if settings.url and not settings.url.startswith(("https://", "http://")):
-        problems.append(Problem("'url' is not an address", place("url"), "start it with https://"))
+        diagnostics.add(Problem("'url' is not an address", place("url"), "start it with https://"))
     macros, glossary = "", {}
     try:
         macros = reader.text(MACROS) if reader.exists(MACROS) else ""
         glossary = _glossary(reader.text(GLOSSARY)) if reader.exists(GLOSSARY) else {}
     except Mistake as error:
-        problems += error.problems
+        diagnostics.extend(error.problems)
     outdated = []
     for lesson in lessons.values():
         try:
             outdated += [(lesson.name, code) for code in outdated_languages(reader, lesson)]
         except Mistake as error:
-            problems += error.problems
-    blocks = load_blocks(reader, settings.blocks, SETTINGS, text, problems)
+            diagnostics.extend(error.problems)
+    blocks = load_blocks(reader, settings.blocks, SETTINGS, text, diagnostics)
     return Course(settings, languages, lessons, blocks, macros, glossary, (*outdated,))
 
 
-def _lessons(reader: Reader, settings: Settings, problems: list[Problem]) -> dict[str, Lesson]:
+def _lessons(reader: Reader, settings: Settings, diagnostics: Diagnostics) -> dict[str, Lesson]:
     folders = [
         name
         for name in reader.names_in("content")
@@ -108,16 +116,16 @@ def _lessons(reader: Reader, settings: Settings, problems: list[Problem]) -> dic
     for name in reader.names_in("content"):
         if re.fullmatch(r"\d+[-_. ].*\.q?md", name):
             hint = f"move it to content/{name.rpartition('.')[0]}/{settings.languages[0]}.md"
-            problems.append(Problem("a lesson is a folder", Place(f"content/{name}"), hint))
+            diagnostics.add(Problem("a lesson is a folder", Place(f"content/{name}"), hint))
     lessons: dict[str, Lesson] = {}
     for folder in sorted(folders, key=_order):
         name = lesson_name(folder)
-        lesson = load_lesson(reader, settings, f"content/{folder}", name, problems)
+        lesson = load_lesson(reader, settings, f"content/{folder}", name, diagnostics)
         if not lesson:
             continue
         if name.casefold() in (*RESERVED, *map(str.casefold, lessons)):
             place = Place(lesson.version(lesson.source).path)
-            problems.append(Problem(f"the address '{name}' is taken", place, "rename the folder"))
+            diagnostics.add(Problem(f"the address '{name}' is taken", place, "rename the folder"))
             continue
         lessons[name] = structs.replace(lesson, number=len(lessons) + 1)
     return lessons
@@ -140,7 +148,7 @@ def _order(folder: str) -> tuple[float, str]:
 
 
 def load_lesson(
-    reader: Reader, settings: Settings, folder: str, name: str, problems: list[Problem]
+    reader: Reader, settings: Settings, folder: str, name: str, diagnostics: Diagnostics
 ) -> Lesson | None:
     """The lesson in a folder, unnumbered, or None if it has no file in any language."""
     versions = {}
@@ -152,14 +160,14 @@ def load_lesson(
         try:
             front = read_front_matter(reader.text(path), path)
         except Mistake as error:
-            problems += [p if p.place else p.asked_from(Place(path)) for p in error.problems]
+            diagnostics.extend([p.at(Place(path)) for p in error.problems])
             front = FrontMatter(name)
         versions[code] = Version(code, path, front)
     if not versions:
         if folder.rpartition("/")[2][0].isdigit() and files:
             hint = f"name each file after its language, such as {settings.languages[0]}.md"
             place = Place(f"{folder}/{min(files.values())}")
-            problems.append(Problem("this folder has no lesson file", place, hint))
+            diagnostics.add(Problem("this folder has no lesson file", place, hint))
         return None
     source = settings.source_language if settings.source_language in versions else min(versions)
     declared = [version for version in versions.values() if version.front.source]
@@ -169,7 +177,7 @@ def load_lesson(
         else:
             place = Place(version.path, line_of(reader.text(version.path), "source"))
             hint = "name one language that the lesson has, the same in every file"
-            problems.append(Problem(f"'{version.front.source}' cannot be the source", place, hint))
+            diagnostics.add(Problem(f"'{version.front.source}' cannot be the source", place, hint))
     draft = any(version.front.draft for version in versions.values())
     return Lesson(name, folder, 0, source, versions, draft)
 

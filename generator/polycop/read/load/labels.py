@@ -10,24 +10,24 @@ from polycop.document.language import Language
 from polycop.read.resemblance import TOML_COMMENT_HINT, holds_comment
 
 
-class Labels(Struct, frozen=True):
+class TopicLabels(Struct, frozen=True):
     words: dict[str, str]
     #: Text alternatives, by plot.
     alts: dict[str, str]
 
 
-def load_labels(reader: Reader, topic: str, language: Language) -> Labels:
+def load_labels(reader: Reader, topic: str, language: Language) -> TopicLabels:
     words: dict[str, str] = {}
     alts: dict[str, str] = {}
     for path in ("figures/labels.toml", f"figures/{topic}/labels.toml"):
         if reader.exists(path) and (own := _parsed(reader.text(path), path).get(language.code)):
             words |= own.words
             alts |= own.alts
-    return Labels(words, alts)
+    return TopicLabels(words, alts)
 
 
 @lru_cache(maxsize=256)
-def _parsed(text: str, path: str) -> dict[str, Labels]:
+def _parsed(text: str, path: str) -> dict[str, TopicLabels]:
     labels = {}
     for code, table in parse_toml(text, path).items():
         if not isinstance(table, dict):
@@ -41,5 +41,5 @@ def _parsed(text: str, path: str) -> dict[str, Labels]:
             if holds_comment(word):
                 place = Place(path, line_of(text, key))
                 raise mistake(f"the comment in '{key}' would be shown", place, TOML_COMMENT_HINT)
-        labels[code] = Labels(table, alts)
+        labels[code] = TopicLabels(table, alts)
     return labels

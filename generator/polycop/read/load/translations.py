@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 from msgspec import Struct
 
-from polycop.cache.facts import digest
+from polycop.cache.dependencies import digest
 from polycop.cache.reader import MAX_TEXT_BYTES, Reader
 from polycop.diagnostics import Place, mistake
 from polycop.document.course import Lesson
@@ -21,7 +21,7 @@ _INCLUDE = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+["']([^"']+)["']"
 _LANG = re.compile(r"""["']\s*[~+]\s*lang\s*[~+]\s*["']""")
 
 
-class Record(Struct, frozen=True):
+class TranslationRecord(Struct, frozen=True):
     format: int = FORMAT
     #: For each translation, the fingerprint of its source when it was last current.
     translations: dict[str, str] = {}
@@ -40,12 +40,12 @@ class Record(Struct, frozen=True):
         now = fingerprint(source)
         return self.translations[code] == now or fingerprint(self.source_of(code)) == now
 
-    def updated(self, code: str, source: str) -> "Record":
+    def updated(self, code: str, source: str) -> "TranslationRecord":
         translations = self.translations | {code: fingerprint(source)}
         packed = base64.b64encode(zlib.compress(source.encode(), 9)).decode()
         sources = {fingerprint(source): packed} | self.sources
         used = {key: text for key, text in sources.items() if key in translations.values()}
-        return Record(FORMAT, translations, used)
+        return TranslationRecord(FORMAT, translations, used)
 
     def encoded(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self, order="deterministic")) + b"\n"
@@ -55,12 +55,12 @@ def record_path(lesson: Lesson) -> str:
     return f"{lesson.folder}/translations.json"
 
 
-def load_record(reader: Reader, lesson: Lesson) -> Record:
+def load_record(reader: Reader, lesson: Lesson) -> TranslationRecord:
     path = record_path(lesson)
     if not reader.exists(path):
-        return Record()
+        return TranslationRecord()
     try:
-        record = msgspec.json.decode(reader.text(path), type=Record)
+        record = msgspec.json.decode(reader.text(path), type=TranslationRecord)
     except msgspec.DecodeError as error:
         hint = "restore it; or delete it and run: polycop translations --record " + lesson.name
         raise mistake(f"this record is damaged: {error}", Place(path), hint) from None

@@ -8,7 +8,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.diagnostics import Diagnostics, Mistake, Place, mistake
 from polycop.document.blocks import BUILT_IN, Registry, reference_prefixes
 from polycop.document.nodes import (
     Alignment,
@@ -44,7 +44,7 @@ from polycop.read.parse.blocks import close_block, open_block, read_marks
 from polycop.read.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
 from polycop.read.parse.footnotes import FootnoteText, attach_footnotes
 from polycop.read.parse.inlines import inlines
-from polycop.read.parse.leftovers import leftovers
+from polycop.read.parse.lint import lint
 from polycop.read.parse.markdown import MAX_NESTING, PREFIXES, hide_bars, parser
 from polycop.read.parse.markers import Fault, damaged_markers, displaced_lines
 from polycop.read.parse.source import Source
@@ -61,25 +61,25 @@ _RAW_FORMULA = re.compile(r"\$[A-Za-z\\][^$]{0,200}(?<!\s)\$")
 _MISTYPED = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
 
 
-def parse(expansion: Expansion, kinds: Registry, problems: list[Problem]) -> Body:
-    return _Builder(expansion, kinds, problems).body()
+def parse(expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> Body:
+    return _Builder(expansion, kinds, diagnostics).body()
 
 
-def parse_line(text: str, place: Place, problems: list[Problem]) -> Title:
+def parse_line(text: str, place: Place, diagnostics: Diagnostics) -> Title:
     """A title or a definition: Markdown with no blocks and no Jinja."""
-    builder = _Builder(Expansion.literal(text, place), BUILT_IN, problems)
+    builder = _Builder(Expansion.literal(text, place), BUILT_IN, diagnostics)
     builder.report(damaged_markers(parser().parseInline(text), [], BUILT_IN))
     return Title(place, (*builder.prose(text, 0),))
 
 
 class _Builder:
-    def __init__(self, expansion: Expansion, kinds: Registry, problems: list[Problem]) -> None:
+    def __init__(self, expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> None:
         self._kinds = kinds
         self._text = hide_bars(expansion.text)
         self._lines = self._text.split("\n")
-        self._source = Source(expansion, problems)
+        self._source = Source(expansion, diagnostics)
         self._after_tags = expansion.after_tags
-        self._problems = problems
+        self._diagnostics = diagnostics
         self._env: dict[str, Any] = {PREFIXES: reference_prefixes(kinds)}
         self._line = 0
         #: The lines that open and close each private block.
@@ -93,7 +93,7 @@ class _Builder:
                 "the text is nested too deeply", self._source.place(0), "simplify it"
             ) from None
         except Mistake as error:
-            raise Mistake(*(p.asked_from(self._source.place(0)) for p in error.problems)) from None
+            raise Mistake(*(p.at(self._source.place(0)) for p in error.problems)) from None
         body = Body(self._source.place(0), (*self._blocks(iter(tokens), 0),))
         self.report(damaged_markers(tokens, self._lines, self._kinds))
         self.report(displaced_lines(self._private, self._lines))
@@ -145,7 +145,7 @@ class _Builder:
         try:
             return open_block(info, place, self._kinds, partial(self.prose, line=self._line))
         except Mistake as error:
-            self._problems += error.problems
+            self._diagnostics.extend(error.problems)
             identifier = re.search(r"#([\w-]+)", info)
             return Failed(place, id=identifier[1] if identifier else "")
 
@@ -153,7 +153,7 @@ class _Builder:
         try:
             return shape(block)
         except Mistake as error:
-            self._problems += error.problems
+            self._diagnostics.extend(error.problems)
             return block
 
     def _block(self, token: Token, place: Place, tokens: Iterator[Token], depth: int) -> list[Node]:
@@ -260,12 +260,12 @@ class _Builder:
             for key in attributes.values:
                 raise mistake(f"a heading has no setting '{key}'", place, "remove it")
         except Mistake as error:
-            self._problems += error.problems
+            self._diagnostics.extend(error.problems)
             return Heading(place, children, level)
         return Heading(place, children, level, id=attributes.id, marks=marks)
 
     def _inlines(self, inline: Token, line: int) -> list[Node]:
-        for offset, message, hint in leftovers(inline):
+        for offset, message, hint in lint(inline):
             self._source.report(
                 self._source.plain(message), self._source.place(line + offset), hint
             )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from polycop.diagnostics import Mistake, Problem, mistake
+from polycop.diagnostics import Diagnostics, Mistake, mistake
 from polycop.document.language import Typography
 from polycop.document.nodes import Math, N, Node, Value
 from polycop.read.expansion import SLOT
@@ -28,7 +28,7 @@ def fill_values(typed: str, value_of: Callable[[str], Value]) -> tuple[str, str]
 
 
 def finish_formulas(
-    root: N, macros: Macros, style: Typography, source: Typography, problems: list[Problem]
+    root: N, macros: Macros, style: Typography, source: Typography, diagnostics: Diagnostics
 ) -> N:
     """Expand the macros and localise the numbers. `source` is the source language's style."""
     fallback = package_macros(style)
@@ -40,7 +40,7 @@ def finish_formulas(
             tex = _VALUE.sub(_as_base, macros.expanded(node.tex, fallback))
             return (structs.replace(node, tex=localise_numbers(tex, style, source)),)
         except Mistake as error:
-            problems.extend(problem.asked_from(node.place) for problem in error.problems)
+            diagnostics.extend(problem.at(node.place) for problem in error.problems)
             return (structs.replace(node, tex="?"),)
 
     return root.rewrite(finished)

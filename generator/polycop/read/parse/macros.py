@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from polycop.diagnostics import Mistake, Place, Problem, mistake
+from polycop.diagnostics import Diagnostics, Mistake, Place, mistake
 from polycop.document.nodes import Caption, Choice, Math, N, Node, Paragraph
 from polycop.document.tex import Tokens
 from polycop.document.tree import is_space
@@ -22,7 +22,7 @@ def course_macros(text: str, path: str) -> Macros:
         stray = next(strays, None)
     except Mistake as error:
         place = Place(path, tokens.line)
-        raise Mistake(*(problem.asked_from(place) for problem in error.problems)) from None
+        raise Mistake(*(problem.at(place) for problem in error.problems)) from None
     if stray:
         line = stray[0]
         typed = text.split("\n")[line - 1].strip()
@@ -31,7 +31,7 @@ def course_macros(text: str, path: str) -> Macros:
     return macros
 
 
-def take_definitions(body: N, macros: Macros, problems: list[Problem]) -> N:
+def take_definitions(body: N, macros: Macros, diagnostics: Diagnostics) -> N:
     """The body without its definitions, which `macros` learns."""
     emptied = False
 
@@ -42,7 +42,7 @@ def take_definitions(body: N, macros: Macros, problems: list[Problem]) -> N:
         try:
             tex = macros.read(node.tex)
         except Mistake as error:
-            problems.extend(problem.asked_from(node.place) for problem in error.problems)
+            diagnostics.extend(problem.at(node.place) for problem in error.problems)
             tex = "?"
         if tex == node.tex:
             return (node,)

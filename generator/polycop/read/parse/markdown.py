@@ -12,7 +12,7 @@ from polycop.document.citation import KEY
 from polycop.document.tex import MAX_FORMULA
 from polycop.read.parse import compat
 from polycop.read.parse.dialects import dialects_plugin
-from polycop.read.parse.leftovers import keep_words
+from polycop.read.parse.lint import keep_words
 from polycop.read.syntax import formula_end
 from polycop.sentinels import MASKED_BAR
 

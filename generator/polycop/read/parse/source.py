@@ -3,7 +3,7 @@
 import html
 import re
 
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Diagnostics, Mistake, Place, Problem
 from polycop.document.nodes import (
     Equation,
     InlineMath,
@@ -25,16 +25,16 @@ _ID = re.compile(r"#[^\s{}\"']+")
 class Source:
     """An expansion, as the block and the inline parsers read it and report on it."""
 
-    def __init__(self, expansion: Expansion, problems: list[Problem]) -> None:
+    def __init__(self, expansion: Expansion, diagnostics: Diagnostics) -> None:
         self._expansion = expansion
-        self._problems = problems
+        self._diagnostics = diagnostics
 
     def place(self, line: int) -> Place:
         origins = self._expansion.origins
         return origins[min(line, len(origins) - 1)]
 
     def report(self, message: str, place: Place, hint: str) -> None:
-        self._problems.append(Problem(message, place, hint))
+        self._diagnostics.add(Problem(message, place, hint))
 
     def pieces(self, text: str, place: Place) -> list[Node]:
         """Text nodes, and the nodes that the slots in the text hold."""
@@ -77,7 +77,7 @@ class Source:
         try:
             tex, neutral = fill_values(typed, self._value)
         except Mistake as error:
-            self._problems += [problem.asked_from(place) for problem in error.problems]
+            self._diagnostics.extend([problem.at(place) for problem in error.problems])
             tex = neutral = "?"
         return tex, neutral, self.values_in(typed)
 

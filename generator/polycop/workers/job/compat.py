@@ -15,7 +15,7 @@ from pathlib import Path, PurePath
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from polycop.cache.facts import digest
+from polycop.cache.dependencies import digest
 from polycop.diagnostics import mistake
 from polycop.versions import internals_of, require
 

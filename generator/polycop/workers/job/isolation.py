@@ -13,7 +13,7 @@ from polycop.diagnostics import Problem
 from polycop.workers.job import compat, determinism, diagnostics, preloading
 from polycop.workers.job.journal import VARIABLE, Journal, temporary_journal
 from polycop.workers.job.tracking import Tracker
-from polycop.workers.messages import Order, Reply, crash
+from polycop.workers.messages import Job, Reply, crash
 
 #: A fork starts with its libraries loaded. The system libraries of macOS are not safe in one.
 _CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
@@ -21,18 +21,18 @@ _CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
 _last_imports: list[str] = []
 
 
-def run_isolated(job: Callable[[], object], order: Order) -> Reply:
+def run_isolated(function: Callable[[], object], job: Job) -> Reply:
     """Run `job` in a fork. Without forks it runs here, and the worker is then replaced."""
     with temporary_journal() as journal:
         if not _CAN_FORK:
-            _run(job, order, journal)
+            _run(function, job, journal)
             return structs.replace(journal.read(), is_last=True)
-        preloading.preload([*_last_imports, *preloading.imports_of(order.source)])
+        preloading.preload([*_last_imports, *preloading.imports_of(job.source)])
         # A collection in the fork would copy every page that holds one of these objects.
         gc.freeze()
         if not (child := _fork()):
             try:
-                _run(job, order, journal)
+                _run(function, job, journal)
             finally:
                 os._exit(0)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -40,7 +40,7 @@ def run_isolated(job: Callable[[], object], order: Order) -> Reply:
         reply = journal.read()
     _last_imports[:] = reply.imported
     if not reply.payload and not reply.errors():
-        return Reply(problems=(crash(order.label, status),))
+        return Reply(problems=(crash(job.label, status),))
     return structs.replace(reply, imported=())
 
 
@@ -58,14 +58,14 @@ def join_job() -> None:
     _install_hooks(Path(root), Journal(folder), strict=False).may_vary()
 
 
-def _run(job: Callable[[], object], order: Order, journal: Journal) -> None:
+def _run(function: Callable[[], object], job: Job, journal: Journal) -> None:
     root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
     os.environ[VARIABLE] = f"{journal.folder}{os.pathsep}{root}"
     sys.path.insert(0, str(root))
-    tracker = _install_hooks(root, journal, order.strict)
+    tracker = _install_hooks(root, journal, job.strict)
     try:
-        determinism.make_deterministic(tracker.may_vary, order.is_second_run)
-        outcome = Reply(msgpack.encode(job()))
+        determinism.make_deterministic(tracker.may_vary, job.is_second_run)
+        outcome = Reply(msgpack.encode(function()))
     except BaseException as error:  # The course's code may even call sys.exit.
         outcome = Reply(problems=diagnostics.explain(error))
     if os.getpid() != pid:

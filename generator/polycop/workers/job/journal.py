@@ -39,7 +39,9 @@ class Journal:
         return Reply(
             payload=b"".join(part.payload for part in parts),
             # A file counts in the state in which it was first read.
-            facts=dict(fact for part in reversed(parts) for fact in part.facts.items()),
+            dependencies=dict(
+                dependency for part in reversed(parts) for dependency in part.dependencies.items()
+            ),
             problems=(*errors, *(problem for problem in problems if problem not in errors)),
             may_vary=any(part.may_vary for part in parts),
             is_timed=any(part.is_timed for part in parts),

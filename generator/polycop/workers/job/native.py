@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
-from polycop.cache.facts import COURSE_FILES, THIS_BUILD
+from polycop.cache.dependencies import COURSE_FILES, THIS_BUILD
 from polycop.workers.job import compat
 from polycop.workers.job.libraries import KNOWN, SCIENTIFIC, course_path, is_installed, package_of
 

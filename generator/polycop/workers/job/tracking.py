@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from polycop.cache.facts import THIS_BUILD, TODAY, Facts
+from polycop.cache.dependencies import THIS_BUILD, TODAY, Fingerprints
 from polycop.diagnostics import Problem
 from polycop.workers.job import compat
 from polycop.workers.job.diagnostics import current_place
@@ -62,7 +62,7 @@ class Tracker:
         #: Files that the author's code looked for and did not find.
         self._missing: set[str] = set()
         self._thread = threading.local()
-        self._native = NativeReads(root, self._add_fact, self.may_vary)
+        self._native = NativeReads(root, self._add_dependency, self.may_vary)
 
     def install(self) -> None:
         self._add_scratch(self._journal.folder)
@@ -185,9 +185,9 @@ class Tracker:
         names = {name for part in parts for name in part.co_names}
         texts = [text for part in parts for text in _strings(part.co_consts)]
         if (names | set(texts)) & _DATE_NAMES:
-            self._add_fact(TODAY, "")
+            self._add_dependency(TODAY, "")
         if names & _FILE_STATUS_NAMES or {"scandir", "st_size"} <= names:
-            self._add_fact(THIS_BUILD, "")
+            self._add_dependency(THIS_BUILD, "")
         if names & _SEED_NAMES:
             self.may_vary()
         if names & _TIMER_NAMES:
@@ -196,7 +196,7 @@ class Tracker:
             self._native.code_loaded(names, texts)
 
     def _depend_on_everything(self) -> None:
-        self._add_fact(THIS_BUILD, "")
+        self._add_dependency(THIS_BUILD, "")
         self.may_vary()
 
     def _tracked_stat(self, stat: Callable[..., Any]) -> Callable[..., Any]:
@@ -213,7 +213,7 @@ class Tracker:
         def tracked(environment: Any, name: Any) -> Any:
             if calling_package(*compat.ENVIRON_PACKAGES) in KNOWN:
                 return read(environment, name)
-            self._add_fact(f"variable:{os.fsdecode(name)}", "")
+            self._add_dependency(f"variable:{os.fsdecode(name)}", "")
             self._native.mention(os.fsdecode(value := read(environment, name)))
             return value
 
@@ -229,15 +229,15 @@ class Tracker:
             if absolute in self._written or absolute.startswith(_DEVICES):
                 return
             if not (is_versioned(absolute) or "\0" in absolute or self._is_scratch(absolute)):
-                self._add_fact(f"{kind}:{course_path(absolute, self._root)}")
+                self._add_dependency(f"{kind}:{course_path(absolute, self._root)}")
 
-    def _add_fact(self, fact: str, digest: str | None = None) -> None:
+    def _add_dependency(self, dependency: str, digest: str | None = None) -> None:
         """An empty digest is filled in by the main process, which knows that fact's value."""
-        if fact not in self._added:
-            self._added.add(fact)
+        if dependency not in self._added:
+            self._added.add(dependency)
             with self._paused():
-                state = Facts(self._root)[fact] if digest is None else digest
-                self._journal.add(Reply(facts={fact: state}))
+                state = Fingerprints(self._root)[dependency] if digest is None else digest
+                self._journal.add(Reply(dependencies={dependency: state}))
 
     def _is_paused(self) -> bool:
         return getattr(self._thread, "is_paused", False)

@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from polycop.cache.facts import digest
+from polycop.cache.dependencies import digest
 from polycop.document.nodes import Block, Body, Code, Container, Heading, Node, Plot, Recipe, Title
 from polycop.document.page import Files, Page
 from polycop.document.tree import is_like

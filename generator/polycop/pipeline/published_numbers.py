@@ -13,7 +13,7 @@ from polycop.document.tree import Document
 
 NAME = "numbers.json"
 #: Each number's place and text, by its expression and its rank among that expression's uses.
-_Ledger = dict[str, tuple[Place, str]]
+_Numbers = dict[str, tuple[Place, str]]
 
 
 class Move(msgspec.Struct, frozen=True, order=True):
@@ -23,13 +23,13 @@ class Move(msgspec.Struct, frozen=True, order=True):
 
 
 def entry(document: Document, path: str) -> Files:
-    ledger: _Ledger = {}
+    numbers: _Numbers = {}
     uses: Counter[str] = Counter()
     for item in document.computed:
         for line in item.shown.splitlines():
             uses[name := f"{item.kind}:{item.detail}"] += 1
-            ledger[f"{name}:{uses[name]}"] = (item.place, line)
-    return {posixpath.join(posixpath.dirname(path), NAME): msgspec.json.encode(ledger)}
+            numbers[f"{name}:{uses[name]}"] = (item.place, line)
+    return {posixpath.join(posixpath.dirname(path), NAME): msgspec.json.encode(numbers)}
 
 
 def moves(published: Path, made: Iterable[Files]) -> list[Move]:
@@ -40,12 +40,12 @@ def moves(published: Path, made: Iterable[Files]) -> list[Move]:
         if posixpath.basename(path) != NAME or by_lesson.get(in_language):
             continue
         try:
-            before = msgspec.json.decode((published / path).read_bytes(), type=_Ledger)
+            before = msgspec.json.decode((published / path).read_bytes(), type=_Numbers)
         except (OSError, msgspec.DecodeError):
             continue
         by_lesson[in_language] = [
             Move(place, before[key][1], shown)
-            for key, (place, shown) in msgspec.json.decode(data, type=_Ledger).items()
+            for key, (place, shown) in msgspec.json.decode(data, type=_Numbers).items()
             if key in before and before[key][1] != shown
         ]
     return sorted(move for lesson in by_lesson.values() for move in lesson)

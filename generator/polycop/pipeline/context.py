@@ -1,11 +1,11 @@
-"""The making of one output, with a record of what it read and what went wrong."""
+"""The state of one output while it is made, and the making of many in parallel."""
 
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, cast
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Diagnostics, Mistake, Place
 from polycop.pipeline import tasks
 from polycop.pipeline.session import Session
 from polycop.results import values
@@ -17,30 +17,33 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 
-class Work:
+class OutputContext:
+    """What the making of one output, such as a page or a PDF, has read and found wrong so far.
+
+    Every function of the pipeline takes one. It reads files through `reader` and runs jobs through
+    `start`, so that the output's dependencies are recorded, and it reports to `diagnostics`.
+    """
+
     def __init__(self, session: Session, **variables: int) -> None:
         self.session = session
-        #: What the files that it reads see besides their own names, such as an exam's seed.
+        #: Extra Jinja variables for the lessons that it reads, such as an exam's seed.
         self.variables = variables
         self.course = session.course
-        self.reader = Reader(session.facts)
-        self.problems: list[Problem] = []
+        self.reader = Reader(session.fingerprints)
+        self.diagnostics = Diagnostics(session.observer.warned)
 
-    def shared(self, key: Hashable, compute: Callable[["Work"], T]) -> T:
-        """A value that other outputs may need too. What it read and met counts for each."""
+    def shared(self, key: Hashable, compute: Callable[["OutputContext"], T]) -> T:
+        """Compute a value once. Each output that asks gets its dependencies and errors."""
 
-        def apart() -> tuple[T, Work]:
-            work = Work(self.session)
-            try:
-                value = compute(work)
-            except Mistake as error:
-                raise Mistake(*work.errors(), *error.problems) from None
-            self.session.report_warnings(work.problems)
-            return value, work
+        def compute_alone() -> tuple[T, OutputContext]:
+            own = OutputContext(self.session)
+            with own.diagnostics.catching():
+                return compute(own), own
+            raise Mistake(*own.diagnostics.errors)
 
-        value, work = self.session.once(key, apart)
-        self.reader.adopt(work.reader.seen)
-        self.problems += work.problems
+        value, own = self.session.once(key, compute_alone)
+        self.reader.adopt(own.reader.dependencies)
+        self.diagnostics.extend(own.diagnostics.errors)
         return value
 
     def start(self, task: Task[T], request: object, label: str) -> Callable[[], T]:
@@ -60,45 +63,32 @@ class Work:
         return self.start(task, request, label)
 
     def attempt(self, place: Place, compute: Callable[[], T]) -> T | None:
-        """Note a failure at the author's line, and let the work go on."""
-        try:
+        """The value that the line at `place` asks for, or None once its problems are reported."""
+        with self.diagnostics.catching(place):
             return compute()
-        except Mistake as error:
-            self.problems += [problem.asked_from(place) for problem in error.problems]
-            return None
-
-    def errors(self) -> list[Problem]:
-        """The problems that stop this work. Its warnings are reported on the way."""
-        self.session.report_warnings(self.problems)
-        return self.problems
-
-    def stop_if_faulty(self) -> None:
-        if self.errors():
-            raise Mistake()
+        return None
 
 
-def for_each(session: Session, items: Sequence[Item], make: Callable[[Work, Item], T]) -> list[T]:
+def make_in_parallel(
+    session: Session, items: Sequence[Item], make: Callable[[OutputContext, Item], T]
+) -> list[T]:
     """Make many outputs side by side, and raise all their problems together.
 
     The threads mostly wait for workers. There are more of them than cores to keep those fed.
     """
-    problems = [*session.problems]
+    diagnostics = Diagnostics(session.observer.warned)
+    diagnostics.extend(session.diagnostics.errors)
 
     def attempt(item: Item) -> T | None:
-        work = Work(session)
-        try:
-            return make(work, item)
-        except Mistake as error:
-            problems.extend(error.problems)
-            return None
-        finally:
-            problems.extend(work.errors())
+        context = OutputContext(session)
+        with diagnostics.catching(), context.diagnostics.raising():
+            return make(context, item)
+        return None
 
     threads = ThreadPoolExecutor(max_workers=6 * core_count() + 4)
     try:
         made = list(threads.map(attempt, items))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-    if problems:
-        raise Mistake(*problems)
+    diagnostics.raise_errors()
     return cast(list[T], made)

@@ -73,7 +73,7 @@ def files_under(folder: Path, *skipped: str) -> list[Path]:
     return list(map(Path, _walk(str(folder), skipped)))
 
 
-class Facts:
+class Fingerprints:
     """The state of the world for one build. Each fact is looked at once."""
 
     def __init__(self, root: Path, known: Mapping[str, str] | None = None) -> None:
@@ -82,20 +82,20 @@ class Facts:
         self._mentions: dict[str, list[str]] | None = None
         self._indexing = threading.Lock()
 
-    def __getitem__(self, fact: str) -> str:
-        if fact not in self._digests:
-            self._digests[fact] = self._observe(fact)
-        return self._digests[fact]
+    def __getitem__(self, dependency: str) -> str:
+        if dependency not in self._digests:
+            self._digests[dependency] = self._observe(dependency)
+        return self._digests[dependency]
 
     def first_change(self, recorded: Mapping[str, str]) -> str | None:
         """Why a result with these facts is out of date, or None if it is current."""
-        for fact, then in recorded.items():
-            if self[fact] != then:
-                return _REASONS.get(fact) or f"{fact.partition(':')[2]} changed"
+        for dependency, then in recorded.items():
+            if self[dependency] != then:
+                return _REASONS.get(dependency) or f"{dependency.partition(':')[2]} changed"
         return None
 
-    def _observe(self, fact: str) -> str:
-        kind, _, name = fact.partition(":")
+    def _observe(self, dependency: str) -> str:
+        kind, _, name = dependency.partition(":")
         path = os.path.join(self.root, name)
         match kind:
             case "file":

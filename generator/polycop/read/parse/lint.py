@@ -85,7 +85,7 @@ def _words(token: Token) -> str:
     return (IMAGE if token.type == "image" else OBJECT) + "\n" * token.content.count("\n")
 
 
-def leftovers(inline: Token) -> list[tuple[int, str, str]]:
+def lint(inline: Token) -> list[tuple[int, str, str]]:
     """The line within the paragraph, the message and the hint of each kind of fault in it."""
     words, faults = inline.meta["words"], []
     if "$" in words and (start := overlong_formula(inline.content)) is not None:
