@@ -107,16 +107,20 @@ class Series:
         """Add each usual cycle that the target clearly follows."""
         lengths = {"date": (1, 7, 365.25), "step": np.multiply(self.step, (7, 12, 24, 4))}
         before, series = self.previous(y), self
-        rows = ~np.isnan(before)
+        # The units of a panel share each period's shocks, so a period counts once.
+        periods = (
+            pd.DataFrame({"y": y, "before": before}, self.time).dropna().groupby(level=0).mean()
+        )
+        centred = (periods["y"] - periods["y"].mean()).to_numpy()
 
         def unexplained(series: Series) -> tuple[float, int]:
-            x = np.c_[before, series.calendar(self.time)][rows]
-            x, centred = x - x.mean(axis=0), y[rows] - y[rows].mean()
+            x = np.c_[periods["before"], series.calendar(periods.index.to_numpy())]
+            x -= x.mean(axis=0)
             weights, _, rank, _ = np.linalg.lstsq(x, centred)
-            return float(((centred - x @ weights) ** 2).sum()), int(rows.sum() - rank - 1)
+            return float(((centred - x @ weights) ** 2).sum()), int(len(periods) - rank - 1)
 
         for length in lengths.get(self.clock.unit, (1,)):
-            harmonics = min(5, round(length / self.step) // 2, int(rows.sum()) // 10)
+            harmonics = min(5, round(length / self.step) // 2, int(np.isfinite(before).sum()) // 10)
             if not harmonics or np.ptp(self.time) < 1.5 * length:
                 continue
             trial = replace(series, cycles=(*series.cycles, (float(length), harmonics)))

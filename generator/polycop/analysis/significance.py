@@ -13,6 +13,9 @@ from statsmodels.regression.linear_model import OLS
 
 from polycop.analysis.columns import Array
 
+#: From this many series in a panel, each can be compared with the others at the same time.
+MANY_UNITS = 10
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -79,15 +82,31 @@ def within(x: Array, y: Array, groups: Array) -> Evidence:
 
 def changes(x: Array, y: Array, past: Array, units: Array, time: Array) -> Evidence:
     """Prewhitening: only what the past of both series leaves unexplained is compared."""
-    both, past = demeaned(np.c_[x, y], units), _span(demeaned(past, units))
-    rest = both - past @ (past.T @ both)
-    rest[:, rest.std(axis=0) <= 1e-6 * both.std(axis=0)] = 0
-    lost = past.shape[1] + len(np.unique(units))
+    rest, lost = _unexplained(np.c_[x, y], past, [units])
+    if len(np.unique(units)) >= MANY_UNITS:
+        # What all units go through together drowns a link, unless the feature is shared too.
+        apart, more = _unexplained(np.c_[x, y], past, [units, time])
+        if (apart[:, :-1].std(axis=0) > 0.3 * rest[:, :-1].std(axis=0)).all():
+            rest, lost = apart, more
     # The rows of one period may share its shocks.
     clusters = time if len(np.unique(time)) < len(time) else None
     plain = independent(rest[:, :-1], rest[:, -1], lost, clusters)
     by_rank = independent(rest[:, :-1], ranked(rest[:, -1]), lost, clusters)
     return Evidence(max(plain.p, by_rank.p), plain.r, "changes")
+
+
+def _unexplained(values: Array, past: Array, labels: list[Array]) -> tuple[Array, int]:
+    """What `past` and the means by label leave, and the degrees of freedom that they take."""
+    centred = np.c_[values, past]
+    sizes = centred.std(axis=0)
+    # With rows missing, removing one set of means disturbs the other a little.
+    for one in labels * (10 if len(labels) > 1 else 1):
+        centred = demeaned(centred, one)
+    centred = np.where(centred.std(axis=0) > 1e-6 * sizes, centred, 0)
+    values, basis = centred[:, : values.shape[1]], _span(centred[:, values.shape[1] :])
+    rest = values - basis @ (basis.T @ values)
+    rest[:, rest.std(axis=0) <= 1e-6 * values.std(axis=0)] = 0
+    return rest, basis.shape[1] + sum(len(np.unique(one)) for one in labels)
 
 
 def demeaned(values: Array, groups: Array) -> Array:

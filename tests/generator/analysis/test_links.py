@@ -88,3 +88,15 @@ def test_links_survive_gaps_and_name_a_class(links_of):
     )
     assert set(found) == {"a", "b"}
     assert links_of("penguins", "species")["flipper_length_mm"]["outcome"] == "Gentoo"
+
+
+@pytest.mark.parametrize("slope", [0, 1])
+def test_the_shocks_that_a_panel_shares_neither_make_nor_hide_a_finding(study_of, slope):
+    random = np.random.default_rng(0)
+    own, shared = random.normal(size=(2, 20, 30)), random.normal(size=(2, 1, 30))
+    x = (own[0] + shared[0]).cumsum(axis=1)
+    y = (own[1] + 9 * shared[1]).cumsum(axis=1) + slope * x
+    unit, year = np.divmod(np.arange(600), 30)
+    study = study_of({"state": unit, "year": 63 + year, "x": x.ravel(), "y": y.ravel()})
+    assert (study.group, study.series.cycles) == ("state", ())
+    assert [link["shape"] for link in find_links(study)["links"]] == ["rises"] * slope

@@ -96,7 +96,7 @@ def test_summary_rows_are_named_and_can_be_kept(project):
     project.write("notes.csv", "\n".join(["who,x,note", *rows, "Total,6,132"]))
     project.lesson("Hello.")
     assert report(project, "--lang", "en", "--out", "out").returncode == 0
-    assert "full marks or weights: 14." in words(project.root / "out/en/index.html")
+    assert "full marks or weights (row numbers: 14)" in words(project.root / "out/en/index.html")
     assert report(project, "--keep-rows", "14", "--eject", ".").returncode == 0
     project.build()
     assert "uses all 13 rows" in project.page("report-notes-note")
