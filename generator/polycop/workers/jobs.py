@@ -13,6 +13,7 @@ from polycop.cache.dependencies import GENERATOR, LIBRARIES, Fingerprints, diges
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache, Entry
 from polycop.diagnostics import Mistake, Place, Problem
+from polycop.workers import saved_files
 from polycop.workers.messages import Job, Reply
 from polycop.workers.pool import Pool, QueuedJob
 
@@ -146,6 +147,8 @@ class Jobs:
                 dependency: state or self._fingerprints[dependency]
                 for dependency, state in reply.dependencies.items()
             }
+            dependencies |= saved_files.origins(self.cache, self._fingerprints, dependencies)
+            saved_files.remember(self.cache, self._fingerprints, reply.saved, dependencies)
             self.cache.put(key, stored := Entry(dependencies | shared, reply.payload))
             self._observer.finished(job.label)
             future.set_result(self._with_own_dependency(key, task, stored))

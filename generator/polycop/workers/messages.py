@@ -33,6 +33,8 @@ class Reply(Struct, frozen=True):
     may_vary: bool = False
     #: Whether it measures durations, which cannot be expected to come out the same twice.
     is_timed: bool = False
+    #: The files that it looked for, did not find and then wrote: a cache of the author's own.
+    saved: tuple[str, ...] = ()
     #: The library modules that the job imported, for its worker to load before the next one.
     imported: tuple[str, ...] = ()
     #: Whether the job ran in the worker's own process, which must now be replaced.

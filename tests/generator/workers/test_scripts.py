@@ -134,16 +134,19 @@ def test_joblib_does_not_keep_a_stale_result(project, start):
     assert project.ran == {}
 
 
-def test_a_hand_made_cache_is_reported(project):
+def test_a_hand_made_cache_is_refused_once_it_is_out_of_date(project):
     source = """
         from pathlib import Path
         def line():
-            Path("result").write_text("1")
             if not Path("memo").exists():
-                Path("memo").write_text("1")
+                Path("memo").write_text(Path("marks").read_text())
             return dict(value=Path("memo").read_text())
     """
     project.write(EXPERIMENT, source)
-    assert text(project, VALUE) == "1"
-    (warning,) = project.warnings
-    assert "saves memo for its next runs" in warning.message
+    project.write("marks", "1")
+    assert [text(project, VALUE) for _ in range(3)] == ["1"] * 3
+    project.write("marks", "2")
+    (problem,) = project.problems()
+    assert problem.message == "memo was saved by an earlier run, and marks changed since"
+    (project.root / "memo").unlink()
+    assert text(project, VALUE) == "2"

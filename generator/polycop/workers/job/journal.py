@@ -45,6 +45,7 @@ class Journal:
             problems=(*errors, *(problem for problem in problems if problem not in errors)),
             may_vary=any(part.may_vary for part in parts),
             is_timed=any(part.is_timed for part in parts),
+            saved=tuple(path for part in parts for path in part.saved),
             imported=tuple(name for part in parts for name in part.imported),
         )
 

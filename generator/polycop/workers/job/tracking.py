@@ -148,9 +148,7 @@ class Tracker:
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._written.add(absolute)
             if absolute in self._missing:
-                name = course_path(absolute, self._root)
-                message = f"this code saves {name} for its next runs, which may then be out of date"
-                self._warn(message, "delete that file and compute every time: results are cached")
+                self._journal.add(Reply(saved=(course_path(absolute, self._root),)))
         elif absolute.endswith(".pyc") and "__pycache__" in absolute and not is_versioned(absolute):
             if not is_installed(absolute):
                 # Bytecode can miss an edit. Python now falls back on the source, which is seen.
