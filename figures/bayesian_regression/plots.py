@@ -104,4 +104,4 @@ def coverage(fig: FigureBase, r: Coverage, t: Labels) -> None:
     ax.plot(r.grid, 100 * r.line, **RIVAL, label=t("sensor_line"))
     ax.set(xlim=(0, 1.6), ylim=(-3, 104), xlabel="$x$", ylabel=t("coverage"))
     ax.set(xticks=[0, 0.5, 1, 1.5], yticks=[0, 50, 95])
-    ax.legend(loc="lower left")
+    ax.legend(loc="lower left", frameon=False)

@@ -9,8 +9,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.legend import Legend
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox
 
-from polycop.engines.matplotlib.display_list import Chunk, Item, Shape, extent, unpacked
+from polycop.engines.matplotlib.display_list import Chunk, Item, Markers, Shape, extent, unpacked
 from polycop.engines.matplotlib.renderer import RecordingRenderer
 
 _WHITE = (255, 255, 255, 1)
@@ -38,6 +41,8 @@ class ChunkRecorder:
             elif is_background(artist) and _hides_nothing(chunk, _below(artist, chunks)):
                 # The page shows instead, so a figure in a tinted box takes its tint.
                 chunks[artist] = ()
+            elif isinstance(artist, Legend) and self._has_idle_frame(artist, chunk, chunks):
+                chunks[artist] = chunk[1:]
             else:
                 chunks[artist] = chunk
 
@@ -76,6 +81,20 @@ class ChunkRecorder:
         end_chunk(None)
         return chunks
 
+    def _has_idle_frame(self, legend: Legend, chunk: Chunk, below: dict[Artist, Chunk]) -> bool:
+        """Whether a legend starts with a plain white frame that has nothing under it."""
+        if not (chunk and legend.get_frame_on()) or legend.shadow:
+            return False
+        frame = chunk[0]
+        if frame.paint.stroke or not frame.paint.fill or frame.paint.fill[:3] != _WHITE[:3]:
+            return False
+        if getattr(self._figure, "on_moving", None):
+            # A slider may move a mark anywhere in the axes.
+            box = legend.get_frame().get_window_extent()
+            return not any(box.overlaps(ax.bbox) for ax in self._figure.axes)
+        area = Bbox(extent(frame))
+        return not any(_meets(area, item) for item in flattened(below.values()))
+
     def _unused_placeholders(self) -> Iterator[Artist]:
         yield from self._placeholders.copy()
         while True:
@@ -111,6 +130,21 @@ def _below(face: Any, chunks: dict[Artist, Chunk]) -> Iterator[Chunk]:
         other = artist.get_figure(root=False)
         if other is None or other is own or other.bbox.fully_overlaps(own.bbox):
             yield chunk
+
+
+def _meets(area: Bbox, item: Item) -> bool:
+    for edge in item.clip:
+        corners = unpacked(edge.points)
+        if (corners.min(0) > area.p1).any() or (corners.max(0) < area.p0).any():
+            return False
+    if isinstance(item, Markers):
+        shape = unpacked(item.outline.points)
+        reach = Bbox([area.p0 - shape.max(0), area.p1 - shape.min(0)])
+        return bool(reach.count_contains(unpacked(item.places)))
+    if isinstance(item, Shape):
+        path = Path(unpacked(item.outline.points))
+        return path.intersects_bbox(area, filled=bool(item.paint.fill))
+    return bool(area.overlaps(Bbox(extent(item))))
 
 
 def _hides_nothing(face: Chunk, below: Iterable[Chunk]) -> bool:

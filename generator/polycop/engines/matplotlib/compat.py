@@ -30,7 +30,9 @@ STATIC_NAMES = (
     "matplotlib._mathtext_data:tex2uni",
     "matplotlib._pylab_helpers:Gcf._set_new_active_manager",
     "matplotlib.axes:Axes._twinned_axes",
+    "matplotlib.axes._base:_PropCycle.getdefaults",
     "matplotlib.axis:Axis._get_shared_axes",
+    "matplotlib.axis:Axis._get_shared_axis",
     "matplotlib.axis:Axis._get_ticklabel_bboxes",
     "matplotlib.axis:Axis._update_ticks",
     "matplotlib.backend_bases:RendererBase._iter_collection",
@@ -44,7 +46,9 @@ STATIC_NAMES = (
 #: The names that objects must have, as "sample:path". `_samples` makes the objects.
 INSTANCE_NAMES = (
     "axes:_autotitlepos",
+    "axes:_axis_map",
     "axes:_children",
+    "axes:_get_lines._prop_cycle._cycler_items",
     "axes:_get_lines._prop_cycle._idx",
     "axes:_get_patches_for_fill._prop_cycle._idx",
     "axes:title._fontproperties",
@@ -127,6 +131,18 @@ def rewriting_text(rewrite: Callable[[Text, str], str]) -> AbstractContextManage
     """
     original = _find("matplotlib.text:Text._preprocess_math")
     return patched(Text, _preprocess_math=lambda text, line: original(text, rewrite(text, line)))
+
+
+def skipping_cycle_for_colours(cycle: Iterable[dict[str, Any]]) -> AbstractContextManager[None]:
+    """A line that is given a colour takes nothing from this cycle, as if it held only colours."""
+    owner, entries = _find("matplotlib.axes._base:_PropCycle"), list(cycle)
+    original = owner.getdefaults
+
+    def getdefaults(self: Any, given: dict[str, Any], ignore: Any = frozenset()) -> Any:
+        has_colour = given.get("color") is not None or "color" in ignore
+        return {} if has_colour and self._cycler_items == entries else original(self, given, ignore)
+
+    return patched(owner, getdefaults=getdefaults)
 
 
 def shape_text(font: Any, text: str, language: str) -> Any:
@@ -231,6 +247,11 @@ def is_colorbar_placed_by_layout(ax: Any) -> bool:
 def is_twin(ax: Any) -> bool:
     """Whether `twinx` or `twiny` paired these axes. The public list of shared axes holds more."""
     return ax in ax._twinned_axes
+
+
+def shared_with(axis: Any) -> list[Axis]:
+    """An axis and those that share its ticks, whatever the projection."""
+    return list(axis._get_shared_axis()) if axis in axis.axes._axis_map.values() else [axis]
 
 
 def added_artists(ax: Any) -> list[Any]:

@@ -1,6 +1,7 @@
-"""The names of months and days in the language. matplotlib and pandas write them in English."""
+"""Dates in the language. matplotlib, pandas and f-strings write them in English."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from typing import Any
@@ -17,6 +18,52 @@ _NAMES = {
 DATE_NAME = re.compile(rf"(?<![^\W\d])(?:{'|'.join(_NAMES)})(?![^\W\d])")
 #: The shapes of matplotlib's concise dates: 2024-Feb, 2024-Feb-05 and Feb-05.
 _CONCISE = re.compile(r"(?:(\d{4})-)?([A-Z][a-z]{2})(?:-(\d\d))?( \d\d:\d\d)?")
+_MONTH, _DAY = (
+    "(?:{})".format("|".join(name for name in _NAMES if _NAMES[name][0] == kind))
+    for kind in ("months", "days")
+)
+#: What is plainly a date within any text, or the full name of a day or a month on its own.
+_DATE_IN_TEXT = re.compile(
+    rf"\b(?:{_DAY},? )?(?:\d\d? {_MONTH}(?: \d{{4}})?|{_MONTH} (?:\d\d?,? )?\d{{4}})\b"
+    rf"|\A(?=\w{{4}})(?:{_DAY}|{_MONTH})\Z"
+)
+
+
+def localised_format(pattern: str, language: str) -> str:
+    """A format of `strftime`, with the language's order of day and month, and its clock."""
+    if language.partition("-")[0] == "en" or not (locale := _locale(language)):
+        return pattern
+    if day_first := re.match(r"d+(\W+)M", locale.date_formats["short"].pattern):
+        pattern = re.sub("%[Dx]", "%m/%d/%y", pattern)
+        # A date that starts with its year reads the same everywhere.
+        if not re.search(r"%[Yy]\W?%-?[mbB]", pattern):
+            pattern = re.sub(
+                r"(?<!d\W)(%[bB])\.?([ \n-])(%-?[de])(?:,(?= ?%[Yy]))?", r"\3\2\1", pattern
+            )
+            if found := re.search(r"(?<!d\W)(%-?m)[-/.](%-?[de])(?:[-/.](%[Yy]))?", pattern):
+                parts = filter(None, found.group(2, 1, 3))
+                pattern = pattern.replace(found[0], day_first[1].join(parts))
+    if "H" in locale.time_formats["short"].pattern:
+        pattern = re.sub(
+            r"%-?[Il]((?::%[MS])*) ?%[pP]", lambda time: "%H" + (time[1] or ":00"), pattern
+        )
+    return pattern
+
+
+def localised_dates_in(text: str, language: str, is_verbatim: Callable[[str], bool]) -> str:
+    """Translate the dates that a plot formatted. Names that were already text stay."""
+    if language.partition("-")[0] == "en":
+        return text
+
+    def translated(found: re.Match[str]) -> str:
+        if any(map(is_verbatim, DATE_NAME.findall(found[0]))):
+            return found[0]
+        written = found[0]
+        if localised_format("%b %d", language) != "%b %d":
+            written = re.sub(rf"({_MONTH}) (\d\d?),? ", r"\2 \1 ", written)
+        return localised_date(written, language)
+
+    return _DATE_IN_TEXT.sub(translated, text)
 
 
 def localised_date(text: str, language: str, *, concise: bool = False) -> str:

@@ -14,6 +14,7 @@ from polycop.diagnostics import mistake
 from polycop.document.art import DrawRequest, Picture
 from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.chunks import ChunkRecorder, flattened, leaf_artists
+from polycop.engines.matplotlib.contrast import lighten_labels
 from polycop.engines.matplotlib.display_list import UNIT, Box, Chunk, Item, Shape, TextRun, extent
 from polycop.engines.matplotlib.layout import COLLAPSED, AutoLayout, lay_out
 from polycop.engines.matplotlib.localiser import Localiser
@@ -63,7 +64,8 @@ class RecordingFigure(Figure):
         hspace: float | None = None,
     ) -> None:
         """Margins, or panels that touch, are the author's to choose, and end automatic layout."""
-        if isinstance(self.get_layout_engine(), AutoLayout):
+        if isinstance(engine := self.get_layout_engine(), AutoLayout):
+            engine.set_gaps(wspace, hspace)
             if any(compat.is_colorbar_placed_by_layout(ax) for ax in self.axes):
                 # Only the automatic layout knows where this colour bar goes.
                 self._lay_out_within(left or 0, bottom or 0, right or 1, top or 1)
@@ -98,6 +100,7 @@ class RecordingFigure(Figure):
         """What each artist draws, from back to front. Those `known` are not drawn again."""
         for ax in self.axes:
             self.localiser.annotations(ax)
+            lighten_labels(ax, known or {}, may_move=self.on_moving is not None)
         with compat.drawing_as_saved(self):
             return self._chunk_recorder.record(known or {})
 

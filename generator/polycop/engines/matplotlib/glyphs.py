@@ -1,6 +1,7 @@
 """Turn a line of text into glyph outlines."""
 
 import dataclasses
+import logging
 import re
 import unicodedata
 from functools import cache, lru_cache
@@ -102,9 +103,14 @@ def _words(text: str, fonts: Fonts, language: str) -> tuple[list[Glyph], float]:
 def _formula(tex: str, fonts: Fonts, language: str, rc_key: str) -> tuple[list[Glyph], float]:
     if control := re.search(r"[\x00-\x1f]", tex):
         raise _missing(control[0], tex)
+    # Mathtext names the signs that it lacks only in its log.
+    log, logged = logging.getLogger("matplotlib.mathtext"), list[logging.LogRecord]()
     try:
         properties = FontProperties(fname=fonts[0], size=EM)
-        parsed = MathTextParser("path").parse(tex, 72, properties)
+        # The two commands choose the same font, but only the second has a fallback.
+        source = tex.replace(r"\mathdefault", r"\mathregular")
+        with compat.patched(log, handle=logged.append):
+            parsed = MathTextParser("path").parse(source, 72, properties)
     except ValueError as error:
         cause = re.sub(r"^\w+: |,? found .*|\s*\(at char.*", "", str(error).splitlines()[-1])
         hint = "figures use matplotlib's mathtext, a subset of TeX without the course's macros"
@@ -113,7 +119,8 @@ def _formula(tex: str, fonts: Fonts, language: str, rc_key: str) -> tuple[list[G
     for font, size, code, index, x, y in parsed.glyphs:
         # Mathtext puts a currency sign in the place of what it lacks.
         if code == ord("¤") and "¤" not in tex:
-            raise _missing(max(tex), tex)
+            lacking = (re.search(r"\[U\+(\w+)\]", record.getMessage()) for record in logged)
+            raise _missing(next((chr(int(one[1], 16)) for one in lacking if one), max(tex)), tex)
         if unicodedata.name(chr(code), "").startswith("CYRILLIC"):
             index = compat.shape_text(font, chr(code), language)[0].glyph_index
         glyphs.append(Glyph(_outline(font, index), round(x), round(y), round(size / EM, 3)))

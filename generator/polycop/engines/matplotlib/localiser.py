@@ -14,15 +14,23 @@ from matplotlib.container import BarContainer
 
 from polycop.document.art import DrawRequest
 from polycop.engines.matplotlib import compat
-from polycop.engines.matplotlib.dates import DATE_NAME, localised_date
-from polycop.engines.matplotlib.numerals import BARE_NUMBER, grouped, localised
-from polycop.engines.matplotlib.verbatim import verbatim_tokens
+from polycop.engines.matplotlib.dates import (
+    DATE_NAME,
+    localised_date,
+    localised_dates_in,
+    localised_format,
+)
+from polycop.engines.matplotlib.numerals import BARE_NUMBER, YEARS, grouped, localised
+from polycop.engines.matplotlib.verbatim import Origins, find_origins
 from polycop.plotting import final
 from polycop.workers.job import course_code
 
 _DATE_FORMATTERS = (dates.DateFormatter, dates.AutoDateFormatter, dates.ConciseDateFormatter)
 #: These show labels that the author chose, which need not be the ticks' values.
 _LABEL_FORMATTERS = (StrCategoryFormatter, ticker.FixedFormatter, ticker.FuncFormatter)
+#: The label of an axis of years, and not of "cases per year".
+_YEAR_LABEL = re.compile(r"(?i)(?<!per )(?<!par )(?<!на )(?<!/)\b(?:year|années?|година)\b")
+_ANY_YEAR = range(-9999, 10_000)
 
 
 class Localiser:
@@ -34,16 +42,23 @@ class Localiser:
 
     def __init__(self, request: DrawRequest) -> None:
         self._call, self._style, self._language = request.call, request.typography, request.language
-        self._verbatim: frozenset[str] | None = None
+        self._labels = tuple(request.labels.values())
+        self._found_origins: Origins | None = None
         self._lines: dict[tuple[str, bool], str] = {}
 
     def line(self, text: str, maths: bool) -> str:
         if (text, maths) not in self._lines:
-            written = localised(text, self._style, maths=maths, is_verbatim=self._is_verbatim)
+            written = localised_dates_in(text, self._language, self._is_verbatim)
+            written = localised(written, self._style, maths=maths, origins=self._origins)
             self._lines[text, maths] = written
         return self._lines[text, maths]
 
     def ticks(self, axis: Axis) -> None:
+        locator = axis.get_major_locator()
+        if type(locator) is ticker.AutoLocator and axis.get_scale() == "linear":
+            low, high = sorted(axis.get_view_interval())
+            if YEARS.start <= low and high < YEARS.stop and high - low > 1:
+                locator.set_params(integer=True)
         for formatter in (axis.get_major_formatter(), axis.get_minor_formatter()):
             if not isinstance(formatter, ticker.NullFormatter):
                 self._override(formatter, axis)
@@ -66,15 +81,21 @@ class Localiser:
             for text in bare
             if _value(text.get_text()) in heights or not self._is_name(text.get_text())
         ]
-        written = grouped([text.get_text() for text in numbers], self._style)
+        # A bar's length is a quantity, even if it looks like a year.
+        years = range(0) if any(_value(one.get_text()) in heights for one in numbers) else YEARS
+        written = grouped([text.get_text() for text in numbers], self._style, years)
         for text, new in zip(numbers, written, strict=True):
             text.set_text(new)
 
-    def _is_verbatim(self, token: str) -> bool:
-        if self._verbatim is None:
+    def _origins(self) -> Origins:
+        if self._found_origins is None:
             plot = course_code.find("plots", self._call.name)
-            self._verbatim = verbatim_tokens(plot, (*self._call.results, self._call.options))
-        return token in self._verbatim
+            results = (*self._call.results, self._call.options)
+            self._found_origins = find_origins(plot, results, self._labels)
+        return self._found_origins
+
+    def _is_verbatim(self, token: str) -> bool:
+        return token in self._origins().verbatim
 
     def _is_name(self, bare: str) -> bool:
         return len(bare) > 2 and bare[0] not in "0-−" and self._is_verbatim(bare)
@@ -85,6 +106,13 @@ class Localiser:
         is_date = isinstance(formatter, _DATE_FORMATTERS) or kind.__module__.startswith("pandas.")
         if kind is ticker.FuncFormatter or kind.__module__.split(".")[0] != "matplotlib":
             is_date |= isinstance(axis.get_converter(), compat.date_converters())
+        if isinstance(formatter, dates.DateFormatter):
+            formatter.fmt = localised_format(formatter.fmt, self._language)
+        elif isinstance(formatter, dates.AutoDateFormatter):
+            for scale, pattern in formatter.scaled.items():
+                if isinstance(pattern, str):
+                    formatter.scaled[scale] = localised_format(pattern, self._language)
+        is_years = any(_YEAR_LABEL.search(one.get_label_text()) for one in compat.shared_with(axis))
 
         def as_date(text: str) -> str:
             return final(localised_date(text, self._language, concise=is_concise))
@@ -95,7 +123,7 @@ class Localiser:
             if is_date:
                 return [as_date(text) for text in texts]
             if kind is ticker.ScalarFormatter:
-                return grouped(texts, self._style)
+                return grouped(texts, self._style, _ANY_YEAR if is_years else YEARS)
             if not isinstance(formatter, _LABEL_FORMATTERS) or all(
                 isinstance(label, Real) or not text or _value(text) == place
                 for label, text, place in zip(labels, texts, places, strict=False)

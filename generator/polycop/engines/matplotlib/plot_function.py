@@ -47,7 +47,8 @@ class PlotFunction:
             hint = (
                 "start with ax = fig.subplots(), not plt.figure() or plt.subplots(), and pass "
                 "ax=ax to pandas, seaborn or scikit-learn; seaborn's pairplot, relplot and the "
-                "like always make their own, so use scatterplot, histplot and so on"
+                "like always make their own, so use scatterplot, histplot and so on; for what "
+                "takes no ax, plot its values yourself"
             )
             raise mistake(f"the plot '{self.name}' draws on a figure of its own", hint=hint)
         if not _has_content(fig):
@@ -83,5 +84,16 @@ def _has_content(fig: Any) -> bool:
     return any(
         _has_content(child) if isinstance(child, FigureBase) else child is not fig.patch
         for child in fig.get_children()
-        if not isinstance(child, Axes) or compat.added_artists(child) or child.child_axes
+        if not isinstance(child, Axes) or _is_used(child)
+    )
+
+
+def _is_used(ax: Axes) -> bool:
+    """Axes with no marks may be meant for students to draw on."""
+    return bool(
+        compat.added_artists(ax)
+        or ax.child_axes
+        or not (ax.get_autoscalex_on() or ax.get_autoscaley_on())
+        or (ax.get_xlabel() and ax.get_ylabel())
+        or any(line.get_visible() for line in (*ax.get_xgridlines(), *ax.get_ygridlines()))
     )

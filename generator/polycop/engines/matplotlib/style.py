@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.text import Text
 
 from polycop import plotting
@@ -22,6 +23,9 @@ STYLE = "figures.mplstyle"
 SHIPPED_STYLE = THEME / STYLE
 _COLOURS = ("BLUE", "ORANGE", "GREEN", "PURPLE", "SKY", "YELLOW")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.5)), (0, (3, 1.2, 1, 1.2, 1, 1.2)))
+CYCLE = cycler(color=[getattr(plotting, name) for name in _COLOURS]) + cycler(linestyle=_DASHES)
+#: `SEQUENTIAL` without its pale end, in which points and contour lines would vanish on white.
+_COLOUR_MAP = LinearSegmentedColormap.from_list("polycop", ["#7dbbe6", plotting.BLUE, "#071f38"])
 
 
 def course_style() -> Path:
@@ -43,17 +47,17 @@ def plot_context(language: str, typography: Typography, style: Path) -> Iterator
 
     with mpl.rc_context(), compat.rewriting_text(localise), compat.speed_patches():
         compat.set_rc_params({**rc_params, "text.language": language})
-        yield
+        with compat.skipping_cycle_for_colours(CYCLE):
+            yield
 
 
 @lru_cache(2)
 def _rc_params(source: str) -> dict[str, Any]:
     """A value for every rcParam, so that the machine's matplotlibrc has no effect."""
     if "polycop" not in mpl.colormaps:
-        mpl.colormaps.register(plotting.SEQUENTIAL, name="polycop")
-    colours = [getattr(plotting, name) for name in _COLOURS]
+        mpl.colormaps.register(_COLOUR_MAP)
     style: Any = mpl.RcParams()
-    style["axes.prop_cycle"] = cycler(color=colours) + cycler(linestyle=_DASHES)
+    style["axes.prop_cycle"] = CYCLE
     style["image.cmap"] = "polycop"
     for number, line in enumerate(source.splitlines(), 1):
         place = Place(f"templates/{STYLE}", number)

@@ -3,10 +3,11 @@
 import base64
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
+from typing import cast
 
 import numpy as np
 import PIL.Image
@@ -22,7 +23,9 @@ from polycop.engines.matplotlib.display_list import (
     Paint,
     Shape,
     TextRun,
+    extent,
     format_numbers,
+    rectangle,
     unpacked,
 )
 
@@ -65,7 +68,8 @@ class SvgWriter:
         )
 
     def fragment(self, items: Iterable[Item], element: Callable[[Item], str] | None = None) -> str:
-        element = element or self._element
+        if element is None:
+            element, items = self._element, _joined_bars(items)
         parts = []
         for clip, clipped in groupby(items, attrgetter("clip")):
             for edge in clip:
@@ -103,6 +107,36 @@ class SvgWriter:
                 place = f' transform="matrix({scale} 0 0 {scale} {x} {y})"'
             uses.append(f'<use href="#{self.define(shape)}"{place}/>')
         return "".join(uses)
+
+
+def _joined_bars(items: Iterable[Item]) -> Iterator[Item]:
+    """Make one path of bars that touch: browsers leave a pale seam between separate ones."""
+    for (clip, paint, are_bars), alike in groupby(items, lambda i: (i.clip, i.paint, _is_bar(i))):
+        if not are_bars:
+            yield from alike
+            continue
+        runs: list[list[Outline]] = []
+        # A run goes across or up, never both, so that none of its bars overlap.
+        end, directions = np.full(2, np.nan), np.ones(2, bool)
+        for bar in cast(Iterable[Shape], alike):
+            low, high = extent(bar)
+            directions &= low == end
+            if not directions.any():
+                runs.append([])
+                directions[:] = True
+            runs[-1].append(bar.outline)
+            end = high
+        for run in runs:
+            steps, points = zip(*run, strict=True)
+            yield Shape(clip, paint, Outline("".join(steps), b"".join(points)))
+
+
+def _is_bar(item: Item) -> bool:
+    """An upright rectangle with no edge, drawn from its lower left corner."""
+    if not isinstance(item, Shape) or item.paint.stroke or item.outline.steps != "MLLLZ":
+        return False
+    (left, bottom), _, (right, top), _ = unpacked(item.outline.points).tolist()
+    return left <= right and bottom <= top and item.outline == rectangle(left, bottom, right, top)
 
 
 def write_svg(items: Iterable[Item], box: Box) -> str:

@@ -30,7 +30,7 @@ def line(fig):
     [
         lambda fig: fig.tight_layout(),
         lambda fig: plt.tight_layout(),
-        lambda fig: fig.subplots_adjust(hspace=0.4),
+        lambda fig: fig.subplots_adjust(),
         lambda fig: fig.set_dpi(300),
         lambda fig: plt.show(),
         lambda fig: plt.close("all"),

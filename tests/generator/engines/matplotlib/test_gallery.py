@@ -21,7 +21,9 @@ from matplotlib.scale import get_scale_names
 from msgspec import structs
 from PIL import Image
 
-from polycop.engines.matplotlib import task
+from polycop.engines.matplotlib import compat, task
+from polycop.engines.matplotlib.contrast import lighten_labels
+from polycop.engines.matplotlib.style import CYCLE
 from polycop.plotting import moving, size
 from tests.generator.engines.matplotlib.gallery import FAMILIES, PLOTS
 from tests.generator.engines.matplotlib.gallery.chance import reframe
@@ -79,7 +81,8 @@ def by_matplotlib(plot):
         figure = plt.figure(figsize=INCHES, dpi=72 * SCALE, layout="constrained")
         try:
             space_lines(figure.canvas, ours.renderer)
-            plot(figure)
+            with compat.skipping_cycle_for_colours(CYCLE):
+                plot(figure)
             figure.get_layout_engine().execute(figure)
             figure.set_layout_engine("none")
             distance = 0
@@ -88,6 +91,8 @@ def by_matplotlib(plot):
                 shift = (place.get_points() - ax.get_position(original=True).get_points()) * INCHES
                 distance = max(distance, abs(shift).max() * 72)
                 ax._set_position(place)
+            for ax in figure.axes:
+                lighten_labels(ax)
             return rendered(figure.canvas), distance
         finally:
             plt.close(figure)

@@ -173,9 +173,10 @@ def test_the_label_of_a_point_is_not_grouped(builder):
 def test_one_number_or_two_is_refused(builder):
     def plot(fig, r):
         fig.text(0, 0, f"({r.a},{r.b})")
+        fig.text(0, 0, f"{r.a:,}")
 
     assert "one number or two" in builder.refusal(plot, {"a": 100, "b": 200}, language="fr")
-    assert builder.texts(plot, {"a": 100, "b": 200}) == ["(100,200)"]
+    assert builder.texts(plot, {"a": 100, "b": 200}) == ["(100,200)", "100"]
 
 
 @pytest.mark.parametrize(
@@ -222,3 +223,103 @@ def test_the_numbers_read_back_are_those_that_were_written(builder, language):
         text = re.sub(rf"(?<=\d)(?:{style.thousands}|\\,|\{{\u00a0\}})(?=\d{{3}})", "", text)
         read = re.findall(rf"-?\d+(?:[{style.decimal}]\d+)?", text)
         assert [Decimal(one.replace(",", ".")) for one in read] == numbers
+
+
+@pytest.mark.parametrize(
+    ("write", "french"),
+    [
+        (lambda a, b: f"layers {a},{b}", "layers 100,200"),
+        (lambda a, b: ",".join(map(str, (a, b))), "100,200"),
+        (lambda a, b: str(a) + "," + str(b), "100,200"),
+        (lambda a, b: f"F({a},{b}) = {a / b}", "F(100,200) = 0,5"),
+        (lambda a, b: f"rgb({a},{b},{a})", "rgb(100,200,100)"),
+        (lambda a, b: f"{a * 1000 + b:,} rows", "100\u202f200 rows"),
+        (lambda a, b: f"All ({a * 1000 + b:,.0f})", "All (100\u202f200)"),
+    ],
+)
+def test_the_code_tells_a_pair_from_thousands(builder, write, french):
+    def plot(fig, r, write=write):
+        fig.text(0, 0, write(r.a, r.b))
+
+    assert builder.texts(plot, {"a": 100, "b": 200}, language="fr") == [french]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("1/2.5e-05", "en", "1/(2.5\u00a0×\u00a010⁻⁵)"),
+        ("$2.5e-05^2$", "en", r"$(2.5\times 10^{-5})^2$"),
+        ("1e-05²", "fr", "(10⁻⁵)²"),
+        ("[1500.5, 2500.5]", "en", "[1500.5, 2500.5]"),
+        ("(-inf, 2150.5]", "en", "(-inf, 2150.5]"),
+        ("1.30h, 9.15 am", "fr", "1.30h, 9.15 am"),
+        ("p = .031, d = 0.45", "fr", "p = 0,031, d = 0,45"),
+        ("p = .031", "en", "p = .031"),
+        ("0.1..0.9", "fr", "0,1..0,9"),
+    ],
+)
+def test_a_number_keeps_its_meaning_in_its_context(builder, text, language, expected):
+    assert localised(text, builder.typography(language)) == expected
+
+
+@pytest.mark.parametrize(
+    ("years", "setup", "expected"),
+    [
+        ([2019, 2021], {}, ["2019", "2020", "2021"]),
+        ([2019, 2021], {"xticks": [2019.5]}, ["2019.5"]),
+        ([1900, 2300], {"xticks": [2300], "xlabel": "Year"}, ["2300", "Year"]),
+        ([1900, 2300], {"xticks": [2300], "xlabel": "km per year"}, ["2,300", "km per year"]),
+    ],
+)
+def test_years(builder, years, setup, expected):
+    def plot(fig):
+        ax = fig.subplots()
+        ax.plot(years, [0, 1])
+        ax.set(yticks=[], **setup)
+
+    assert builder.texts(plot) == expected
+
+
+def test_the_length_of_a_bar_is_no_year(builder):
+    def plot(fig):
+        ax = fig.subplots()
+        ax.bar_label(ax.bar([1, 2], [1600, 2100]))
+        ax.set_axis_off()
+
+    assert builder.texts(plot) == ["1,600", "2,100"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "language", "expected"),
+    [
+        ("%b %d", "fr", "05 mars"),
+        ("%B %d, %Y", "fr", "05 mars 2023"),
+        ("%b %y", "fr", "mars 23"),
+        ("%m/%d", "fr", "05/03"),
+        ("%m-%d %H", "bg", "05.03 15"),
+        ("%D", "fr", "05/03/23"),
+        ("%d/%m", "fr", "05/03"),
+        ("%Y-%m-%d", "fr", "2023-03-05"),
+        ("%a %I %p", "fr", "dim. 15:00"),
+        ("%I:%M %p", "bg", "15:20"),
+        ("%m/%d %I %p", "en", "03/05 03 PM"),
+    ],
+)
+def test_dates_take_the_order_and_the_clock_of_the_language(builder, pattern, language, expected):
+    def plot(fig):
+        ax, day = fig.subplots(), datetime(2023, 3, 5, 15, 20)
+        ax.plot([day], [0])
+        ax.set(xticks=[day], yticks=[])
+        ax.xaxis.set_major_formatter(dates.DateFormatter(pattern))
+
+    assert builder.texts(plot, language=language) == [expected]
+
+
+def test_dates_that_the_plot_formats_are_translated(builder):
+    def plot(fig, t):
+        day = datetime(2023, 3, 5)
+        for text in (f"{day:%d %B %Y}", f"{day:%A}", f"({day:%B %d, %Y})", "June 2020", t("a")):
+            fig.text(0, 0, text)
+
+    texts = builder.texts(plot, language="fr", words={"a": "August"})
+    assert texts == ["05 mars 2023", "dimanche", "(05 mars 2023)", "June 2020", "August"]

@@ -23,7 +23,7 @@ def test_the_svg_stands_alone_and_holds_no_words(builder):
     svg = builder.draw(samples.fit).svg
     tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(svg).iter()}
     assert tags == {"svg", "defs", "g", "path", "use", "clipPath"}
-    assert not re.search("<!--|Data|Точност|font|#ffffff", svg)
+    assert not re.search('<!--|Data|Точност|font|"#ffffff">', svg)
     ids = re.findall(r' id="(\w+)"', svg)
     assert sorted(ids) == sorted(set(re.findall(r'(?:href="|url\()#(\w+)', svg)))
 

@@ -65,7 +65,10 @@ def test_every_position_is_the_plot_drawn_alone(builder, plot):
     data = builder.explore(plot, wave, sliders=SLIDERS).data
     for frame, position in zip(data["frames"], product(*SLIDERS.values()), strict=True):
         body = "".join(data["pieces"][piece] for piece in frame)
-        assert marks(data["svg"], body) == marks(builder.draw(plot, wave(*position)).svg)
+        shown, alone = marks(data["svg"], body), marks(builder.draw(plot, wave(*position)).svg)
+        # With sliders, a legend keeps its white frame even while nothing is under it.
+        frame = '<g fill="#ffffff" fill-opacity="0.9">'
+        assert [mark for mark in shown if mark[0] != frame or mark in alone] == alone
 
 
 def test_273_positions_share_one_background(builder):
