@@ -49,7 +49,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            message = f"{error.strerror or error}" + f": {error.filename}" * bool(error.filename)
+            message = str(error.strerror or error)
+            if error.filename:
+                message += f": {error.filename}"
             hint = "check the free space and the permissions, then try again"
             problems, root = (Problem(message, hint=hint),), None
         from polycop.commands.console import report
@@ -68,12 +70,13 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Trees hold no cycles, and a worker waits whenever its thread waits for the interpreter.
+    # Document trees hold no cycles, so frequent collections would find nothing.
     gc.set_threshold(100_000, 20, 20)
+    # A worker is idle while the thread that feeds it waits for the interpreter lock.
     sys.setswitchinterval(0.001)
     # This process only reads arrays: starting NumPy's threads would cost more than that.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:
         polycop(prog_name="polycop")
     finally:
-        gc.freeze()  # Spares a last collection, of objects that go with the process anyway.
+        gc.freeze()  # Skips the collection at exit.

@@ -39,9 +39,9 @@ class Problem(Struct, frozen=True):
     severity: Literal["error", "warning"] = "error"
     #: The lines, usually of lessons, that asked for the work which failed at `place`.
     calls: tuple[Place, ...] = ()
-    #: Problems of one place and kind are shown as one, though their messages hold other values.
+    #: Problems of one place, kind and subject are shown as one, even if their messages differ.
     kind: str = ""
-    #: The text or the file name that it is about, from a step that knows no lines, such as PDF.
+    #: The words, file or label that it is about, by which a caller can find a better place.
     subject: str = ""
     #: Whether the installation or the machine is at fault. No line of the course heads it then.
     is_environmental: bool = False
@@ -57,9 +57,9 @@ class Problem(Struct, frozen=True):
         return structs.replace(self, calls=(*self.calls, place))
 
     @property
-    def key(self) -> tuple[Place, str, str]:
+    def key(self) -> tuple[Place, str, str, str]:
         """Problems with the same key are one to the author."""
-        return self.place or Place(""), self.kind or self.message, self.severity
+        return self.place or Place(""), self.kind or self.message, self.subject, self.severity
 
     def notes(self) -> list[str]:
         """The lines shown between the quoted line and the hint."""
@@ -84,6 +84,11 @@ class Mistake(Exception):
 
 def mistake(message: str, place: Place | None = None, hint: str = "") -> Mistake:
     return Mistake(Problem(message, place, hint))
+
+
+def environment_problem(message: str, hint: str = "") -> Problem:
+    """A fault of the installation or the machine, which no line of the course is blamed for."""
+    return Problem(message, hint=hint, is_environmental=True)
 
 
 class Diagnostics:

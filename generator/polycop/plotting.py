@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import FigureBase
 
-from polycop.diagnostics import mistake, suggest
+from polycop.diagnostics import Mistake, Problem, mistake, suggest
 from polycop.document import numbers
 from polycop.document.language import Typography
 
@@ -73,7 +73,8 @@ class Labels:
         """The label `key`, with each `{name}` filled in."""
         if key not in self._words:
             message = f"labels.toml has no label '{key}' under [{self._language}]"
-            raise mistake(message, hint=suggest(str(key), self._words))
+            hint = suggest(str(key), self._words)
+            raise Mistake(Problem(message, hint=hint, kind="missing label", subject=str(key)))
         return "".join(
             self._fill_placeholders(key, part, values, in_maths=bool(place % 2))
             for place, part in enumerate(MATHS.split(self._words[key]))
@@ -118,7 +119,7 @@ class Labels:
                     f"the label '{key}' under [{self._language}] needs a value for {{{piece}}}"
                 )
                 hint = f'write t("{key}", {piece}=...), or correct the name in labels.toml'
-                raise mistake(message, hint=hint)
+                raise Mistake(Problem(message, hint=hint, kind="label value", subject=key))
         return "".join(pieces)
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from polycop.cache.dependencies import names_in
-from polycop.diagnostics import Mistake, Problem, mistake
+from polycop.diagnostics import Mistake, environment_problem
 from polycop.resources import SHIPPED
 
 _CAPPED = re.compile(r"([\w-]+)>=([\d.]+),<([\d.]+)")
@@ -39,7 +39,7 @@ def check_versions() -> None:
         if version and not _numbers(lowest) <= _numbers(version) < _numbers(cap):
             message = f"Polycop does not work with {name} {version}, which is installed"
             hint = f'your course is not at fault; run: python -m pip install "{capped[0]}"'
-            problems.append(Problem(message, hint=hint))
+            problems.append(environment_problem(message, hint))
     if problems:
         raise Mistake(*problems)
 
@@ -55,11 +55,12 @@ def internals_of(library: str) -> Iterator[None]:
     except (ImportError, AttributeError, LookupError) as error:
         check_versions()
         needed = next(line for line in requirements() if re.match(rf"{library}[<>=]", line))
-        raise mistake(
-            f"Polycop does not work with the {library} that is installed: {error}",
-            hint="your course is not at fault; upgrade Polycop, or run: "
-            f'python -m pip install --force-reinstall "{needed}"',
-        ) from error
+        message = f"Polycop does not work with the {library} that is installed: {error}"
+        hint = (
+            "your course is not at fault; upgrade Polycop, or run: "
+            f'python -m pip install --force-reinstall "{needed}"'
+        )
+        raise Mistake(environment_problem(message, hint)) from error
 
 
 def require(owner: object, *names: str) -> None:

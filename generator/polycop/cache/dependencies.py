@@ -1,7 +1,8 @@
-"""Facts about the world that results depend on, each with a digest of its present state.
+"""What results depend on, and the fingerprint of each dependency's present state.
 
-A fact is a string, "kind:path". A stored result is current when every fact recorded with it
-still has the digest it had then. Digests come from contents, never from dates.
+A dependency is a string, "kind:path", such as "file:content/course.toml". A stored result is
+current when each of its dependencies still has the fingerprint recorded with it. Fingerprints
+come from contents, never from modification times.
 """
 
 # Every build looks at hundreds of files before anything else, and pathlib would double that time.
@@ -39,7 +40,7 @@ _REASONS = {
     TODAY: "the date changed",
     THIS_BUILD: "it uses another program, the network or a file's date",
 }
-#: Polycop or Python reads these, where it can be seen.
+#: Only Polycop and Python read these, and such reads are tracked one by one.
 _SOURCES = (
     ".md", ".jinja", ".py", ".bib", "macros.tex", "course.toml", "glossary.toml", "labels.toml",
     "translations.json",
@@ -62,9 +63,9 @@ def file_digest(path: Path | str) -> str:
 
 
 def names_in(folder: Path | str) -> list[str]:
-    """What counts in a folder, in a fixed order. Hidden and editor files do not."""
+    """A folder's names, sorted, without hidden files and editors' backups."""
     try:
-        return sorted(filter(_counts, os.listdir(folder)))
+        return sorted(filter(_is_listed, os.listdir(folder)))
     except OSError:
         return []
 
@@ -74,7 +75,10 @@ def files_under(folder: Path, *skipped: str) -> list[Path]:
 
 
 class Fingerprints:
-    """The state of the world for one build. Each fact is looked at once."""
+    """The present fingerprint of any dependency, computed once and then remembered.
+
+    A session has one. Readers record fingerprints from it, and caches compare theirs with it.
+    """
 
     def __init__(self, root: Path, known: Mapping[str, str] | None = None) -> None:
         self.root = root
@@ -88,7 +92,7 @@ class Fingerprints:
         return self._digests[dependency]
 
     def first_change(self, recorded: Mapping[str, str]) -> str | None:
-        """Why a result with these facts is out of date, or None if it is current."""
+        """Why a result with these dependencies is out of date, or None if it is current."""
         for dependency, then in recorded.items():
             if self[dependency] != then:
                 return _REASONS.get(dependency) or f"{dependency.partition(':')[2]} changed"
@@ -135,14 +139,14 @@ class Fingerprints:
                 return _libraries_digest()
 
 
-def _counts(name: str) -> bool:
+def _is_listed(name: str) -> bool:
     return not name.startswith((".", "~$")) and not name.endswith("~") and name != "__pycache__"
 
 
 def _walk(folder: str, skipped: tuple[str, ...]) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(filter(_counts, set(folders) - set(skipped)))
-        yield from (os.path.join(parent, name) for name in sorted(filter(_counts, names)))
+        folders[:] = sorted(filter(_is_listed, set(folders) - set(skipped)))
+        yield from (os.path.join(parent, name) for name in sorted(filter(_is_listed, names)))
 
 
 def _mentions_in(root: str) -> dict[str, list[str]]:
@@ -167,7 +171,7 @@ def _tree_digest(folder: str, *skipped: str) -> str:
 
 
 def _status(path: str) -> str:
-    """What a look at a file tells, short of its dates."""
+    """What `os.stat` tells of a file, without its times."""
     try:
         status = os.lstat(path)
         if stat.S_ISLNK(status.st_mode):
@@ -206,7 +210,7 @@ def _course_digest(root: str) -> str:
 
 
 def _vendor_digest() -> str:
-    """The build hook's stamp stands for the megabytes of fonts and scripts that it wrote."""
+    """Hash the build hook's stamp, and not the megabytes of fonts and scripts that it wrote."""
     return file_digest(PACKAGE / "vendor" / "stamp")[:8]
 
 

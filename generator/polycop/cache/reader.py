@@ -21,7 +21,11 @@ _FORBIDDEN = re.compile(f"[\x00-\x08\x0b\x0e-\x1f{RESERVED}]")
 
 
 class Reader:
-    """One piece of work's view of the course. `seen` is what its result depends on."""
+    """Reads the course's files, and records each read in `dependencies`.
+
+    Each output has its own. The main process must read through it, or an edit to the file would
+    not make the output stale. Paths are relative to the course's root.
+    """
 
     def __init__(self, fingerprints: Fingerprints) -> None:
         self.fingerprints = fingerprints
@@ -32,8 +36,9 @@ class Reader:
     def depend(self, *dependencies: str) -> None:
         self.adopt({dependency: self.fingerprints[dependency] for dependency in dependencies})
 
-    def adopt(self, seen: Mapping[str, str]) -> None:
-        for dependency, state in seen.items():
+    def adopt(self, recorded: Mapping[str, str]) -> None:
+        """Add the dependencies of a result that this reader's output uses."""
+        for dependency, state in recorded.items():
             # A file saved during the build was seen in two states: the result matches neither.
             if self.dependencies.setdefault(dependency, state) != state:
                 self.dependencies[dependency] = "unsettled"

@@ -13,11 +13,15 @@ MAX_BYTES = 1 << 30
 
 
 class Entry(Struct, frozen=True):
+    """An encoded result, with the fingerprints of the dependencies that it was made from."""
+
     dependencies: dict[str, str]
     payload: bytes
 
 
 class Cache:
+    """The entries of build/cache, by key: jobs' results and outputs' receipts."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -42,7 +46,7 @@ class Cache:
             write_atomically(self._path(key), digest(body).encode() + body)
 
     def dependency(self, key: str, entry: Entry) -> dict[str, str]:
-        """The fact that the course's cache still holds this very entry."""
+        """A dependency that changes when this entry is replaced or removed."""
         return {f"result:build/cache/{key[:2]}/{key}": digest(msgpack.encode(entry))}
 
     def trim(self) -> None:

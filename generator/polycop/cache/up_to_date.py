@@ -8,7 +8,7 @@ from polycop.cache.store import Cache, Entry
 
 
 def is_up_to_date(root: Path, request: object) -> bool:
-    """Whether this very build has been done, and all that it read and wrote is as it left it."""
+    """Whether the same build was done before, and nothing that it read or wrote has changed."""
     entry = Cache.of(root).get(_key(request))
     return entry is not None and not Fingerprints(root).first_change(entry.dependencies)
 

@@ -3,7 +3,7 @@
 from polycop.cache.reader import Reader
 from polycop.checks import content
 from polycop.checks.repeat import unreproducible
-from polycop.diagnostics import Diagnostics, Place
+from polycop.diagnostics import Diagnostics
 from polycop.document.course import EDITIONS
 from polycop.document.page import Files
 from polycop.exams.definition import FOLDER as EXAMS
@@ -19,6 +19,8 @@ from polycop.translations.untranslated import untranslated_words
 
 
 class Check:
+    """One run of `polycop check`: `run` fills `diagnostics`, and nothing is published."""
+
     def __init__(self, session: Session) -> None:
         self.diagnostics = Diagnostics(session.observer.warned)
         self._session = session
@@ -26,8 +28,6 @@ class Check:
         self._available: set[Target] = set()
         self._made: dict[Target, Files] = {}
         self._numbers: dict[Target, Files] = {}
-        #: Where each experiment and recipe is called, by its label.
-        self._calls: dict[str, Place] = {}
 
     def run(self, formats: tuple[str, ...], twice: bool) -> None:
         course = self._session.course
@@ -49,10 +49,10 @@ class Check:
             for edition in EDITIONS:
                 self._check_links([target for target in targets if target.edition == edition])
             if twice:
-                self.diagnostics.extend(unreproducible(self._session, self._calls))
+                self.diagnostics.extend(unreproducible(self._session))
 
     def moves(self) -> list[published_numbers.Move]:
-        """Known even for a lesson that fails, where a moved number may explain a false claim."""
+        """The numbers that changed since the last build. They may explain a false claim."""
         numbers = [self._numbers[t] for t in sorted(self._numbers, key=lambda t: t.language)]
         return published_numbers.moves(self._session.root / "build" / "instructor", numbers)
 
@@ -65,9 +65,6 @@ class Check:
         lesson, lang = context.course.lessons[target.lesson], target.language
         document = documents.numbered(context, lesson, lang)
         self._numbers[target] = published_numbers.entry(document, target.path)
-        for item in document.computed:
-            noun = "experiment" if item.kind == "run" else item.kind
-            self._calls[f"{noun} {item.detail}"] = item.place
         page = pages.lesson_page(context, lesson.name, lang, target.edition)
         self.diagnostics.extend(content.missing_alternatives(page))
         self.diagnostics.extend(content.missing_labels(page))

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Mistake, Problem
 from polycop.pipeline.session import Session
-from polycop.workers.jobs import Jobs, irreproducible
+from polycop.workers.failures import irreproducible
+from polycop.workers.jobs import Jobs
 from polycop.workers.pool import Pool
 
 
-def unreproducible(session: Session, places: dict[str, Place]) -> Iterator[Problem]:
-    """`places` says where the work of each label was asked for."""
+def unreproducible(session: Session) -> Iterator[Problem]:
+    """Compare each experiment and recipe that the session has run with a second run."""
     reader = Reader(session.fingerprints)
-    # New processes and an empty cache: nothing of the first run can show through.
+    # New processes and an empty cache: nothing of the first run is reused.
     with tempfile.TemporaryDirectory() as empty, Pool(session.root) as pool:
         again = Jobs(
             session.fingerprints,
@@ -24,14 +25,17 @@ def unreproducible(session: Session, places: dict[str, Place]) -> Iterator[Probl
             session.observer,
             session.jobs.time_limit,
         )
-        runs = {
-            label: [jobs.start(task, request, label, reader) for jobs in (session.jobs, again)]
-            for label, (task, request) in session.executed.items()
-        }
-        for label, (first, second) in runs.items():
+        runs = [
+            (
+                task.job(request, label),
+                [jobs.start(task, request, label, reader) for jobs in (session.jobs, again)],
+            )
+            for (task, request), label in session.executed.items()
+        ]
+        for job, (first, second) in runs:
             try:
                 is_same = first() == second()
             except Mistake:
                 is_same = False
             if not is_same:
-                yield irreproducible(label, places.get(label))
+                yield irreproducible(job, session.root)

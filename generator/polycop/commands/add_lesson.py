@@ -32,7 +32,7 @@ def command(title: str, course: Path, language: str | None) -> None:
     folder = course / "content" / next_folder(name, existing)
     folder.mkdir()
     quoted = "'" + " ".join(title.split()).replace("'", "''") + "'"
-    source = f"source: {lang}\n" * (lang != settings.source_language)
+    source = f"source: {lang}\n" if lang != settings.source_language else ""
     (folder / f"{lang}.md").write_text(f"---\ntitle: {quoted}\n{source}---\n\n", encoding="utf-8")
     (folder / "shared.jinja").write_text(_SHARED, encoding="utf-8")
     click.echo(f"Write content/{folder.name}/{lang}.md.")

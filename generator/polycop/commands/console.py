@@ -22,12 +22,15 @@ MAX_PROBLEMS = 100
 
 
 class Progress:
-    """A line that updates on a terminal, and one every ten seconds in a log."""
+    """The commands' `Observer`. It prints each warning once, and the progress of jobs.
+
+    Progress is one line that updates on a terminal, and a line every ten seconds in a log.
+    """
 
     def __init__(self, root: Path, verbose: bool = False) -> None:
         self._root = root
         self._verbose = verbose
-        self._warnings: set[str] = set()
+        self._warned: set[object] = set()
         self._pending: dict[str, int] = {}
         self._started = self._finished = 0
         self._ended = threading.Event()
@@ -50,8 +53,8 @@ class Progress:
 
     def warned(self, warning: Problem) -> None:
         with self._lock:
-            if warning.message not in self._warnings:
-                self._warnings.add(warning.message)
+            if warning.key not in self._warned:
+                self._warned.add(warning.key)
                 if self._on_terminal:
                     click.echo("\r\x1b[K", nl=False, err=True)
                 report([warning], self._root)
@@ -80,7 +83,7 @@ class Progress:
 
 @contextlib.contextmanager
 def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> Iterator[Session]:
-    """A session with its workers. Problems that escape it name files as the user would."""
+    """A session with its workers. A `Mistake` raised inside learns the course's root."""
     # The lock comes first: a build that has waited must see the files as they are now.
     is_locked = exclusive and (root / SETTINGS).is_file()
     lock = locked(root / "build") if is_locked else contextlib.nullcontext()
@@ -93,6 +96,7 @@ def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> It
 
 
 def report(problems: Iterable[Problem], root: Path | None) -> None:
+    """Print problems, each with the line at fault. Every command prints its own through here."""
     ordered = merged(problems)
     for problem in ordered[:MAX_PROBLEMS]:
         where = click.style(f"{problem.place}: ", bold=True) if problem.place else ""
@@ -102,7 +106,8 @@ def report(problems: Iterable[Problem], root: Path | None) -> None:
         if problem.place and root and (typed := quoted_line(problem.place, root)):
             lines.append(f"  | {typed}")
         lines += [f"  {note}" for note in problem.notes()]
-        lines += [click.style("  hint: ", fg="cyan") + problem.hint] * bool(problem.hint)
+        if problem.hint:
+            lines.append(click.style("  hint: ", fg="cyan") + problem.hint)
         click.echo("\n".join(lines), err=True)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             click.echo(_annotation(problem, root))
@@ -130,5 +135,5 @@ def _annotation(problem: Problem, root: Path | None) -> str:
     if problem.place and root:
         path = Path(os.path.relpath(root / problem.place.path, os.environ.get("GITHUB_WORKSPACE")))
         where = f" file={escaped(path.as_posix(), ':,')},line={problem.place.line}"
-    text = escaped(f"{problem.message}\n{problem.hint}".strip())
+    text = escaped("\n".join([problem.message, *problem.notes(), problem.hint]).strip())
     return f"::{problem.severity}{where}::{text}"

@@ -69,7 +69,7 @@ def command(
     except Mistake as error:
         error.root = root
         raise
-    count = f"{variants} variant" + "s" * (variants > 1)
+    count = f"{variants} variants" if variants > 1 else "1 variant"
     click.echo(f"{os.path.relpath(out)}: {count} of seed {seed}, in {', '.join(langs)}.")
 
 

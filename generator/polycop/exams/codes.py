@@ -92,7 +92,7 @@ def variant(
     numbers = "\n".join(one.numbers for one in identities)
     former = seeds.variant_code(seed, number, numbers)
     usual = seeds.variant_code(seed, number, numbers + repr(others)) if any(others) else former
-    # A record of version 0.1 has no digest, and can only vouch for the answers.
+    # A record of version 0.1 has no digest, and only its answers can be compared.
     plain = tuple(structs.replace(one, accepted=()) for one in answers)
     taken = {
         one.code

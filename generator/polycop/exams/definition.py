@@ -37,6 +37,8 @@ class _Entry(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
+    """One entry of an exam's list of questions."""
+
     #: As the exam names it: "lesson/id", or a folder of the bank.
     name: str
     #: The line of the exam that picks it.
@@ -52,6 +54,8 @@ class Question(Struct, frozen=True):
 
 
 class Exam(Struct, frozen=True):
+    """An exam's file, loaded and checked. `making` draws its variants."""
+
     path: str
     #: By language.
     title: dict[str, str]

@@ -31,7 +31,8 @@ def known_variants(outs: Iterable[Path], register: Path) -> list[Variant]:
 def register_codes(register: Path, record: ExamRecord) -> None:
     """Remember the codes in the course itself, since the next run may have another --out."""
     codes = (Variant(one.number, one.code, (), one.digest) for one in record.variants)
-    write_atomically(register, msgspec.json.encode([*{*_registered(register), *codes}]))
+    known = sorted({*_registered(register), *codes}, key=lambda v: (v.number, v.code, v.digest))
+    write_atomically(register, msgspec.json.encode(known))
 
 
 def write(folders: Mapping[Path, Files], record: ExamRecord) -> Iterator[str]:

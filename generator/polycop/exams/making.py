@@ -37,7 +37,7 @@ BIND = Task("polycop.exams.binding:bind", bytes)
 
 
 class _Drawn(Struct, frozen=True):
-    """One question of one variant, found sound."""
+    """One question of one variant, whose claims hold."""
 
     draw: sampling.Draw
     identity: DrawIdentity
@@ -69,12 +69,12 @@ def make(
     session = new_session()
     exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
     made: dict[str, list[_Made]] = {lang: [] for lang in langs}
-    # The first variant goes alone, so that a mistake shows at once, and once.
+    # The first variant is made alone, so that a mistake is found before the others start.
     starts = [1, *range(2, count + 1, BATCH), count + 1]
     for start, stop in pairwise(starts):
         if start > 2:
             session = new_session()
-            # The old one is a cycle, which the collector would be slow to find by itself.
+            # The old session holds reference cycles: free its memory now.
             gc.collect()
         items = list(product(range(start, stop), langs))
         batch = make_in_parallel(
@@ -125,7 +125,7 @@ def _variant(
             context.diagnostics.extend(
                 [
                     one
-                    if one.place == question.place
+                    if one.place == question.place or one.is_environmental
                     else structs.replace(one, related=one.related + role)
                     for one in error.problems
                 ]

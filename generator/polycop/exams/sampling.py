@@ -1,4 +1,4 @@
-"""Draw a question until it is sound. Its source language decides, and translations must agree."""
+"""Draw a question until its claims hold in its source language. Translations must agree."""
 
 import re
 from typing import TypeGuard
@@ -26,6 +26,8 @@ class _Coincidence(Problem, frozen=True):
 
 
 class Draw(Struct, frozen=True):
+    """One question as one variant asks it."""
+
     question: Question
     #: What the question sees as `seed`. None for one from a lesson, whose numbers are fixed.
     seed: int | None
@@ -42,7 +44,7 @@ def draw(context: OutputContext, question: Question, seed: int, variant: int) ->
             _, block = _read(context, question, own, question.lesson.source)
         except Mistake as error:
             problems = error.problems
-            # Whatever else went wrong may follow from what the claim is there to rule out.
+            # Other errors may be consequences of a false claim, so draw again in that case too.
             if own is None or not any(isinstance(p, FalseClaim | _Coincidence) for p in problems):
                 raise
         else:

@@ -12,8 +12,9 @@ from polycop.document.nodes import Equation, Math, Node, Plot
 from polycop.document.page import Art
 from polycop.document.tree import is_like
 from polycop.pipeline import tasks
-from polycop.pipeline.attachments import attach
+from polycop.pipeline.attachments import attachments
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.label_problems import blame
 from polycop.pipeline.slider_runs import Results, start_sliders
 from polycop.read.load.labels import load_labels
 
@@ -27,7 +28,7 @@ def make_art(
 ) -> Art:
     """Everything is started before anything is waited for, so that all cores have work."""
     nodes = [node for root in roots for node in root.walk()]
-    art = Art()
+    alts: dict[str, str] = {}
     plots = [(node, _start_sliders(context, node.call)) for node in nodes if isinstance(node, Plot)]
     formulas = [(n, (n.tex, isinstance(n, Equation))) for n in nodes if isinstance(n, Math)]
     typeset = {
@@ -38,18 +39,21 @@ def make_art(
         (
             plot,
             context.attempt(
-                plot.place, partial(_draw, context, plot.call, runs, language, art, narrow)
+                plot.place, partial(_draw, context, plot.call, runs, language, alts, narrow)
             ),
         )
         for plot, runs in plots
     ]
+    rendered: dict[tuple[str, bool], Formula] = {}
     for node, key in formulas:
-        if key not in art.formulas and (formula := context.attempt(node.place, typeset[key])):
-            art.formulas[key] = formula
-    for plot, wait in drawn:
-        if wait and (drawing := context.attempt(plot.place, wait)):
-            art.drawings[msgpack.encode(plot.call)] = drawing
-    attach(context, nodes, art)
+        if key not in rendered and (formula := context.attempt(node.place, typeset[key])):
+            rendered[key] = formula
+    drawings = {
+        msgpack.encode(plot.call): drawing
+        for plot, wait in drawn
+        if wait and (drawing := context.attempt(plot.place, wait))
+    }
+    art = Art(rendered, drawings, alts, *attachments(context, nodes))
     _require_alts(context, nodes, art, language)
     return art
 
@@ -65,7 +69,8 @@ def _typeset(
         try:
             return wait()
         except Mistake:
-            # The names only improve a hint, and would keep lessons from sharing their formulas.
+            # Try again with the macros' names, which improve the hint. A first request has none,
+            # so that lessons share its cached result.
             return context.start(tasks.TYPESET, structs.replace(request, macros=macros), label)()
 
     return formula
@@ -80,17 +85,26 @@ def _draw(
     call: PlotCall,
     sliders: Callable[[], Results],
     language: Language,
-    art: Art,
+    alts: dict[str, str],
     narrow: bool,
 ) -> Callable[[], Drawing]:
+    """Start a drawing, and add its text alternative to `alts`."""
     topic, _, function = call.name.partition(".")
     labels = load_labels(context.reader, topic, language)
-    art.alts[call.name] = labels.alts.get(function, "")
+    alts[call.name] = labels.alts.get(function, "")
     positions, printed = sliders()
     request = DrawRequest(
         call, language.code, language.typography, labels.words, positions, printed, narrow
     )
-    return context.start(tasks.DRAW, request, f"plot {call.name} ({language.code})")
+    wait = context.start(tasks.DRAW, request, f"plot {call.name} ({language.code})")
+
+    def drawing() -> Drawing:
+        try:
+            return wait()
+        except Mistake as error:
+            raise Mistake(*(blame(context, p, topic, language) for p in error.problems)) from None
+
+    return drawing
 
 
 def _require_alts(context: OutputContext, nodes: list[Node], art: Art, language: Language) -> None:

@@ -13,7 +13,7 @@ from msgspec import structs
 from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.document.destinations import FileTarget
 from polycop.document.nodes import Node
-from polycop.document.page import Art
+from polycop.document.page import Files
 from polycop.document.pictures import Checked
 from polycop.document.tree import file_of
 from polycop.pipeline.context import OutputContext
@@ -26,26 +26,27 @@ CHECK = Task("polycop.engines.pictures.task:check", Checked)
 MAX_NESTING = 4
 
 
-def attach(context: OutputContext, nodes: Iterable[Node], art: Art) -> None:
-    """Fill `art.files` and `art.pictures`."""
+def attachments(context: OutputContext, nodes: Iterable[Node]) -> tuple[Files, dict[str, str]]:
+    """The `files` and the `pictures` of these nodes' `Art`."""
+    files: Files = {}
+    pictures: dict[str, str] = {}
     started: dict[str, tuple[Node, Callable[[], tuple[str, bytes]] | None]] = {}
     for node in nodes:
         if not (file := file_of(node)):
             continue
         path = file.path
-        if path not in art.files:
-            art.files[path] = (
-                context.attempt(node.place, partial(context.reader.binary, path)) or b""
-            )
-            context.diagnostics.extend(_missing_parts(node, file, art.files[path]))
+        if path not in files:
+            files[path] = context.attempt(node.place, partial(context.reader.binary, path)) or b""
+            context.diagnostics.extend(_missing_parts(node, file, files[path]))
         if file.use == "picture" and path not in started:
             started[path] = (node, context.attempt(node.place, partial(_start, context, path)))
     for path, (node, wait) in started.items():
         if wait and (picture := context.attempt(node.place, wait)):
             suffix, data = picture
             is_fitting = path.lower().replace(".jpeg", ".jpg").endswith(suffix)
-            art.pictures[path] = path if is_fitting else path + suffix
-            art.files[art.pictures[path]] = data
+            pictures[path] = path if is_fitting else path + suffix
+            files[pictures[path]] = data
+    return files, pictures
 
 
 def _start(context: OutputContext, path: str, depth: int = 0) -> Callable[[], tuple[str, bytes]]:

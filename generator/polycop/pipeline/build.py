@@ -21,12 +21,12 @@ from polycop.pipeline.targets import Target, all_targets
 
 #: A build that ran fewer jobs cannot have filled the cache.
 _TRIM_AFTER = 200
-#: Threads that enter one library by different modules can see it half imported.
+#: Two threads that import modules of one library at once can find it half imported.
 _IMPORTING = threading.Lock()
 
 
 class Selection(Struct, frozen=True):
-    """Empty `languages` and `lessons` mean all."""
+    """The targets that a command asks for. Empty `languages` and `lessons` mean all."""
 
     formats: tuple[str, ...] = ("html", "pdf")
     languages: tuple[str, ...] = ()
@@ -43,14 +43,18 @@ class Selection(Struct, frozen=True):
 
 
 class Receipt(Struct, frozen=True):
-    """What an output was made from, and the digests of its files."""
+    """What an output was made from. The next build reads it to tell if the output is current."""
 
+    #: See `configuration_of`.
     configuration: str
     dependencies: dict[str, str]
+    #: The digest of each file that was written, by its path.
     files: dict[str, str]
 
 
 class Outcome(Struct, frozen=True):
+    """What a build did, for the command to report."""
+
     made: list[Target]
     current: list[Target]
     #: Out of date and not asked for, so removed: stale numbers must not stay published.
@@ -154,7 +158,7 @@ def _all_dependencies(session: Session, receipts: dict[Target, Receipt]) -> dict
 
 
 def checked(selection: Selection, course: Course) -> Selection:
-    """A lesson may be named by its folder too."""
+    """Refuse unknown languages and lessons. A lesson may be named by its folder too."""
     folders = {Path(lesson.folder).name: name for name, lesson in course.lessons.items()}
     lessons = tuple(folders.get(Path(name).name, name) for name in selection.lessons)
     for noun, names, known in (
@@ -189,6 +193,7 @@ def _downloads(target: Target, available: Collection[Target]) -> dict[str, str]:
 
 
 def configuration_of(session: Session, target: Target, available: Collection[Target]) -> str:
+    """A digest of an output's inputs that no reader records, such as settings and downloads."""
     outdated = [
         name
         for name, lang in session.course.outdated

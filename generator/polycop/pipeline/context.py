@@ -59,7 +59,7 @@ class OutputContext:
         return self._execute(tasks.RECIPE, name, f"recipe {name}")
 
     def _execute(self, task: Task[T], request: object, label: str) -> Callable[[], T]:
-        self.session.executed[label] = (task, request)
+        self.session.executed[task, request] = label
         return self.start(task, request, label)
 
     def attempt(self, place: Place, compute: Callable[[], T]) -> T | None:

@@ -84,7 +84,7 @@ def link(
     edition: Edition,
     whole: Node,
 ) -> Document:
-    """`whole` is the document's numbered body, before private blocks left it."""
+    """`whole` is the document's numbered body, with its private blocks."""
     own = cache(lambda: link_targets(whole))
     recipes = {recipe.name for recipe in document.body.find(Recipe)}
     linker = _linker(context, lesson, lang, edition, document.language, own, recipes)

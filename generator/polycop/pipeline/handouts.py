@@ -1,11 +1,10 @@
 """Make the PDFs."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Mistake, Place
 from polycop.document.art import PrintRequest
 from polycop.document.nodes import Node
 from polycop.document.page import Files, Page
@@ -29,22 +28,21 @@ def print_pdf(
     try:
         return context.start(tasks.PRINT, request, f"PDF {name}")()
     except Mistake as error:
-        located = (one.at(_quoted_place(one, shown) or source) for one in error.problems)
+        located = (one.at(_place_of(one.subject, shown) or source) for one in error.problems)
         raise Mistake(*located) from error
 
 
-def _quoted_place(problem: Problem, shown: Sequence[Page]) -> Place | None:
-    """The printer knows no lines, but it quotes the words that it cannot print."""
-    if not (quoted := re.search(r" '(.+?)…?'(?: |$)", problem.message)):
+def _place_of(subject: str, shown: Sequence[Page]) -> Place | None:
+    """The printer knows no lines, so look for the words or the file that it could not print."""
+    if not (words := "".join(subject.split())):
         return None
-    words = "".join(quoted[1].split())
 
     def innermost(page: Page, nodes: Sequence[Node]) -> Place | None:
         for node in nodes:
             if place := innermost(page, node.children):
                 return place
             name = posixpath.basename(file.path if (file := file_of(node)) else "")
-            if (name and name == unquote(posixpath.basename(quoted[1]))) or words in "".join(
+            if (name and name == unquote(posixpath.basename(subject))) or words in "".join(
                 page.art.text(node).split()
             ):
                 return node.place

@@ -25,7 +25,7 @@ _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 
 
 def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
-    """The page is one edition's, so a file that only a solution reads stays with that solution."""
+    """A file that only a solution reads is packed only in editions that show that solution."""
     page = pages.lesson_page(context, target.lesson, target.language, target.edition)
     data: Files = {}
     for node in page.document.body.walk():

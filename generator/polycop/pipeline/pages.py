@@ -44,14 +44,16 @@ def prepare(
 
 def _listed_art(context: OutputContext, contents: tuple[ContentsEntry, ...]) -> Art:
     """What the titles and summaries of all lessons show, for every page that lists them."""
-    art = Art()
-    for listed in contents:
-        roots, language = (listed.title, listed.summary), context.course.languages[listed.language]
-        own = make_art(context, roots, language, (), narrow=False)
-        art.formulas.update(own.formulas)
-        art.files.update(own.files)
-        art.pictures.update(own.pictures)
-    return art
+    languages = context.course.languages
+    parts = [
+        make_art(context, (one.title, one.summary), languages[one.language], (), narrow=False)
+        for one in contents
+    ]
+    return Art(
+        formulas={key: value for part in parts for key, value in part.formulas.items()},
+        files={key: value for part in parts for key, value in part.files.items()},
+        pictures={key: value for part in parts for key, value in part.pictures.items()},
+    )
 
 
 def lesson_page(context: OutputContext, name: str, lang: str, edition: Edition) -> Page:

@@ -12,7 +12,7 @@ from polycop.cache.atomic import write_atomically
 from polycop.cache.dependencies import digest, file_digest
 from polycop.diagnostics import Mistake, Place, Problem
 
-#: Lists what Polycop wrote. It lives with the output, because the cache may go.
+#: Lists what Polycop wrote. It is kept with the output, because the cache may be deleted.
 MANIFEST = ".polycop-files"
 
 
@@ -52,14 +52,14 @@ def recover(folder: Path) -> None:
     folder = folder.resolve()
     if not folder.exists() and _beside(folder, "old").exists():
         _beside(folder, "old").rename(folder)
-    for leftover in ("old", "new"):
-        shutil.rmtree(_beside(folder, leftover), ignore_errors=True)
+    for role in ("old", "new"):
+        shutil.rmtree(_beside(folder, role), ignore_errors=True)
 
 
 def write_into(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write into a folder of the user's choosing, which cannot be swapped as a whole."""
     changed, stale = _differences(folder, files, ())
-    # Claim the files first: after an interruption they must still count as ours.
+    # List the files first: after an interruption they must still count as ours.
     write_atomically(folder / MANIFEST, _manifest({*files, *stale}))
     for name, data in changed.items():
         write_atomically(folder / name, data)

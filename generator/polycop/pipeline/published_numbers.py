@@ -1,4 +1,4 @@
-"""The numbers that a build published, kept with the instructor edition to see which ones move."""
+"""The numbers that a build published, kept with the instructor edition to see which change."""
 
 import posixpath
 from collections import Counter
@@ -17,6 +17,8 @@ _Numbers = dict[str, tuple[Place, str]]
 
 
 class Move(msgspec.Struct, frozen=True, order=True):
+    """A number that differs from the one that the last build published."""
+
     place: Place
     before: str
     after: str
@@ -33,7 +35,7 @@ def entry(document: Document, path: str) -> Files:
 
 
 def moves(published: Path, made: Iterable[Files]) -> list[Move]:
-    """The languages of a lesson move together, so the first of them speaks for it."""
+    """A lesson's numbers are the same in all its languages, so only the first is listed."""
     by_lesson: dict[str, list[Move]] = {}
     for path, data in ((path, files[path]) for files in made for path in files):
         _, _, in_language = path.partition("/")

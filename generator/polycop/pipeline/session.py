@@ -1,4 +1,4 @@
-"""One look at a course: what all the outputs of a build share."""
+"""What all the outputs of one build share."""
 
 import threading
 from collections.abc import Callable, Hashable, Mapping
@@ -21,7 +21,12 @@ T = TypeVar("T")
 
 
 class Session:
-    """Files are taken not to change during a session. After a change, start another."""
+    """The loaded course, with the cache, the jobs and the values that its outputs share.
+
+    A command makes one, and the preview makes one for each request. Files are assumed not to
+    change during a session: after a change, start another. `known` gives fingerprints that need
+    not be computed again.
+    """
 
     def __init__(
         self, root: Path, pool: Pool, observer: Observer, known: Mapping[str, str] | None = None
@@ -31,7 +36,7 @@ class Session:
         self.fingerprints = Fingerprints(root, known)
         self.observer = observer
         self.cache = Cache.of(root)
-        #: Found while loading. They stop the build, but not the search for more.
+        #: Errors in loading the course fail the build, after its outputs have reported theirs.
         self.diagnostics = Diagnostics(observer.warned)
         #: What the course was loaded from.
         self.reader = Reader(self.fingerprints)
@@ -40,14 +45,14 @@ class Session:
             self.fingerprints, self.cache, pool, observer, self.course.settings.time_limit
         )
         everywhere = (GENERATOR, LIBRARIES, BUILT_IN_THEME, "tree:templates")
-        #: What every output depends on, as facts.
+        #: What every output depends on.
         self.global_dependencies = {
             dependency: self.fingerprints[dependency] for dependency in everywhere
         }
         #: Covers the settings, the glossary and all front matter.
         self.course_digest = digest(msgpack.encode(structs.replace(self.course, outdated=())))
-        #: The course's own code that was asked for, by label, so that a check can run it again.
-        self.executed: dict[str, tuple[Task[Any], object]] = {}
+        #: The experiments and recipes that were started, with their labels, for `check --twice`.
+        self.executed: dict[tuple[Task[Any], object], str] = {}
         self._results: dict[Hashable, Future[Any]] = {}
         self._lock = threading.Lock()
 

@@ -1,4 +1,4 @@
-"""The work that runs in worker processes."""
+"""The tasks that worker processes run."""
 
 from polycop.document.art import Drawing, Formula
 from polycop.document.citation import Citation
@@ -15,6 +15,7 @@ EXPERIMENT = Task(
     tuple[bytes, ...],
     _DATA,
     source=lambda request: file_of("experiments", request.experiment),
+    source_function=lambda request: request.experiment.partition(".")[2],
     gives_results=True,
 )
 RECIPE = Task(
@@ -32,5 +33,6 @@ DRAW = Task(
     Drawing,
     _STYLE,
     source=lambda request: file_of("plots", request.call.name),
+    source_function=lambda request: request.call.name.partition(".")[2],
 )
 PRINT = Task("polycop.engines.weasyprint.task:print_pdf", bytes)

@@ -25,10 +25,15 @@ _REMEMBERED = 60
 
 
 class PreviewBuilder:
+    """Makes files for `Preview`, in memory, with a new session for each request.
+
+    It keeps the latest outputs, to serve them again while they are current, or under an error.
+    """
+
     def __init__(self, root: Path, pool: Pool, observer: Observer) -> None:
         self.root = root
         self._pool, self._observer = pool, observer
-        # These cannot change under a running process, and are slow to look at.
+        # These cannot change under a running process, and are slow to compute.
         self._known = {
             dependency: Fingerprints(root)[dependency]
             for dependency in (GENERATOR, LIBRARIES, THIS_BUILD)
@@ -63,7 +68,7 @@ class PreviewBuilder:
                 self._interruptions += 1
                 self._pool.abandon()
 
-        # Code whose inputs cannot be seen runs again after each save, not at each request.
+        # Code whose inputs cannot be tracked runs again after each save, not at each request.
         self._known = self._known | {THIS_BUILD: Fingerprints(self.root)[THIS_BUILD]}
         timer = threading.Timer(_GRACE_SECONDS, interrupt)
         timer.daemon = True

@@ -29,6 +29,11 @@ _NO_CACHE = {"Cache-Control": "no-store"}
 
 
 class Preview:
+    """The web application of `polycop serve`.
+
+    It gets each file from a `PreviewBuilder`, adds the overlay, and tells open pages of each save.
+    """
+
     def __init__(
         self, builder: PreviewBuilder, on_problems: Callable[[Iterable[Problem]], None]
     ) -> None:
@@ -86,14 +91,15 @@ class Preview:
         path = address.removeprefix(INSTRUCTOR if edition == "instructor" else "/")
         if path and "." not in path.rpartition("/")[2] and not path.endswith("/"):
             return RedirectResponse("./" + request.url.path.rpartition("/")[2] + "/")
-        path += "index.html" * (not path or path.endswith("/"))
+        if not path or path.endswith("/"):
+            path += "index.html"
         version, status = self._version, 200
         problems: tuple[Problem, ...] = ()
         try:
             body = await run_in_threadpool(self._builder.fetch, edition, path)
         except Mistake as error:
             body, problems = None, error.problems
-        except Exception as error:  # The server must outlive whatever a half-saved file causes.
+        except Exception as error:  # A half-saved file must not stop the server.
             traceback.print_exception(error)
             body, problems = None, (Problem(f"{type(error).__name__}: {error}", hint="save again"),)
         if problems:

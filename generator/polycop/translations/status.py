@@ -73,8 +73,9 @@ def _excerpts(was: str, became: str) -> list[str]:
 
     start = shared(old, new)
     end = shared(old[start:][::-1], new[start:][::-1])
+    before, after = "… " if start else "", " …" if end else ""
     return [
-        f"{sign} {'… ' * bool(start)}{' '.join(words[start : len(words) - end])}{' …' * bool(end)}"
+        f"{sign} {before}{' '.join(words[start : len(words) - end])}{after}"
         for sign, words in (("-", old), ("+", new))
         if any(words)
     ]

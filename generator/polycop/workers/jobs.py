@@ -12,8 +12,9 @@ from msgspec import msgpack, structs
 from polycop.cache.dependencies import GENERATOR, LIBRARIES, Fingerprints, digest
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache, Entry
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Diagnostics, Mistake, Problem
 from polycop.workers import saved_files
+from polycop.workers.failures import irreproducible
 from polycop.workers.messages import Job, Reply
 from polycop.workers.pool import Pool, QueuedJob
 
@@ -22,30 +23,47 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Task(Generic[T]):
+    """A function that workers run, such as drawing a plot. `pipeline.tasks` lists most of them.
+
+    With one request, which is the function's argument, it makes a `Job`.
+    """
+
     #: "module:function", imported in the worker alone.
     function: str
     result: type[T]
-    #: Facts that the worker cannot see it depend on.
+    #: Dependencies that the worker cannot detect.
     depends: tuple[str, ...] = ()
-    #: How many requests may travel together.
+    #: How many of its jobs may be sent to a worker at once.
     batch: int = 1
     #: For a task that runs the course's own code: the file that a request starts from.
     source: Callable[[Any], str] | None = None
+    #: For such a task: the function of that file that a request calls.
+    source_function: Callable[[Any], str] | None = None
     #: Whether any warning but a deprecation is an error.
     strict: bool = False
     #: Whether lessons quote what it returns. An output then depends on that very run, so that
     #: two outputs never show two runs of code that cannot be repeated, such as a timing.
     gives_results: bool = False
 
+    def job(self, request: object, label: str) -> Job:
+        source = self.source(request) if self.source else ""
+        function = self.source_function(request) if self.source_function else ""
+        return Job(self.function, msgpack.encode(request), label, source, function, self.strict)
+
 
 class Observer(Protocol):
+    """Is told of jobs and warnings as they come. Commands pass a `Progress`."""
+
     def started(self, label: str, reason: str) -> None: ...
     def finished(self, label: str) -> None: ...
     def warned(self, warning: Problem) -> None: ...
 
 
 class Jobs:
-    """One build's jobs. Equal requests share one run."""
+    """Runs a session's jobs: from the cache if their dependencies are unchanged, else in the pool.
+
+    Outputs reach it through `OutputContext.start`. Equal requests share one run.
+    """
 
     #: For Polycop's own tasks, such as laying out a book.
     OWN_TIME_LIMIT = 1800.0
@@ -69,9 +87,8 @@ class Jobs:
         self._lock = threading.Lock()
 
     def start(self, task: Task[T], request: object, label: str, reader: Reader) -> Callable[[], T]:
-        """Start the work. The returned function waits for it, and raises its problems."""
-        source = task.source(request) if task.source else ""
-        job = Job(task.function, msgpack.encode(request), label, source, task.strict)
+        """Start a job. The returned function waits for it, and raises its problems."""
+        job = task.job(request, label)
         key = digest(job.task.encode() + job.request)
         with self._lock:
             is_new = key not in self._replies
@@ -123,11 +140,9 @@ class Jobs:
             self._pool.submit(queued)
 
         def check(first: Reply) -> None:
-            for problem in first.problems:
-                if problem.severity == "warning":
-                    self._observer.warned(problem)
-            if first.errors():
-                raise Mistake(*first.errors())
+            diagnostics = Diagnostics(self._observer.warned)
+            diagnostics.extend(first.problems)
+            diagnostics.raise_errors()
             is_repeated = entry is not None and entry.payload == first.payload
             if first.may_vary and not first.is_timed and not is_repeated:
                 submit(structs.replace(job, is_second_run=True), partial(compare, first))
@@ -138,11 +153,11 @@ class Jobs:
             if second.errors():
                 raise Mistake(*second.errors())
             if second.payload != first.payload:
-                raise Mistake(irreproducible(job.label))
+                raise Mistake(irreproducible(job, self._fingerprints.root))
             store(first)
 
         def store(reply: Reply) -> None:
-            # Files come first, so that the reason for a rerun is as exact as can be.
+            # Files come first, since the first change found is given as the reason for a rerun.
             dependencies = {
                 dependency: state or self._fingerprints[dependency]
                 for dependency, state in reply.dependencies.items()
@@ -161,11 +176,3 @@ class Jobs:
         if not task.gives_results:
             return entry
         return Entry(entry.dependencies | self.cache.dependency(key, entry), entry.payload)
-
-
-def irreproducible(label: str, place: Place | None = None) -> Problem:
-    hint = (
-        "seed every random generator with a fixed number, and do not return the time of day;"
-        " to measure a duration, use time.perf_counter()"
-    )
-    return Problem(f"{label} gave another result on a second run", place, hint)

@@ -11,13 +11,17 @@ READY = b"\0polycop worker ready\n"
 
 
 class Job(Struct, frozen=True):
+    """One call of a task's function, as the main process sends it to a worker."""
+
     #: "module:function". The function takes one annotated request. No function: call `warm_up`.
     task: str
     request: bytes
-    #: What to call this work in a message.
+    #: What to call it in a message.
     label: str
     #: The file of the course that it runs, if any. Such a job is isolated and tracked.
     source: str = ""
+    #: The function of that file that it calls. Empty for a script.
+    source_function: str = ""
     #: Whether any warning but a deprecation is an error.
     strict: bool = False
     #: Whether it repeats a job, to see if the result is the same.
@@ -25,6 +29,8 @@ class Job(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
+    """A worker's answer to a job: the encoded result or the errors, and what the job read."""
+
     payload: bytes = b""
     #: What the job read, each with its digest. The main process fills in the empty digests.
     dependencies: dict[str, str] = {}
@@ -42,11 +48,6 @@ class Reply(Struct, frozen=True):
 
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.severity == "error"]
-
-
-def crash(label: str, status: int | None) -> Problem:
-    hint = "it may have run out of memory, or crashed in a compiled library"
-    return Problem(f"{label} ended its process (status {status})", hint=hint)
 
 
 def framed(message: object) -> bytes:

@@ -1,4 +1,4 @@
-"""Worker processes, started when there is work, with a time limit on each order."""
+"""Worker processes, started when there is work, with a time limit on each job."""
 
 import os
 import sys
@@ -8,18 +8,20 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from polycop.diagnostics import Problem
+from polycop.diagnostics import environment_problem
 from polycop.workers.messages import Job, Reply
 from polycop.workers.worker_process import CannotStart, WorkerProcess
 
-_ABANDONED = Reply(problems=(Problem("the build was interrupted"),))
+_ABANDONED = Reply(problems=(environment_problem("the build was interrupted"),))
 
 
 @dataclass
 class QueuedJob:
+    """A job that waits in the pool, with its time limit and the future that gets its reply."""
+
     job: Job
     seconds: float
-    #: How many orders of this task may travel together. For tasks of a few milliseconds.
+    #: How many jobs of this task may be sent at once. For tasks of a few milliseconds.
     batch: int = 1
     reply: Future[Reply] = field(default_factory=Future)
 
@@ -29,7 +31,11 @@ def core_count() -> int:
 
 
 class Pool:
-    """One worker for each core. `Jobs` submits tickets, and each worker's thread takes them."""
+    """Up to one worker process for each core, each fed by a thread that takes queued jobs.
+
+    A command opens one, and `Jobs` submits to it. It outlives sessions, so that the preview's
+    workers keep their libraries loaded from one save to the next.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -51,7 +57,7 @@ class Pool:
             self._changed.notify_all()
 
     def abandon(self) -> None:
-        """Fail all work under way. Idle workers keep what they have imported."""
+        """Fail all queued and running jobs. Idle workers keep what they have imported."""
         with self._changed:
             self._fail_waiting(_ABANDONED)
             for worker in self._workers:
@@ -71,7 +77,7 @@ class Pool:
         self.close()
 
     def _backlog(self) -> int:
-        # A worker that is importing a task will soon be free to carry it out.
+        # A worker that is importing a task will soon be free to run it.
         warming = {worker.busy for worker in self._workers}
         return sum(
             len(queued_jobs) - (task.partition(":")[0] in warming)
@@ -85,7 +91,7 @@ class Pool:
                     if self._closed:
                         raise CannotStart("the build was interrupted")
                     worker.start()
-                    # A worker that had died has just been replaced, and has forgotten this.
+                    # `start` clears this set when it replaces a dead process.
                     worker.imported.add(worker.busy.partition(":")[0])
                 replies = worker.run([one.job for one in queued_jobs], queued_jobs[0].seconds)
             except CannotStart as error:

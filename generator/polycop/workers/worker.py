@@ -1,4 +1,4 @@
-"""A worker process: it carries out orders in the course's root until its parent goes."""
+"""A worker process: it runs jobs in the course's root until its parent ends."""
 
 import gc
 import importlib
@@ -38,7 +38,7 @@ def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[list[Job]]") -> None:
         while True:
             inbox.put(msgpack.decode(receive(jobs), type=list[Job]))
     finally:
-        # The parent is gone, however it ended: stop the job in hand, and what that job started.
+        # The parent is gone, however it ended: stop the running job, and what that job started.
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)
         os._exit(0)

@@ -1,4 +1,4 @@
-"""The main process's handle on one worker. Whatever happens to it, every order gets a reply."""
+"""The main process's handle on one worker. Whatever happens to it, every job gets a reply."""
 
 import contextlib
 import os
@@ -11,8 +11,9 @@ from pathlib import Path
 
 from msgspec import DecodeError, msgpack
 
-from polycop.diagnostics import Problem
-from polycop.workers.messages import READY, Job, Reply, crash, receive, send
+from polycop.diagnostics import environment_problem
+from polycop.workers.failures import crash, timeout
+from polycop.workers.messages import READY, Job, Reply, receive, send
 
 START_SECONDS = 60
 _ENVIRONMENT = {
@@ -31,19 +32,21 @@ _ENVIRONMENT = {
 
 
 class CannotStart(Exception):
-    """No order can be carried out, so the pool fails them all with this problem."""
+    """No job can run, so the pool fails them all with this problem."""
 
     def __init__(self, cause: str) -> None:
         hint = "check that this Python starts, and any sitecustomize.py or PYTHONPATH that it has"
-        self.problem = Problem(f"a worker process could not start: {cause}", hint=hint)
+        self.problem = environment_problem(f"a worker process could not start: {cause}", hint)
 
 
 class WorkerProcess:
+    """Starts, times and kills one worker for the pool, and starts another after a crash."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._process: subprocess.Popen[bytes] | None = None
         self._is_ready = self._was_killed = False
-        #: The task in hand, if any.
+        #: The task that it is running, if any.
         self.busy = ""
         #: The modules of the tasks that it has run.
         self.imported: set[str] = set()
@@ -64,7 +67,7 @@ class WorkerProcess:
             raise CannotStart(str(error)) from error
 
     def run(self, jobs: list[Job], seconds: float) -> list[Reply]:
-        process, label = self._process, jobs[0].label
+        process = self._process
         assert process and process.stdin and process.stdout
         if not self._is_ready:
             self._wait_until_ready(process)
@@ -76,11 +79,13 @@ class WorkerProcess:
                 replies = []
         if not replies or replies[-1].is_last:
             self.discard()
-        problem = crash(label, process.returncode)
+        if replies:
+            return replies
         if overdue.is_set():
-            hint = "look for an endless loop, or raise time_limit in content/course.toml"
-            problem = Problem(f"{label} was stopped after {seconds:g} s", hint=hint)
-        return replies or [Reply(problems=(problem,))] * len(jobs)
+            problem = timeout(jobs[0], self._root, seconds)
+        else:
+            problem = crash(jobs[0], self._root, process.returncode)
+        return [Reply(problems=(problem,))] * len(jobs)
 
     def kill(self) -> None:
         if (process := self._process) and process.returncode is None:

@@ -7,7 +7,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Place, mistake
 from polycop.document.art import DrawRequest
 from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.pyplot import current_figure
@@ -50,10 +50,15 @@ class PlotFunction:
                 "like always make their own, so use scatterplot, histplot and so on; for what "
                 "takes no ax, plot its values yourself"
             )
-            raise mistake(f"the plot '{self.name}' draws on a figure of its own", hint=hint)
+            raise mistake(
+                f"the plot '{self.name}' draws on a figure of its own", self._definition(), hint
+            )
         if not _has_content(fig):
             hint = "draw on its first argument: ax = fig.subplots(), then ax.plot(...)"
-            raise mistake(f"the plot '{self.name}' drew nothing", hint=hint)
+            raise mistake(f"the plot '{self.name}' drew nothing", self._definition(), hint)
+
+    def _definition(self) -> Place | None:
+        return diagnostics.definition_of(self._function)
 
     def _restore_global_state(self) -> None:
         """Sliders run a plot many times, and each run must find what the first one found."""

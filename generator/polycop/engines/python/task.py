@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from polycop.cache.reader import decode
-from polycop.diagnostics import mistake, suggest
+from polycop.diagnostics import Mistake, Problem, mistake, suggest
 from polycop.engines.python.output import captured_output
 from polycop.results import values
 from polycop.results.runs import RecipeRun, RunRequest
-from polycop.workers.job import course_code, determinism, native, script
+from polycop.workers.job import course_code, determinism, diagnostics, native, script
 
 MAX_RESULT_BYTES = 200_000_000
 #: As in <map object at 0x7f927c38e410>, which differs at each run.
@@ -30,14 +30,25 @@ def run_experiment(request: RunRequest) -> tuple[bytes, ...]:
         native.mention(arguments)
         rewind_generators()
         result = experiment(**arguments)
-        if not (is_dataclass(result) or isinstance(result, Mapping | list | tuple)):
-            message = f"{request.experiment} returned a {type(result).__name__}"
-            raise mistake(message, hint="return a dataclass or a dict")
-        results.append(values.encode(result))
-        if (size := size + len(results[-1])) > MAX_RESULT_BYTES:
-            message = f"{request.experiment} returned over {MAX_RESULT_BYTES // 1_000_000} MB"
-            raise mistake(message, hint="return only what the lesson shows")
+        try:
+            results.append(_encode(request.experiment, result, MAX_RESULT_BYTES - size))
+        except Mistake as error:
+            place = diagnostics.definition_of(experiment)
+            raise Mistake(*(problem.at(place) for problem in error.problems)) from None
+        size += len(results[-1])
     return tuple(results)
+
+
+def _encode(name: str, result: object, room: int) -> bytes:
+    if result is None:
+        raise mistake(f"{name} returned nothing", hint='end it with: return {"name": value}')
+    if not (is_dataclass(result) or isinstance(result, Mapping | list | tuple)):
+        message = f"{name} returned a {type(result).__name__}"
+        raise Mistake(Problem(message, hint="return a dataclass or a dict", kind="result"))
+    if len(encoded := values.encode(result)) > room:
+        message = f"{name} returned over {MAX_RESULT_BYTES // 1_000_000} MB"
+        raise mistake(message, hint="return only what the lesson shows")
+    return encoded
 
 
 def run_recipe(name: str) -> RecipeRun:

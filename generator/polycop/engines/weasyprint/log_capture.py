@@ -47,8 +47,11 @@ def _hint(character: str) -> str:
 def _problem(record: logging.LogRecord) -> Problem:
     message = record.getMessage().replace(BASE, "")
     if (character := compat.missing_character(record)) is not None:
-        return Problem(f"the PDF's fonts have no {described(character)}", hint=_hint(character))
+        message = f"the PDF's fonts have no {described(character)}"
+        return Problem(message, hint=_hint(character), subject=character)
     if compat.is_about_an_image(record):
-        return Problem(f"in the PDF: {message}", hint="use a PNG, JPEG or SVG file of the course")
+        address = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
+        hint = "use a PNG, JPEG or SVG file of the course"
+        return Problem(f"in the PDF: {message}", hint=hint, subject=address.removeprefix(BASE))
     hint = "see templates/styles/print.css" if compat.is_about_css(record) else ""
     return Problem(f"in the PDF: {message}", hint=hint)

@@ -56,28 +56,34 @@ def check(document: Any) -> None:
         bottom = root.margin_height() - root.margin_bottom + TOLERANCE
         for part in root.children:
             if not isinstance(part, boxes.MarginBox) and (found := _overflow(part, right, bottom)):
-                problems.append(Problem(f"on page {number} of the PDF, {found[0]}", hint=found[1]))
+                culprit, cause, hint = found
+                excerpt = _excerpt(culprit)
+                message = f"on page {number} of the PDF, {cause.format(excerpt)}"
+                subject = excerpt.removesuffix("…")
+                problems.append(Problem(message, hint=hint, kind="overflow", subject=subject))
     if problems:
         raise Mistake(*problems)
 
 
-def _overflow(box: Any, right: float, bottom: float) -> tuple[str, str] | None:
-    """A message and a hint."""
+def _overflow(box: Any, right: float, bottom: float) -> tuple[Any, str, str] | None:
+    """The box that overflows, a message with {} for its words, and a hint."""
     if isinstance(box, boxes.TableBox) and box.position_x + box.width > right:
         return (
-            f"the table that starts '{_excerpt(box)}' is too wide, even in small type",
+            box,
+            "the table that starts '{}' is too wide, even in small type",
             "split it, shorten its headings, or swap its rows and columns",
         )
     if isinstance(box, boxes.TextBox | boxes.ReplacedBox):
         if box.position_x + box.width > right:
-            return f"'{_excerpt(box)}' runs off the page", "shorten it, or give it a place to break"
+            return box, "'{}' runs off the page", "shorten it, or give it a place to break"
         if box.position_y + box.height > bottom:
-            return f"'{_excerpt(box)}' runs off the foot of the page", "make it less tall"
+            return box, "'{}' runs off the foot of the page", "make it less tall"
         image = getattr(box, "replacement", None)
         is_formula = isinstance(image, ArtImage) and image.is_formula
         if is_formula and image and box.width / image.art.width * 1000 < SMALLEST_TYPE - 0.01:
             return (
-                f"the formula '{_excerpt(box)}' is too wide, even in small type",
+                box,
+                "the formula '{}' is too wide, even in small type",
                 "display it on several rows, with \\begin{aligned} … \\\\ … \\end{aligned}",
             )
         return None

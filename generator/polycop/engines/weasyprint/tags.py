@@ -8,7 +8,7 @@ from typing import Any
 
 import pydyf
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Mistake, Problem
 from polycop.engines.weasyprint import compat
 from polycop.engines.weasyprint.compat import boxes
 
@@ -163,8 +163,8 @@ class _Tagger:
 
 def _description(box: Any) -> bytes:
     if not (alt := box.element.get("alt", "").strip()):
-        raise mistake(
-            f"the image '{box.element.get('src', box.element_tag)}' has no description",
-            hint="say what it shows: ![A cloud of points](cloud.png)",
-        )
+        source = box.element.get("src", box.element_tag)
+        hint = "say what it shows: ![A cloud of points](cloud.png)"
+        message = f"the image '{source}' has no description"
+        raise Mistake(Problem(message, hint=hint, subject=source))
     return b"/Alt" + bytes(pydyf.String(alt).data)

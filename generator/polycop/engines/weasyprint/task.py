@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable
 from functools import cache
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Mistake, environment_problem
 from polycop.document.art import PrintRequest
 
 INSTALL_PANGO = """install it, or build with --format html
@@ -35,5 +35,7 @@ def _printer() -> Callable[[PrintRequest], bytes]:
     try:
         from polycop.engines.weasyprint.printer import print_document
     except OSError as error:
-        raise mistake("PDF needs Pango, which was not found", hint=INSTALL_PANGO) from error
+        raise Mistake(
+            environment_problem("PDF needs Pango, which was not found", INSTALL_PANGO)
+        ) from error
     return print_document

@@ -16,7 +16,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from polycop.cache.dependencies import digest
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Mistake, environment_problem
 from polycop.versions import internals_of, require
 
 #: The packages in whose frames an import lists folders.
@@ -44,10 +44,10 @@ def set_numpy_seed_source(getrandbits: Callable[[int], int]) -> None:
 def wrap_urandom(wrap: Wrapper) -> None:
     """`secrets` and `random.SystemRandom` call an alias that `random` made at its import."""
     if not hasattr(random, "_urandom"):
-        raise mistake(
-            f"Polycop does not work with Python {sys.version.split()[0]}: random._urandom is gone",
-            hint="your course is not at fault; upgrade Polycop, or use an earlier Python",
-        )
+        version = sys.version.split()[0]
+        message = f"Polycop does not work with Python {version}: random._urandom is gone"
+        hint = "your course is not at fault; upgrade Polycop, or use an earlier Python"
+        raise Mistake(environment_problem(message, hint))
     os.urandom = random._urandom = wrap(os.urandom)
 
 

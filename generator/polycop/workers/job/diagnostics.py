@@ -1,8 +1,10 @@
 """Turn a job's exceptions and warnings into problems, at the line that the author wrote."""
 
 import inspect
+import linecache
 import logging
 import os
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable
@@ -11,7 +13,7 @@ from typing import Any
 
 from msgspec import structs
 
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Mistake, Place, Problem, environment_problem
 from polycop.workers.job import compat
 from polycop.workers.job.libraries import course_path, is_installed
 
@@ -20,24 +22,75 @@ _ROOT = Path.cwd()
 _NOT_CONVERGED = {"ConvergenceWarning", "FitFailedWarning"}
 _MAX_WARNINGS = 5
 _HINT = "change the code so that it does not warn"
-#: Where to show a warning that comes while no line of the author's is running.
+#: The names that pip knows, where they differ from the module's.
+_DISTRIBUTIONS = {
+    "Bio": "biopython",
+    "PIL": "pillow",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv-python",
+    "imblearn": "imbalanced-learn",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "umap": "umap-learn",
+    "yaml": "pyyaml",
+}
+#: Where to show a problem that comes while no line of the author's is running.
 _default_place: list[Place] = []
 
 
 def explain(error: BaseException) -> tuple[Problem, ...]:
+    """The problems of an exception, at the innermost line of the author's that led to it."""
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
         frames.append((error.filename, error.lineno))
     places = _authors_lines(reversed(frames))
     place = places[0] if places else None
     if isinstance(error, Mistake):
-        return tuple(structs.replace(one, place=one.place or place) for one in error.problems)
-    cause = error.msg if isinstance(error, SyntaxError) else str(error)
-    hint = getattr(error, "hint", "fix that line of Python" if place else "check the arguments")
+        return tuple(_located(problem, place) for problem in error.problems)
     if os.environ.get("POLYCOP_DEBUG"):
         traceback.print_exception(error)
-    callers = tuple((caller, "called from here") for caller in dict.fromkeys(places[1:4]))
-    return (Problem(f"{type(error).__name__}: {cause}".rstrip(": "), place, hint, callers),)
+    kind = type(error).__name__
+    message = f"{kind}: {error.msg if isinstance(error, SyntaxError) else error}".rstrip(": ")
+    if isinstance(error, ImportError) and not place:
+        hint = "your course is not at fault; install Polycop again, with its libraries"
+        return (environment_problem(message, hint),)
+    place = place or next(iter(_default_place), None)
+    usual = "fix that line of Python" if places else "check the arguments"
+    if place and not places:
+        usual = "this came after the function had returned: check what it draws, and its labels"
+    hint = getattr(error, "hint", None) or _import_hint(error) or usual
+    callers = tuple((one, "called from here") for one in dict.fromkeys(places) if one != place)
+    return (Problem(message, place, hint, callers, kind=kind if place else ""),)
+
+
+def _located(problem: Problem, running: Place | None) -> Problem:
+    """A problem in a data file keeps its line, and names the file from the course's root."""
+    if not (problem.place and running and os.path.isfile(problem.place.path)):  # noqa: PTH113
+        return problem.at(running)
+    file = os.path.normpath(Path.cwd() / problem.place.path)
+    place = Place(course_path(file, _ROOT), problem.place.line)
+    reader = () if place.path == running.path else ((running, "read here"),)
+    return structs.replace(problem, place=place, related=(*problem.related, *reader))
+
+
+def _import_hint(error: BaseException) -> str:
+    """How to get a missing module. pandas raises another ImportError from the one that names it."""
+    causes = (error, error.__cause__, error.__context__) if isinstance(error, ImportError) else ()
+    name = next((one.name for one in causes if isinstance(one, ModuleNotFoundError)), None)
+    if not name:
+        return ""
+    package = name.partition(".")[0]
+    if package == "figures" or sys.modules.get(package):
+        return f"check the name: {package} has no such module"
+    for file in sorted(_ROOT.glob("figures/**/*.py")):
+        if file.stem == package:
+            module = ".".join(file.relative_to(_ROOT).with_suffix("").parts)
+            return f"import a file of the course by its full name: {module}"
+    library = _DISTRIBUTIONS.get(package, package)
+    return (
+        f"if the name is right, run: python -m pip install {library}; "
+        f"then add {library} to requirements.txt, so that CI installs it too"
+    )
 
 
 def current_place() -> Place | None:
@@ -47,10 +100,21 @@ def current_place() -> Place | None:
     return places[0] if places else None
 
 
+def definition_of(function: Callable[..., Any]) -> Place | None:
+    """The line that defines a function, if the author wrote it."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    if not code:
+        return None
+    lines = linecache.getlines(code.co_filename)
+    # A function's first line is that of its first decorator.
+    numbers = range(code.co_firstlineno, len(lines) + 1) if code.co_name != "<lambda>" else ()
+    found = (number for number in numbers if lines[number - 1].lstrip().startswith("def "))
+    return next(iter(_authors_lines([(code.co_filename, next(found, code.co_firstlineno))])), None)
+
+
 def locate_warnings_at(function: Callable[..., Any]) -> None:
-    """Show at this function's definition the warnings that have no line of their own."""
-    if code := getattr(inspect.unwrap(function), "__code__", None):
-        _default_place[:] = _authors_lines([(code.co_filename, code.co_firstlineno)])
+    """Show at this function's definition the warnings and exceptions that have no line."""
+    _default_place[:] = filter(None, [definition_of(function)])
 
 
 def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
@@ -61,7 +125,7 @@ def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
     counts = {"error": 0, "warning": 0}
 
     def add(problem: Problem) -> None:
-        # Without a place it is a library's own affair, which the author cannot mend.
+        # Without a place it comes from a library, and the author cannot fix it.
         if problem.place or problem.severity == "error":
             counts[problem.severity] += 1
             if counts[problem.severity] <= (1 if problem.severity == "error" else _MAX_WARNINGS):
@@ -103,8 +167,10 @@ def _warning_place() -> Place | None:
 
 def _as_problem(text: str, category: type[Warning], strict: bool) -> Problem:
     names, place = {parent.__name__ for parent in category.__mro__}, current_place()
+    kind = category.__name__
     if names & _NOT_CONVERGED:
-        return Problem(text, place, "scale the features, raise max_iter or change the solver")
+        hint = "scale the features, raise max_iter or change the solver"
+        return Problem(text, place, hint, kind=kind)
     if "FutureWarning" in names or any("Deprecat" in name for name in names):
         hint = "this still works, but a later version of the library may refuse it"
         return Problem(text, place, hint, severity="warning")

@@ -10,10 +10,11 @@ from pathlib import Path
 from msgspec import msgpack, structs
 
 from polycop.diagnostics import Problem
+from polycop.workers.failures import crash
 from polycop.workers.job import compat, determinism, diagnostics, preloading
 from polycop.workers.job.journal import VARIABLE, Journal, temporary_journal
 from polycop.workers.job.tracking import Tracker
-from polycop.workers.messages import Job, Reply, crash
+from polycop.workers.messages import Job, Reply
 
 #: A fork starts with its libraries loaded. The system libraries of macOS are not safe in one.
 _CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"
@@ -22,7 +23,7 @@ _last_imports: list[str] = []
 
 
 def run_isolated(function: Callable[[], object], job: Job) -> Reply:
-    """Run `job` in a fork. Without forks it runs here, and the worker is then replaced."""
+    """Run `function` in a fork. Without forks it runs here, and the worker is then replaced."""
     with temporary_journal() as journal:
         if not _CAN_FORK:
             _run(function, job, journal)
@@ -40,7 +41,7 @@ def run_isolated(function: Callable[[], object], job: Job) -> Reply:
         reply = journal.read()
     _last_imports[:] = reply.imported
     if not reply.payload and not reply.errors():
-        return Reply(problems=(crash(job.label, status),))
+        return Reply(problems=(crash(job, Path.cwd(), status),))
     return structs.replace(reply, imported=())
 
 

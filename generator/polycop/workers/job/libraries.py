@@ -55,7 +55,7 @@ def is_versioned(path: str) -> bool:
 
 
 def course_path(path: str, root: Path) -> str:
-    """How facts and problems name an absolute path: relative to the course if it lies there."""
+    """An absolute path as dependencies and problems give it: relative, if it is in the course."""
     file = Path(path)
     return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
 

@@ -48,8 +48,8 @@ _TIMER_NAMES = {"perf_counter", "perf_counter_ns", "process_time", "monotonic", 
 class Tracker:
     """Finds the inputs of one job, through an audit hook, an import hook and a few wrappers.
 
-    `isolation` installs one in each process of a job. Each input goes to the journal as a fact,
-    which the cache later checks to decide whether the job must run again.
+    `isolation` installs one in each process of a job. Each input goes to the journal as a
+    dependency, which the cache later checks to decide whether the job must run again.
     """
 
     def __init__(self, root: Path, journal: Journal) -> None:
@@ -230,7 +230,7 @@ class Tracker:
                 self._add_dependency(f"{kind}:{course_path(absolute, self._root)}")
 
     def _add_dependency(self, dependency: str, digest: str | None = None) -> None:
-        """An empty digest is filled in by the main process, which knows that fact's value."""
+        """An empty digest is filled in by the main process, which knows that fingerprint."""
         if dependency not in self._added:
             self._added.add(dependency)
             with self._paused():

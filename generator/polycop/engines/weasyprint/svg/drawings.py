@@ -50,7 +50,7 @@ def printable(address: str, data: bytes) -> bytes:
     except Mistake as error:
         name = unquote(posixpath.basename(address))
         named = (
-            structs.replace(one, message=f"the drawing '{name}' {one.message}")
+            structs.replace(one, message=f"the drawing '{name}' {one.message}", subject=name)
             for one in error.problems
         )
         raise Mistake(*named) from None
