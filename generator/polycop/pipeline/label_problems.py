@@ -1,4 +1,4 @@
-"""Tell whether a plot or labels.toml is at fault when they disagree on a label."""
+"""Tell whether a plot or labels.toml is at fault for a problem with a figure's words."""
 
 import re
 
@@ -14,9 +14,21 @@ _PLACEHOLDER = re.compile(r"\{\w+\}")
 
 
 def blame(context: OutputContext, problem: Problem, topic: str, language: Language) -> Problem:
-    """Move a label's problem to labels.toml if another language has what this one lacks."""
-    if problem.kind not in ("missing label", "label value"):
-        return problem
+    """The problem, moved to labels.toml if its cause is there."""
+    if problem.kind in ("missing label", "label value"):
+        return _compare_languages(context, problem, topic, language)
+    if problem.kind == "figure text":
+        words = load_labels(context.reader, topic, language).words
+        holders = [key for key, text in words.items() if problem.subject in text]
+        if len(holders) == 1:
+            return _moved(problem, _place(context.reader, topic, language, holders[0]))
+    return problem
+
+
+def _compare_languages(
+    context: OutputContext, problem: Problem, topic: str, language: Language
+) -> Problem:
+    """The label is at fault if the plot would work with that of another language."""
     key, reader = problem.subject, context.reader
     texts = {
         other.code: load_labels(reader, topic, other).words.get(key)
@@ -29,12 +41,15 @@ def blame(context: OutputContext, problem: Problem, topic: str, language: Langua
     needed = set(_PLACEHOLDER.findall(own or ""))
     if all(own is not None and needed <= set(_PLACEHOLDER.findall(text)) for text in others):
         return problem
-    hint = problem.hint
-    if own is None:
-        hint = f'add {key} = "…" under [{language.code}], as in the other languages'
+    if own is not None:
+        return _moved(problem, _place(reader, topic, language, key))
+    hint = f'add {key} = "…" under [{language.code}], as in the other languages'
+    return _moved(structs.replace(problem, hint=hint), _place(reader, topic, language, None))
+
+
+def _moved(problem: Problem, place: Place) -> Problem:
     related = ((problem.place, "used here"),) if problem.place else ()
-    place = _place(reader, topic, language, key if own is not None else None)
-    return Problem(problem.message, place, hint, related)
+    return Problem(problem.message, place, problem.hint, related)
 
 
 def _place(reader: Reader, topic: str, language: Language, key: str | None) -> Place:

@@ -38,7 +38,8 @@ def _definition(job: Job, root: Path) -> Place | None:
         lines = (root / job.source).read_text("utf-8-sig", errors="replace").split("\n")
     except (OSError, ValueError):
         return None
-    header = re.compile(rf"def\s+{re.escape(job.source_function)}\s*\(")
+    name = re.escape(job.source_function)
+    header = re.compile(rf"def\s+{name}\s*\(|{name}\s*=")
     found = (number for number, line in enumerate(lines, 1) if header.match(line))
     # As in Python, the last definition counts.
     return Place(job.source, max(found, default=1))

@@ -48,7 +48,7 @@ def test_twice_catches_a_timing(project):
     assert project.run("check", "--format", "html").returncode == 0
     done = project.run("check", "--format", "html", "--twice")
     assert done.stderr.startswith(
-        "content/01-one/en.md:4: error: experiment demo.line() gave another"
+        "figures/demo/experiments.py:2: error: experiment demo.line() gave another"
     )
 
 

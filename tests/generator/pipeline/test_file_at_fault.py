@@ -69,12 +69,13 @@ def test_a_wrong_call_stays_in_the_lesson(project, call):
     [
         (PLOTS, 't("x")', 't("typo")', f"{PLOTS}:5"),
         (PLOTS, "    ax = ", "    return\n    ax = ", f"{PLOTS}:2"),
+        (PLOTS, 't("x")', r'r"$\lamda$"', f"{PLOTS}:2"),
         (LABELS, 'x = "Surface"\n', "", f"{LABELS}:6"),
         (LABELS, '"Surface"', '"Surface en {unité}"', f"{LABELS}:7"),
         (LABELS, '"Surface"', "Surface", f"{LABELS}:7"),
         (LABELS, '"Surface"', r"'Surface $\lamda$'", f"{LABELS}:7"),
     ],
-    ids=["typo", "empty", "untranslated", "placeholder", "toml", "tex"],
+    ids=["typo", "empty", "own tex", "untranslated", "placeholder", "toml", "tex"],
 )
 def test_a_plot_or_its_labels(project, path, old, new, place):
     project.replace(path, old, new)

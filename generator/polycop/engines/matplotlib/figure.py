@@ -10,7 +10,6 @@ from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from polycop.diagnostics import mistake
 from polycop.document.art import DrawRequest, Picture
 from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.chunks import ChunkRecorder, flattened, leaf_artists
@@ -21,6 +20,7 @@ from polycop.engines.matplotlib.localiser import Localiser
 from polycop.engines.matplotlib.pdf import write_pdf
 from polycop.engines.matplotlib.renderer import RecordingRenderer
 from polycop.engines.matplotlib.svg import write_svg
+from polycop.workers.job.diagnostics import text_mistake
 
 #: The picture grows to show text that sticks out of the figure, by up to this share of its size.
 MAX_OVERFLOW = 0.25
@@ -121,7 +121,8 @@ class RecordingFigure(Figure):
                 spread = max((max(xs) - min(xs)) / width, (max(ys) - min(ys)) / height)
                 if spread > 1 + MAX_OVERFLOW:
                     hint = "shorten it, break it with \\n, move it, or raise @size(...)"
-                    raise mistake(f"the text '{item.text}' runs off the figure", hint=hint)
+                    message = f"the text '{item.text}' runs off the figure"
+                    raise text_mistake(message, item.text, hint)
         return min(xs), min(ys), max(xs), max(ys)
 
 

@@ -25,6 +25,7 @@ from polycop.engines.matplotlib.display_list import (
 )
 from polycop.plotting import MATHS
 from polycop.resources import VENDOR
+from polycop.workers.job.diagnostics import text_mistake
 
 #: They come with matplotlib, and supply the characters that the text's font lacks.
 FALLBACKS = ("DejaVu Sans", "STIXGeneral")
@@ -114,7 +115,7 @@ def _formula(tex: str, fonts: Fonts, language: str, rc_key: str) -> tuple[list[G
     except ValueError as error:
         cause = re.sub(r"^\w+: |,? found .*|\s*\(at char.*", "", str(error).splitlines()[-1])
         hint = "figures use matplotlib's mathtext, a subset of TeX without the course's macros"
-        raise mistake(f"cannot typeset {tex} in a figure: {cause}", hint=hint) from None
+        raise text_mistake(f"cannot typeset {tex} in a figure: {cause}", tex, hint) from None
     glyphs = []
     for font, size, code, index, x, y in parsed.glyphs:
         # Mathtext puts a currency sign in the place of what it lacks.
@@ -149,6 +150,6 @@ def _vertical_extent(shape: Outline) -> tuple[int, int]:
 def _missing(character: str, text: str) -> Exception:
     if unicodedata.category(character) == "Cc":
         hint = 'keep TeX\'s backslashes: use single quotes in labels.toml, and r"..." in Python'
-        return mistake(f"the text {text!r} in a figure holds a control character", hint=hint)
+        return text_mistake(f"the text {text!r} in a figure holds a control character", text, hint)
     message = f"the figures' fonts have no '{character}' (U+{ord(character):04X}), used in '{text}'"
-    return mistake(message, hint="use Latin, Greek or Cyrillic letters and common signs")
+    return text_mistake(message, character, "use Latin, Greek or Cyrillic letters and common signs")

@@ -46,7 +46,12 @@ def explain(error: BaseException) -> tuple[Problem, ...]:
     places = _authors_lines(reversed(frames))
     place = places[0] if places else None
     if isinstance(error, Mistake):
-        return tuple(_located(problem, place) for problem in error.problems)
+        # A figure's text is laid out after its function has returned.
+        drawn_by = place or next(iter(_default_place), None)
+        return tuple(
+            _located(one, drawn_by if one.kind == "figure text" else place)
+            for one in error.problems
+        )
     if os.environ.get("POLYCOP_DEBUG"):
         traceback.print_exception(error)
     kind = type(error).__name__
@@ -91,6 +96,11 @@ def _import_hint(error: BaseException) -> str:
         f"if the name is right, run: python -m pip install {library}; "
         f"then add {library} to requirements.txt, so that CI installs it too"
     )
+
+
+def text_mistake(message: str, text: str, hint: str) -> Mistake:
+    """For a figure's text. It is shown at the label that holds the text, or else at the plot."""
+    return Mistake(Problem(message, hint=hint, kind="figure text", subject=text))
 
 
 def current_place() -> Place | None:
