@@ -16,7 +16,8 @@ def read(project, body, language="en", edition="instructor"):
         tree = documents.linked(context, context.course.lessons["one"], language, edition).body
     except Mistake as error:
         return None, merged([*context.diagnostics, *error.problems])
-    return tree, merged([*context.diagnostics, *project.warnings])
+    warnings = [one for one in project.warnings if str(one.place).startswith("content/")]
+    return tree, merged([*context.diagnostics, *warnings])
 
 
 def tree(project, body, **options):

@@ -30,7 +30,8 @@ class Progress:
     def __init__(self, root: Path, verbose: bool = False) -> None:
         self._root = root
         self._verbose = verbose
-        self._warned: set[object] = set()
+        #: By message: a deprecation may come from many lines, and once is enough.
+        self._warned: set[str] = set()
         self._pending: dict[str, int] = {}
         self._started = self._finished = 0
         self._ended = threading.Event()
@@ -53,8 +54,8 @@ class Progress:
 
     def warned(self, warning: Problem) -> None:
         with self._lock:
-            if warning.key not in self._warned:
-                self._warned.add(warning.key)
+            if warning.message not in self._warned:
+                self._warned.add(warning.message)
                 if self._on_terminal:
                     click.echo("\r\x1b[K", nl=False, err=True)
                 report([warning], self._root)
