@@ -5,7 +5,7 @@ import random
 import pytest
 
 from polycop.document.nodes import Code, Value
-from polycop.read.load.translations import Record, fingerprint
+from polycop.read.load.translations import TranslationRecord, fingerprint
 from polycop.read.parse.markdown import parser
 from polycop.read.syntax import fences
 from tests.generator.reading import found, read, tree
@@ -61,7 +61,9 @@ def test_a_record_of_the_first_release_stays_current():
     """That release did not see a fence in a quote, so its fingerprint was another."""
     source = "Title\n\n> ```\n> a\n>   b\n> ```\n\nSome\ntext."
     old = "4f8a36489d04fb91"
-    record = Record(1, {"fr": old}, {old: Record().updated("fr", source).sources.popitem()[1]})
+    record = TranslationRecord(
+        1, {"fr": old}, {old: Record().updated("fr", source).sources.popitem()[1]}
+    )
     assert fingerprint(source) != old
     assert record.is_current("fr", source)
     assert record.is_current("fr", source.replace("Some\n", "Some "))
