@@ -34,11 +34,22 @@ def conclude(data: Facts, comparison: Facts, links: Facts) -> Facts:
         grade = "past" if reference["loss"]["pooled"] < 0.9 * mean else "nothing"
     elif data["time"]:
         grade = "beyond_past" if proven else "perhaps"
+    elif grade in ("roughly", "barely") and _errs_on_few_rows(data, chosen, reference):
+        grade = "mostly"
     elif not proven and grade in ("very_well", "well"):
         grade = "perhaps"
     elif grade == "barely" and data["task"] != "regression":
         grade = "as_probability"
     return facts | {"grade": grade}
+
+
+def _errs_on_few_rows(data: Facts, model: Facts, baseline: Facts) -> bool:
+    """Whether most rows are predicted well, and a few huge errors hide it."""
+    if data["task"] != "regression" or data["target"]["name"] in data["logged"]:
+        return False
+    usual = model["median_error"]
+    # With normal errors, the median is two thirds of the root mean square.
+    return bool(usual < model["error"] / 4 and usual < baseline["median_error"] / 3)
 
 
 def _simplest(models: list[Facts]) -> Facts:

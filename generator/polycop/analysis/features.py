@@ -121,6 +121,11 @@ class Feature:
         line = np.c_[np.ones(len(x)), x]
         both = np.c_[x**2, y]
         rest = both - line @ np.linalg.lstsq(line, both)[0]
+        wild = np.abs(rest[:, 1]) > 4 * stats.median_abs_deviation(rest[:, 1], scale="normal")
+        if 0 < wild.sum() <= max(1, 0.01 * len(y)):
+            # A mistyped row makes no curve. It is put on the line of the others.
+            rest = both - line @ np.linalg.lstsq(line[~wild], both[~wild])[0]
+            rest[wild] = 0
         found = self.across(rest[:, :1], rest[:, 1])
         gained, straight = found.r**2 * rest[:, 1].var(), y.var() - rest[:, 1].var()
         return bool(found.p < 0.01 and gained > 0.05 * straight)

@@ -2,6 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from polycop.analysis import comparison, validation
+from polycop.analysis.conclusion import conclude
+from polycop.analysis.describe import describe
 from polycop.analysis.links import find_links
 from tests.benchmarks.report_rates import KINDS, claims, simulate
 
@@ -100,3 +103,12 @@ def test_the_shocks_that_a_panel_shares_neither_make_nor_hide_a_finding(study_of
     study = study_of({"state": unit, "year": 63 + year, "x": x.ravel(), "y": y.ravel()})
     assert (study.group, study.series.cycles) == ("state", ())
     assert [link["shape"] for link in find_links(study)["links"]] == ["rises"] * slope
+
+
+def test_one_mistyped_row_makes_no_curve_and_hides_no_good_prediction(study_of):
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    study = study_of({"x": np.r_[-3, x[1:]], "y": np.r_[15, (x + noise / 8)[1:]]})
+    found = find_links(study)
+    assert [link["bent"] for link in found["links"]] == [False]
+    scores = comparison.compare([validation.score(study, False)])
+    assert conclude(describe(study), scores, found)["grade"] == "mostly"
