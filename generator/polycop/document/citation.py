@@ -5,8 +5,8 @@ from msgspec import Struct
 from polycop.diagnostics import Place, Problem
 from polycop.document.nodes import Node
 
-#: What follows an @: the key of a work, or an id.
-KEY = r"\w(?:[\w:./&+-]*\w)?"
+#: What follows an @: the key of a work, or an id. Braces allow any other sign in it.
+KEY = r"(?:\{[^\s{}@;]{1,200}\}|(?:\w'(?=\w\w))?\w(?:[\w:./&+-]*\w)?(?:\*\d+)?)"
 
 
 class Name(Struct, frozen=True):

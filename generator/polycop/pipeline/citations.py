@@ -10,7 +10,7 @@ from polycop.document.language import Language
 from polycop.pipeline import tasks
 from polycop.pipeline.context import OutputContext
 from polycop.read.link.citations import Citer
-from polycop.read.link.labels import CitationLabels
+from polycop.read.link.labels import CitationLabels, Distinction
 
 _MENTION = re.compile(f"@({KEY})")
 
@@ -18,11 +18,11 @@ _MENTION = re.compile(f"@({KEY})")
 def citer_for(context: OutputContext, language: Language, ids: Callable[[], list[str]]) -> Citer:
     """Nothing is read until a work is cited, and other lessons only if it has a namesake."""
 
-    def letter(citation: Citation) -> str:
+    def distinction(citation: Citation) -> Distinction:
         labels = context.shared("labels", lambda context: CitationLabels(_works(context).values()))
-        return labels.letter(citation, lambda: context.shared("mentioned", _mentioned))
+        return labels.distinction(citation, lambda: context.shared("mentioned", _mentioned))
 
-    return Citer(language, lambda: _works(context), letter, ids)
+    return Citer(language, lambda: _works(context), distinction, ids)
 
 
 def _works(context: OutputContext) -> dict[str, Citation]:
@@ -39,7 +39,7 @@ def _mentioned(context: OutputContext) -> frozenset[str]:
     texts = (
         context.reader.binary(path).decode(errors="replace") for path in _sources(context.reader)
     )
-    return frozenset(key for text in texts for key in _MENTION.findall(text))
+    return frozenset(key.strip("{}") for text in texts for key in _MENTION.findall(text))
 
 
 def _sources(reader: Reader, folder: str = "content", depth: int = 3) -> Iterator[str]:

@@ -214,3 +214,30 @@ def test_any_slip_is_a_located_fault_and_spares_the_next_entry(field, pieces):
     works = parse(f"@book{{a, {field}={{{''.join(pieces)}}}}}\n@book{{b, title={{T}}}}")
     assert works["b"].cited_as == ("T",)
     assert works["a"].cited_as or works["a"].fault.place
+
+
+def entries(**authors):
+    return "".join(
+        f"@book{{{key}, author={{{author}}}, title={{T}}, year=2001}}\n"
+        for key, author in authors.items()
+    )
+
+
+def test_a_key_with_signs_cites_its_own_work(project):
+    bib = entries(**{"He": "Al He", "He*1": "Bo Wu 0001", "o'neil": "Cy Neil", "a!b": "Di Ng"})
+    page, listed = built(project, bib, "[@He*1] [@o'neil, p. 2] [see @{a!b}] @{He*1} *@He*")
+    assert "(Wu 2001) (Neil 2001, p. 2) (see Ng 2001) Wu (2001) He (2001)" in page
+    assert "Bo Wu (2001). T." in listed
+    project.lesson("[@He!x]")
+    assert "@{He!x}" in project.problems()[0].hint
+
+
+def test_people_who_share_a_surname_get_initials(project):
+    bib = entries(a="Jean Dupont", b="Marie Dupont", c="Dupont, M.")
+    page, _ = built(project, bib, "[@a; @b; @c]")
+    assert "(J. Dupont 2001; M. Dupont 2001a; M. Dupont 2001b)" in page
+
+
+@pytest.mark.parametrize("names", ["A. Smith, B. Jones", "Al Smith, Bo Jones, Cy Lee"])
+def test_commas_between_people_are_refused(names):
+    assert "put 'and'" in parse(entries(a=names))["a"].fault.hint

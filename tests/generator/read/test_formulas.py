@@ -94,7 +94,7 @@ def test_a_comma_that_the_two_languages_read_differently_is_refused(typed):
 
 def test_a_french_course_may_type_decimal_commas():
     typed = r"0,5 + 1{,}645 + P(X > 1,96) + [0,5 ; 1,5] + [0,1]"
-    assert compact(finished(typed, FR, FR)) == "0‚5 + 1‚645 + P(X > 1‚96) + [0‚5 ; 1‚5] + [0 ; 1]"
+    assert compact(finished(typed, FR, FR)) == "0‚5 + 1‚645 + P(X > 1‚96) + [0‚5 ; 1‚5] + [0,1]"
     assert finished("0{,}5", EN, FR) == "0.5"
 
 
@@ -259,3 +259,58 @@ def test_a_slip_in_the_name_of_a_macro(project):
     project.write("content/macros.tex", r"\DeclareMathOperator{\Var}{Var}")
     project.lesson(r"$\var X$")
     assert project.problems()[0].hint.startswith(r"did you mean \Var?")
+
+
+@pytest.mark.parametrize(
+    ("typed", "french"),
+    [
+        (r"\Phi(1,96) = 0,975", r"\Phi(1,96) = 0‚975"),
+        (r"\ln(0,5) = -0,69", r"\ln(0‚5) = -0‚69"),
+        ("(1,5)^2 = 2,25", "(1,5)^2 = 2‚25"),
+        ("[12.3 - 1,96 s]", "[12‚3 - 1,96 s]"),
+        (r"e^{-0,5 \times 1.2}", r"e^{-0,5 \times 1‚2}"),
+        (r"P(X \in [50,150]) \approx 0,38", r"P(X \in [50,150]) \approx 0‚38"),
+        ("(0,5, 1,5) = 2,5", "(0,5, 1,5) = 2‚5"),
+        ("c = 3.10^8", "c = 3.10^8"),
+        ("1,6.10^{-19} + 0,5", "1‚6.10^{-19} + 0‚5"),
+        ("2^3.5 = 40", "2^3.5 = 40"),
+        ("(x_1,0.5)", "(x_1 ; 0‚5)"),
+        (r"3,\!14 + 0.5", "3‚14 + 0‚5"),
+    ],
+)
+def test_french_habits_keep_their_meaning(typed, french):
+    assert compact(finished(typed, FR, FR)) == french
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(r"\sqrt{n}(1,500 - x)", r"\exp(2,500)", r"\Phi(1,96)", "(1,5)^2 = 2{,}25"),
+        *("3.10^8", "1,6.10^{-19}", r"1,\!500"),
+    ],
+)
+def test_a_habit_that_the_other_language_would_misread_is_refused(typed):
+    for style, source in ((FR, EN), (EN, FR)):
+        with pytest.raises(Mistake, match="can be read in two ways"):
+            finished(typed, style, source)
+
+
+def test_english_thousands_and_pairs_in_french():
+    assert finished(r"10,\!000") == r"10\,000"
+    assert compact(finished("N(0,1) + [50,150] = 0.5")) == "N(0 ; 1) + [50 ; 150] = 0‚5"
+    assert compact(finished("{1.10}^8")) == "{1‚10}^8"
+
+
+@pytest.mark.parametrize(
+    ("typed", "published"),
+    [
+        (r"\underline{\phantom{4343}} + 1", r"\underline{\phantom{0000}} + 1"),
+        (r"\boxed{\phantom{2x+y}}", r"\boxed{\phantom{0n+n}}"),
+        (r"\hphantom{\text{a cat}}", r"\hphantom{\text{n nnn}}"),
+        (r"\phantom{ {{ 12.5 }} }", r"\phantom{ {00.0} }"),
+        (r"\text{cat} \phantom{\text{cat}}", None),
+        (r"\phantom{-}1 \vphantom{\sum_i} \phantom{\hspace{2cm}}", None),
+    ],
+)
+def test_a_phantom_publishes_no_answer(project, typed, published):
+    assert formulas(project, f"${typed}$") == [published or typed]

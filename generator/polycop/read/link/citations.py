@@ -10,10 +10,11 @@ from polycop.document.destinations import CitationTarget
 from polycop.document.language import Language
 from polycop.document.nodes import Citations, CitedWork, Emphasis, Link, Node, Reference, Text
 from polycop.document.typography import polish_text
-from polycop.read.link.labels import shown_surnames
+from polycop.read.link.labels import Distinction, shown_surnames
 from polycop.read.link.works import listed
 
 _ITEM = re.compile(rf"([^@]*?)(-?)@({KEY})\s*,?([^@$]*)")
+_REST_OF_KEY = re.compile(r"[^\s,]*\w")
 _COMMA_BETWEEN_KEYS = re.compile(r"(@[^@;]*),(?=\s*-?@)")
 
 #: The link for a key that is an id, as a bare number if the flag is set. None for any other key.
@@ -26,8 +27,7 @@ class Citer:
 
     language: Language
     bibliography: Callable[[], dict[str, Citation]]
-    #: The letter that follows a work's year, if any.
-    letter: Callable[[Citation], str]
+    distinction: Callable[[Citation], Distinction]
     #: The ids of the lesson, which a mistyped key may have meant.
     ids: Callable[[], list[str]]
     #: The entries of the list of references, by key.
@@ -45,6 +45,10 @@ class Citer:
                 hint = "write [see @key, p. 3; @other], with any formula outside the brackets"
                 raise mistake(f"cannot read '{item.strip()}'", hint=hint)
             prefix, minus, key, locator = (part.strip() for part in found.groups())
+            if rest := _REST_OF_KEY.match(item, found.end(3)):
+                hint = f"write @{{{key}{rest[0]}}}, or put a comma after the key"
+                raise mistake(f"cannot tell where the key '{key}{rest[0]}' ends", hint=hint)
+            key = key.strip("{}")
             if not (link := reference(key, bool(minus))):
                 names, year = self._cite(key)
                 link, cites_work = _link(node, year if minus else f"{names} {year}", key), True
@@ -76,11 +80,14 @@ class Citer:
         if work.fault:
             raise Mistake(work.fault)
         year = work.year or words["work_undated"]
-        if letter := self.letter(work):
+        initial, letter = self.distinction(work)
+        if letter:
             year += letter if year[-1].isdigit() else f"-{letter}"
         if key not in self.cited:
             self.cited[key] = listed(work, year, self.language)
         first, *second = shown_surnames(work)
+        if initial:
+            first = f"{initial}.\u00a0{first}"
         if not second:
             return first, year
         pattern = words["two_authors" if second[0] else "many_authors"]

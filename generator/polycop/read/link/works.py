@@ -37,6 +37,8 @@ def listed(work: Citation, year: str, language: Language) -> CitedWork:
 
 
 class _Wording:
+    """Builds the sentences of one entry from its fields and the language's words."""
+
     def __init__(self, work: Citation, language: Language) -> None:
         self._work = work
         self._words = language.words
@@ -118,6 +120,10 @@ class _Wording:
         if self._work.kind not in _GENRES:
             return []
         typed = self._field("type")
+        if not typed and re.search(
+            r"(?i)\bth(?:esis|èse)\b", self._plain(self._field("institution"))
+        ):
+            return self._field("number")
         key = _GENRES.get(self._plain(typed).lower() or self._work.kind)
         genre = self._text(self._words[key]) if key else typed
         return self._joined([genre, self._field("number")], " ")

@@ -47,6 +47,9 @@ _ARCHIVES = {
 _NOT_INHERITED = ("title", "subtitle", "titleaddon", "shorttitle", "doi", "url", "eprint")
 _SUFFIX = re.compile(r"(?:, ?|[ ~])((?:Jr|Sr)\.?|III?|\{[JS]r\.?\})(?=\}|,|$)")
 _ET_AL = re.compile(r"(?:^|,? )\{?(?:others|et\.?[ ~]al\.?|и др\.?)\}?$")
+#: DBLP numbers the people who share a name.
+_DBLP_NUMBER = re.compile(r" 0\d{3}(?=,|$)")
+_INITIAL_THEN_SURNAME = re.compile(r"\w\.[^,]{0,60}\w\w")
 #: Zotero copies its "Extra" field into the note.
 _EXTRA = re.compile(
     r"(?:Publisher|\\_eprint|arXiv|ISSN|ISBN|Number|Place|PMID|PMCID|Google-Books-ID|OCLC|"
@@ -178,6 +181,7 @@ def _is_only_a_link(nodes: tuple[Node, ...]) -> bool:
 
 def _name(typed: str, place: Place) -> Iterator[Name]:
     typed, has_others = _ET_AL.subn("", typed.strip(" ,"))
+    typed = _DBLP_NUMBER.sub("", typed)
     if re.search(r"(?:^|, ?)(?:family|given) ?=", typed):
         pairs = (part.partition("=") for part in split_tex_string(typed, ","))
         parts = {key.strip(): plain(value, place) for key, _, value in pairs}
@@ -201,14 +205,24 @@ def _parts(typed: str, place: Place) -> tuple[str, str, str, str]:
     # In "Ivanov, II" and "{Lyon II}", the letters are not a suffix.
     if found and (found[1][0] != "I" or len(split_tex_string(typed)) > 2):
         typed, suffix = typed[: found.start()] + typed[found.end() :], found[1]
+    hint = "put 'and' between names, and braces around the name of an organisation"
+    unreadable = mistake(f"cannot read the name '{typed[:80]}'", place, hint)
+    if _lists_people(split_tex_string(typed, ",")):
+        raise unreadable
     try:
         person = Person(typed)
     except PybtexError:
-        hint = "put 'and' between names, and braces around the name of an organisation"
-        raise mistake(f"cannot read the name '{typed[:80]}'", place, hint) from None
+        raise unreadable from None
     given = " ".join(person.first_names + person.middle_names)
     suffix = suffix or " ".join(person.lineage_names)
     return given, " ".join(person.prelast_names), " ".join(person.last_names), suffix
+
+
+def _lists_people(parts: list[str]) -> bool:
+    """BibTeX would read "A. Smith, B. Jones" as one person, whose surname is A. Smith."""
+    if len(parts) > 2 and all(" " in part.strip() for part in parts):
+        return True
+    return len(parts) > 1 and all(_INITIAL_THEN_SURNAME.fullmatch(part.strip()) for part in parts)
 
 
 def _joined(*words: str) -> str:

@@ -9,14 +9,15 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from polycop.diagnostics import mistake
+from polycop.diagnostics import Mistake, mistake
 from polycop.document.language import Typography
 from polycop.document.numbers import Number, tex_separator
 from polycop.document.tex import TEXT_COMMANDS
 from polycop.sentinels import VALUE_END, VALUE_START
 
-#: What the commas of 1,500 are. "unknown" leaves them as typed.
-Reading = Literal["decimal", "thousands", "list", "unknown"]
+#: What the commas of 1,500 are. The last two leave them as typed. "pair" is for two numbers in
+#: brackets, as in (1,96), which a reader of decimal commas may also take for one.
+Reading = Literal["decimal", "thousands", "list", "pair", "unknown"]
 
 
 def _any_of(commands: str) -> str:
@@ -31,7 +32,7 @@ _SET_OPERATOR = "[∪∩×]|" + _any_of("cup cap times setminus backslash colon"
 _GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _LENGTH = r"[-+]?\s*+(?:\d++(?:[.,]\d*+)?|[.,]\d++)\s*+(?:em|ex|pt|pc|mu|cm|mm|in|px)"
 #: Lengths, colours, names and column layouts.
-_SETTING = (
+SETTING = (
     rf"{_any_of('m?kern [hm]skip raise lower moveleft moveright above')}\s*+(?:{_LENGTH}|{_GROUP})"
     rf"|{_any_of('[hvm]space operatorname tag color textcolor colorbox raisebox')}"
     rf"\*?\s*+(?:\[[^][]*+\])?{_GROUP}"
@@ -47,13 +48,13 @@ _CITED = (
 )
 _ATOM = re.compile(
     rf"(?P<value>{VALUE_START}[^{VALUE_END}]*+.)"
-    rf"|(?P<kept>{_SETTING}|{_CITED}|\d++(?:\.\d++){{2,}}|\.{{2,}})"
+    rf"|(?P<kept>{SETTING}|{_CITED}|\d++(?:\.\d++){{2,}}|\.{{2,}}|(?<=[_^])\d)"
     rf"|(?P<words>(?:{'|'.join(map(re.escape, sorted(TEXT_COMMANDS)))})\s*+\{{)"
     rf"|(?P<gap>\\\\(?:\[\s*+{_LENGTH}\s*+\])?|&|{_any_of('q?quad cr')}"
     rf"|\\begin\{{(?:array|alignedat)\}}{_GROUP}|\\(?:begin|end){_GROUP})"
     r"|(?P<space>\s++|~|\\[,;:! ])"
     r"|(?P<number>(?:\d++|(?:(?<![\w.})\]])|(?<=times)|(?<=cdot)|(?<=pm|le|ge|eq|ox))(?=\.\d))"
-    r"(?:(?:[.,]|\{,\})\d++|\\,\d{3}(?!\d))*+"
+    r"(?:(?:,\\!|[.,]|\{,\})\d++|\\,\d{3}(?!\d))*+"
     rf"(?:\.(?={_any_of('overline bar dot underline')}|\(\d++\)))?)"
     rf"|(?P<bracket>(?P<size>{_any_of('left right [Bb]igg?[lr]? mathopen mathclose')}\s*+)?"
     rf"(?P<sign>[][()⟨⟩⟦⟧]|\\[{{}}]|{_any_of('[lr](?:angle|brace|brack|lbracket|rbracket)')})"
@@ -65,18 +66,24 @@ _ATOM = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){1,20}(?:\.\d+)?")
 _CLOSING = re.compile(r"[\])⟩⟧]|\\[}r].*")
 _UPRIGHT = re.compile(_any_of("mathrm mathsf mathtt mathit mathbf"))
+_TAKES_ONE_NUMBER = re.compile(_any_of("ln log lg exp sqrt a?(?:rc)?(?:sin|cos|tan)h?"))
 _NUMERIC = (",", "+", "-", r"\infty", r"\%", r"\dots", r"\ldots")
 _BLANK = re.compile(r"\s+|~|\\[,;: ]")
 
 
 @dataclass
 class _Atom:
+    """A number, a bracket, a command or another small part of a formula."""
+
+    #: The name of the group of `_ATOM` that matched it, or "brace" or "separator".
     kind: str
     tex: str
     #: The pair of brackets or braces that it is directly inside.
     scope: "_Scope"
     #: Whether it shows a decimal comma.
     has_comma: bool = False
+    #: Whether it holds a comma that may be a decimal one or not, and so stays as typed.
+    is_undecided: bool = False
 
 
 @dataclass
@@ -85,6 +92,8 @@ class _Scope:
 
     kind: Literal["formula", "group", "name", "script", "brackets"]
     opening: _Atom | None = None
+    #: The TeX just before a pair of brackets, such as the name of a function.
+    function: str = ""
     atoms: list[_Atom] = field(default_factory=list)
     #: How many commas, semicolons and `\sep` it has so far.
     separators: int = 0
@@ -98,11 +107,14 @@ def localise_numbers(tex: str, style: Typography, source: Typography) -> str:
 
 
 class _Formula:
+    """Cuts a formula into atoms, then rewrites its numbers, then the commas of its lists."""
+
     def __init__(self, tex: str, style: Typography, source: Typography) -> None:
         self._tex, self._style, self._source = tex, style, source
         self._atoms: list[_Atom] = []
         self._open = [_Scope("formula")]
         self._scopes = list(self._open)
+        self._types_decimal_commas = False
 
     def localised(self) -> str:
         position = 0
@@ -114,11 +126,20 @@ class _Formula:
                 self._bracket(found)
             elif found[0] in ("{", "}"):
                 self._brace(found[0])
+            elif kind == "number":
+                # Both spellings remove the space that TeX puts after a comma.
+                self._add(kind, found[0].replace(r",\!", "{,}"))
             else:
                 self._add(kind, found[0])
-        for at, atom in enumerate(self._atoms):
-            if atom.kind == "number":
-                self._number(at)
+        numbers = [at for at, atom in enumerate(self._atoms) if atom.kind == "number"]
+        self._types_decimal_commas = any(
+            re.fullmatch(r"\d+(?:,|\{,\})\d+", self._atoms[at].tex)
+            and not _THOUSANDS.fullmatch(self._atoms[at].tex.replace("{,}", ","))
+            and self._read(at, ",") == "decimal"
+            for at in numbers
+        )
+        for at in numbers:
+            self._number(at)
         if any(atom.has_comma for atom in self._atoms):
             # Inner scopes first, since a group passes its decimals on to the list around it.
             for scope in reversed(self._scopes):
@@ -203,7 +224,7 @@ class _Formula:
         else:
             opens = not _CLOSING.fullmatch(sign)
         if opens:
-            self._enter(_Scope("brackets", self._add("bracket", found[0])))
+            self._enter(_Scope("brackets", self._add("bracket", found[0]), before.tex))
             return
         if opener:
             self._open.pop()
@@ -229,6 +250,9 @@ class _Formula:
         typed = atom.tex
         if atom.scope.kind == "name" and self._follows_letter(at):
             return
+        if typed.endswith(".10") and self._after(at).tex == "^":
+            self._power_of_ten(atom)
+            return
         reading = self._reading(at) if re.search(r"(?<!\\),", typed) else "list"
         plain = typed.replace("{,}", ",")
         if reading == "thousands":
@@ -238,7 +262,24 @@ class _Formula:
         elif reading == "list":
             # A null stands for a comma of the list until its scope has been looked at.
             atom.tex = "\0".join(map(self._decimal, re.split(r"(?<![\\{]),", typed)))
+        atom.is_undecided = reading in ("pair", "unknown")
         atom.has_comma = self._style.decimal == "," and "{,}" in atom.tex
+
+    def _power_of_ten(self, atom: _Atom) -> None:
+        """3.10^8 is a product where the comma is the decimal mark, and a power of 3.1 elsewhere."""
+        factor = atom.tex.removesuffix(".10")
+        if self._style.decimal != self._source.decimal:
+            factor = factor.replace("{,}", ".").replace(",", ".")
+            hint = rf"in every language, write {factor} \times 10^n for a product"
+            if factor.isdigit():
+                hint += f", or {{{atom.tex}}}^n for a power of a decimal"
+            raise mistake(f"the point of {atom.tex}^ can be read in two ways", hint=hint)
+        if self._style.decimal == "," and re.fullmatch(r"\d+,\d+", factor):
+            atom.tex = atom.tex.replace(",", "{,}")
+
+    def _after(self, at: int) -> _Atom:
+        following = (one for one in self._atoms[at + 1 : at + 4] if one.kind != "space")
+        return next(following, self._atoms[at])
 
     def _follows_letter(self, at: int) -> bool:
         first, second = self._before(at, 2)
@@ -255,12 +296,37 @@ class _Formula:
         typed = self._atoms[at].tex
         marks = {self._style.decimal, self._source.decimal}
         readings = {self._read(at, mark) for mark in marks}
-        if re.fullmatch(r"[1-9]\d{0,2}(?:,|\{,\})000", typed) and readings != {"list"}:
+        if readings == {"pair", "list"}:
+            readings = self._pair_in_two_languages(at)
+        if re.fullmatch(r"[1-9]\d{0,2}(?:,|\{,\})000", typed) and readings - {"list", "pair"}:
             readings = {"thousands"} if "." in marks else set()
         elif typed.startswith("0,") and "decimal" in readings:
             readings = {"decimal"}
         if len(readings) == 1:
             return readings.pop()
+        raise self._ambiguous(typed)
+
+    def _pair_in_two_languages(self, at: int) -> set[Reading]:
+        """(1,96) where only one of the two languages has decimal commas. Two readings refuse it."""
+        atom = self._atoms[at]
+        scope = atom.scope
+        others = [one for one in scope.atoms if one is not atom and one.kind != "space"]
+        is_alone = [one.tex for one in others] in ([], ["-"])
+        is_round = bool(scope.opening and scope.opening.tex.endswith("("))
+        is_usual_pair = atom.tex == "0,1" or re.fullmatch(r"\d+,[1-9]?0", atom.tex)
+        if is_alone and (is_usual_pair or not (is_round and self._after(at).tex.endswith(")"))):
+            return {"list"}
+        is_item = "," in (self._before(at)[0].tex, self._after(at).tex)
+        if _THOUSANDS.fullmatch(atom.tex) and not (is_alone or is_item):
+            return {"list", "thousands"}
+        is_quantile = scope.function == r"\Phi" and re.fullmatch(r"\d,\d+[1-9]", atom.tex)
+        if is_quantile or (self._types_decimal_commas and scope.kind != "script"):
+            return {"list", "decimal"}
+        if self._source.decimal == "," and any(one.kind == "value" for one in others):
+            return {"list", "decimal"}
+        return {"list"}
+
+    def _ambiguous(self, typed: str) -> Mistake:
         plain = typed.replace("{,}", ",")
         ways = [] if "{,}" in typed else [f"{plain.replace(',', ', ')} for a list"]
         if re.fullmatch(r"\d+,\d+", plain):
@@ -268,7 +334,7 @@ class _Formula:
         if _THOUSANDS.fullmatch(plain):
             ways.append(plain.replace(",", r"\,") + " for thousands")
         message = f"the comma of {typed} can be read in two ways"
-        raise mistake(message, hint="in every language, write " + ", or ".join(ways))
+        return mistake(message, hint="in every language, write " + ", or ".join(ways))
 
     def _read(self, at: int, decimal_mark: str) -> Reading:
         """How the commas read to someone whose decimal mark is the given one."""
@@ -281,9 +347,11 @@ class _Formula:
                 return "thousands"
             return "decimal" if pair else "list"
         sign, name = self._before(at, 2)
-        following = next((one for one in self._atoms[at + 1 : at + 4] if one.kind != "space"), atom)
+        following = self._after(at)
         is_enclosed = scope.kind == "script" or (
-            scope.kind == "brackets" and not scope.has_relation and not scope.has_semicolon
+            scope.kind == "brackets"
+            and not (scope.has_relation or scope.has_semicolon)
+            and not (scope.separators == 1 and _TAKES_ONE_NUMBER.fullmatch(scope.function))
         )
         if re.search(r",0\d", plain) and not (scope.opening and scope.opening.tex == r"\{"):
             if may_group and not (pair and decimal_mark == ","):
@@ -294,7 +362,7 @@ class _Formula:
                 return "thousands"
             return "unknown" if decimal_mark == "." else "list"
         if is_enclosed or (following.tex == "," and not may_group) or sign.tex == ",":
-            return "list"
+            return "pair" if pair and decimal_mark == "," else "list"
         if may_group and decimal_mark == ".":
             return "thousands" if pair else "unknown"
         if not pair or decimal_mark == ".":
@@ -304,7 +372,7 @@ class _Formula:
         return "decimal"
 
     def _separate(self, scope: _Scope) -> None:
-        """Nobody can read (0,5, 1,5)."""
+        """Give the language's separator to the lists that hold a decimal comma: (0,5 ; 1,5)."""
         atoms = scope.atoms
         if scope.kind != "brackets" and scope.opening:
             scope.opening.has_comma = any(atom.has_comma for atom in atoms)
@@ -317,6 +385,12 @@ class _Formula:
         )
         for run in [atoms] if is_enclosed else _lists(atoms):
             if not is_numeric and not any(atom.has_comma for atom in run):
+                continue
+            if undecided := next((atom for atom in run if atom.is_undecided), None):
+                # Semicolons around it would make it read as a decimal.
+                has_list = any(atom.tex == "," or "\0" in atom.tex for atom in run)
+                if has_list and any(atom.has_comma for atom in run):
+                    raise self._ambiguous(undecided.tex)
                 continue
             after_comma = False
             for atom, following in zip(run, [*run[1:], None], strict=False):

@@ -12,6 +12,7 @@ from polycop.read.expansion import SLOT
 from polycop.read.macros import Macros
 from polycop.read.parse.decimals import localise_numbers
 from polycop.read.parse.packages import package_macros
+from polycop.read.parse.phantoms import mask_phantoms
 from polycop.sentinels import VALUE_END, VALUE_START
 
 _VALUE = re.compile(rf"\{{({VALUE_START}[^{VALUE_END}]*+.)\}}(?=\s*\^)")
@@ -38,7 +39,7 @@ def finish_formulas(
             return (node,)
         try:
             tex = _VALUE.sub(_as_base, macros.expanded(node.tex, fallback))
-            return (structs.replace(node, tex=localise_numbers(tex, style, source)),)
+            return (structs.replace(node, tex=mask_phantoms(localise_numbers(tex, style, source))),)
         except Mistake as error:
             diagnostics.extend(problem.at(node.place) for problem in error.problems)
             return (structs.replace(node, tex="?"),)

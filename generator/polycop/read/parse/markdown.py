@@ -145,6 +145,6 @@ def _reference(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("citations" if found[0][0] == "[" else "reference", "", 0)
-        token.content = found[1]
+        token.content = found[1] if found[0][0] == "[" else found[1].strip("{}")
     state.pos = found.end()
     return True
