@@ -28,6 +28,10 @@ _VERBATIM = re.compile(
     r"|(?<=\w)\[[\w ,-]{0,20}+:[\w :,-]{0,20}+\]"
 )
 _DASHES = re.compile(r"[ \n]--[ \n]|(?<![-<|])---(?![->|])|(?<!\.)\.\.\.(?!\.)")
+#: As LaTeX types them: pages 3--5 and 9h--12h, but not the subtraction 5--3 = 8.
+_RANGE = re.compile(r"(?:(?<=\d)|(?<=\dh))--(?=\d++(?![\d.,]*+ ?=))")
+#: LaTeX's no-break space, after an abbreviation: M.~Dupont, Fig.~1, p.~3.
+_TIE = re.compile(rf"\b(?:[A-ZА-Я][^\W\d]{{0,4}}|pp?|cf)\.~(?=[\w{_OPAQUE}])")
 #: Feet, minutes of arc and derivatives: 5'10, 48°51', f'(x), f''.
 _PRIME = re.compile(r"(?<=\d)'++(?![^\W\d])|(?<=(?<![\w'’])[^\W\dlLdD])'++(?![^\s()=+,.;:])")
 #: Signs that are no punctuation: n!, 5!, !=, :=, %20.
@@ -102,6 +106,10 @@ def _edits(text: str, style: Typography) -> Edits:
     for dash in _DASHES.finditer(text):
         edits |= dict.fromkeys(range(*dash.span()), "")
         edits[dash.start()] = {"---": "—", "...": "…"}.get(dash[0], style.dash)
+    for dash in _RANGE.finditer(text) if "--" in text else ():
+        edits |= {dash.start(): "–", dash.start() + 1: ""}
+    for tie in _TIE.finditer(text) if "~" in text else ():
+        edits[tie.end() - 1] = "\u00a0"
     _quote(text, style, edits)
     if style.space_before:
         _space_signs(text, style, edits)

@@ -16,6 +16,10 @@ from polycop.write.html_writer import HtmlWriter
 from tests.generator.document.test_numbers import EN
 
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n(.*?)^`{32}$", re.DOTALL | re.MULTILINE)
+#: Unused or undefined links, ![[a]] and items out of order render as specified, but are reported.
+ACCEPTED_PROBLEMS = re.compile("uses this link|define a link|not a link|no picture|item is typed")
+#: Stars between numbers are products.
+ACCEPTED_EXAMPLES = ("5*6*78\n",)
 
 
 class Bare(HtmlWriter):
@@ -60,14 +64,17 @@ def rendered(markdown):
     return html, list(problems)
 
 
-def test_examples_render_as_specified_but_for_comments(need):
+def test_examples_render_as_specified_but_for_the_departures(need):
     examples = EXAMPLE.findall((need("commonmark-spec") / "spec.txt").read_text("utf-8"))
     assert len(examples) > 600
     different = []
     for markdown, expected in examples:
         markdown, expected = markdown.replace("→", "\t"), expected.replace("→", "\t")
         html, problems = rendered(markdown)
-        if problems or Shape(html).events != Shape(expected).events:
+        problems = [one for one in problems if not ACCEPTED_PROBLEMS.search(one.message)]
+        if markdown in ACCEPTED_EXAMPLES:
+            assert Shape(html).events != Shape(expected).events
+        elif problems or Shape(html).events != Shape(expected).events:
             different.append(markdown)
     # Comments may be private, so they go, and with them the spaces around.
     # Browsers take <? and <!A for comments too.

@@ -11,6 +11,7 @@ from msgspec import structs
 from polycop.diagnostics import mistake
 from polycop.document.blocks import Registry
 from polycop.document.nodes import LIST_LABELS, Block, List, Node, Paragraph, Quote, Text, Title
+from polycop.sentinels import SLOT_END, SLOT_START
 
 #: The key of the parser's `env` that maps a line to the style and the rank of its item.
 LETTERED = "lettered"
@@ -26,6 +27,13 @@ _SCRIPT = re.compile(
     r"(?<=[^\W\d_]|\))~(?P<sub>\d{1,3}[+-]?|[ijknt])~"
     r"|(?<=[\w)])\^(?P<sup>[+-]?\d{1,4}[+-]?|[+-]|[^\W\d_]{1,4})\^(?![\w({])"
 )
+_STARS = re.compile(r"\*+")
+#: A number, a computed value, a bracket or a name of one letter, on each side of a star.
+_LEFT_FACTOR = re.compile(rf"(?:[\d){SLOT_END}]|(?<![\w'’])[^\W_])\Z")
+_RIGHT_FACTOR = re.compile(rf"-?[\d({SLOT_START}]|[^\W_](?![\w'’])")
+_BETWEEN_OPERANDS = re.compile(rf"(?<=[\w)\]{SLOT_END}])\*\*?(?=[\w({SLOT_START}]|-\d)")
+#: How far from a star its context is read.
+_REACH = 200
 _ALERT = re.compile(r"\[!(\w+)\][+-]?[ \t]*")
 _ALERTS = {
     "tip": "tip",
@@ -40,6 +48,7 @@ def dialects_plugin(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("list", "lettered", _lettered, {"alt": ["paragraph"]})
     markdown.inline.ruler.before("escape", "address", _address)
     markdown.inline.ruler.before("strikethrough", "script", _script)
+    markdown.inline.ruler.before("emphasis", "product", _product)
 
 
 def _lettered(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -91,6 +100,35 @@ def _script(state: StateInline, silent: bool) -> bool:
         state.push("html_inline", "", 0).content = f"</{tag}>"
     state.pos = found.end()
     return True
+
+
+def _product(state: StateInline, silent: bool) -> bool:
+    """The stars of 2*3*4 and x**2 are not emphasis."""
+    text, start = state.src, state.pos
+    if not (stars := _BETWEEN_OPERANDS.match(text, start, state.posMax)):
+        return False
+    last = state.delimiters[-1] if state.delimiters else None
+    if last and last.open and (last.marker, last.length) == (ord("*"), len(stars[0])):
+        return False  # It closes an emphasis, as in *x*2.
+    following = _STARS.search(text, stars.end(), stars.end() + _REACH)
+    if following and following[0] == stars[0] and _only_closes(text, following):
+        return False  # It opens one, as in 2*n* samples.
+    if not (
+        text[start - 1].isdigit()
+        or text[stars.end()].isdigit()
+        or "=" in text[max(start - _REACH // 5, 0) : start + _REACH // 5]
+        or (_LEFT_FACTOR.search(text, start - 1, start) and _RIGHT_FACTOR.match(text, stars.end()))
+    ):
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
+
+
+def _only_closes(text: str, stars: re.Match[str]) -> bool:
+    follows_word = not text[stars.start() - 1].isspace() and text[stars.start() - 1] not in "(["
+    return follows_word and not _BETWEEN_OPERANDS.match(text, stars.start())
 
 
 def as_alert(quote: Quote, kinds: Registry) -> Node:

@@ -44,21 +44,28 @@ from polycop.read.parse.blocks import close_block, open_block, read_marks
 from polycop.read.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
 from polycop.read.parse.footnotes import FootnoteText, attach_footnotes
 from polycop.read.parse.inlines import inlines
-from polycop.read.parse.lint import lint
+from polycop.read.parse.lint import doubts, lint
 from polycop.read.parse.markdown import MAX_NESTING, PREFIXES, hide_bars, parser
 from polycop.read.parse.markers import Fault, damaged_markers, displaced_lines
+from polycop.read.parse.omissions import (
+    check_link_definitions,
+    keep_item_numbers,
+    numbered_as_typed,
+)
+from polycop.read.parse.open_solutions import check_open_solutions
 from polycop.read.parse.source import Source
 
 #: Written among the words of a paragraph, these still stand alone.
-_LIFTED = (Plot, Recipe, NumericAnswer, Equation)
+_STANDALONE = (Plot, Recipe, NumericAnswer, Equation)
 _ALIGNMENTS: dict[object, Alignment] = {
     "text-align:left": "left",
     "text-align:center": "center",
     "text-align:right": "right",
 }
-_SWALLOWED = re.compile(r"^[ \t]*:{3,}[ \t]*\{?[.\w]", re.MULTILINE)
+_OPENING_LINE = re.compile(r"^[ \t]*:{3,}[ \t]*\{?[.\w]", re.MULTILINE)
 _RAW_FORMULA = re.compile(r"\$[A-Za-z\\][^$]{0,200}(?<!\s)\$")
-_MISTYPED = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
+_HEADING_NUMBER = re.compile(r"([1-9]\d?(?:(?:\.\d\d?)+\.?|\.)) +(\w)")
+_MISTYPED_OPENING = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
 
 
 def parse(expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> Body:
@@ -73,6 +80,8 @@ def parse_line(text: str, place: Place, diagnostics: Diagnostics) -> Title:
 
 
 class _Builder:
+    """Turns markdown-it's flat list of tokens into a tree, and reports the mistakes in it."""
+
     def __init__(self, expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> None:
         self._kinds = kinds
         self._text = hide_bars(expansion.text)
@@ -94,7 +103,10 @@ class _Builder:
             ) from None
         except Mistake as error:
             raise Mistake(*(p.at(self._source.place(0)) for p in error.problems)) from None
+        keep_item_numbers(tokens)
         body = Body(self._source.place(0), (*self._blocks(iter(tokens), 0),))
+        check_link_definitions(self._text, self._env, self._source)
+        check_open_solutions(body, self._kinds, self._source)
         self.report(damaged_markers(tokens, self._lines, self._kinds))
         self.report(displaced_lines(self._private, self._lines))
         if "[x]" in self._text.lower() or "[ ]" in self._text:
@@ -106,7 +118,7 @@ class _Builder:
             self._source.report(message, self._source.place(line), hint)
 
     def prose(self, text: str, line: int) -> list[Node]:
-        return self._unlifted(self._inlines(parser().parseInline(text, self._env)[0], line))
+        return self._inline_only(self._inlines(parser().parseInline(text, self._env)[0], line))
 
     def _blocks(self, tokens: Iterator[Token], depth: int) -> list[Node]:
         """The nodes up to the token that closes this level, with ::: lines paired."""
@@ -130,7 +142,7 @@ class _Builder:
                 block, start = opened.pop().with_children(levels.pop()), starts.pop()
                 if isinstance(block, Block) and block.kind.is_private:
                     self._private.append((start, self._line))
-                closed = self._shaped(block, close_block) if isinstance(block, Block) else block
+                closed = self._converted(block, close_block) if isinstance(block, Block) else block
                 levels[-1].append(closed)
             else:
                 hint = "remove it, or check the line that should open the block"
@@ -149,7 +161,7 @@ class _Builder:
             identifier = re.search(r"#([\w-]+)", info)
             return Failed(place, id=identifier[1] if identifier else "")
 
-    def _shaped(self, block: N, shape: Callable[[N], Node]) -> N | Node:
+    def _converted(self, block: N, shape: Callable[[N], Node]) -> N | Node:
         try:
             return shape(block)
         except Mistake as error:
@@ -163,7 +175,7 @@ class _Builder:
             return self._leaf(token, inline, place)
         if token.type in ("html_block", "code_block") and not token.content.startswith("<!--"):
             self._refuse_marker(
-                _SWALLOWED, token.content, "put an empty line before it, and do not indent it"
+                _OPENING_LINE, token.content, "put an empty line before it, and do not indent it"
             )
         match token.type:
             case "fence" | "code_block":
@@ -186,11 +198,16 @@ class _Builder:
             case "ordered_list_open":
                 numbered = ("", int(token.attrs.get("start", 1)))
                 marker, start = self._env.get(LETTERED, {}).get(line, numbered)
-                return [List(place, children, start, marker)]
+                whole = List(place, children, start, marker)
+                if marker:
+                    return [whole]
+                return [*numbered_as_typed(whole, token.meta["numbers"], source)]
             case "list_item_open":
                 return [ListItem(place, children)]
             case "blockquote_open":
-                return [self._shaped(Quote(place, children), partial(as_alert, kinds=self._kinds))]
+                return [
+                    self._converted(Quote(place, children), partial(as_alert, kinds=self._kinds))
+                ]
             case "table_open":
                 return [Table(place, children)]
             case "thead_open" | "tbody_open":
@@ -210,7 +227,7 @@ class _Builder:
     def _code(self, token: Token, place: Place) -> Node:
         source = self._source
         is_computed = self._line in self._after_tags or SLOT.search(token.content)
-        if token.type == "code_block" and is_computed and not _SWALLOWED.search(token.content):
+        if token.type == "code_block" and is_computed and not _OPENING_LINE.search(token.content):
             hint = "do not indent the text inside {% for %}, {% if %} or a macro"
             source.report("these indented lines would be shown as code", place, hint)
         language = "".join(source.plain(compat.unescape(token.info)).split()[:1])
@@ -229,17 +246,19 @@ class _Builder:
         nodes = self._inlines(inline, self._line)
         if token.type != "paragraph_open":
             alignment = _ALIGNMENTS.get(token.attrs.get("style"), "")
-            return [TableCell(place, (*self._unlifted(nodes),), token.tag == "th", alignment)]
+            return [TableCell(place, (*self._inline_only(nodes),), token.tag == "th", alignment)]
         self._refuse_marker(
-            _MISTYPED, inline.content, "start the line with exactly :::, not indented"
+            _MISTYPED_OPENING,
+            inline.content,
+            "start the line with exactly :::, not indented; to show the signs, put them in backticks",
         )
         blocks: list[Node] = []
-        for lifted, group in groupby(nodes, lambda node: isinstance(node, _LIFTED)):
+        for stands_alone, group in groupby(nodes, lambda node: isinstance(node, _STANDALONE)):
             run = list(group)
-            if lifted:
+            if stands_alone:
                 blocks += run
             elif len(run) == len(nodes) or not all(map(is_space, run)):
-                blocks.append(Paragraph(run[0].place, (*self._unlifted(run),), token.hidden))
+                blocks.append(Paragraph(run[0].place, (*self._inline_only(run),), token.hidden))
         return blocks
 
     def _definition(self, term: str, text: str, paragraph: Token, place: Place) -> list[Node]:
@@ -262,6 +281,15 @@ class _Builder:
         except Mistake as error:
             self._diagnostics.extend(error.problems)
             return Heading(place, children, level)
+        if (
+            "unnumbered" not in marks
+            and (typed := _HEADING_NUMBER.match(words))
+            and typed[2].isupper()
+        ):
+            hint = "remove it, or add {.unnumbered} after the heading"
+            self._source.warn(
+                f"the typed number {typed[1]} may repeat this heading's own", place, hint
+            )
         return Heading(place, children, level, id=attributes.id, marks=marks)
 
     def _inlines(self, inline: Token, line: int) -> list[Node]:
@@ -269,9 +297,12 @@ class _Builder:
             self._source.report(
                 self._source.plain(message), self._source.place(line + offset), hint
             )
+        for offset, message, hint in doubts(inline):
+            self._source.warn(self._source.plain(message), self._source.place(line + offset), hint)
         return inlines(inline.children or (), line, self._source, self._env)
 
-    def _unlifted(self, nodes: list[Node]) -> list[Node]:
+    def _inline_only(self, nodes: list[Node]) -> list[Node]:
+        """Report the plots, equations and the like among nodes that must stay in a line."""
         for inner in (inner for node in nodes for inner in node.walk()):
             if isinstance(inner, Equation):
                 hint = "use $…$ here, or give the formula a paragraph of its own"

@@ -16,7 +16,10 @@ _UNSEEN = re.compile(
 #: Browsers read these as comments.
 _DECLARATION = re.compile(r"(?i)<(?:\?(?!xml)|!(?!doctype|\[cdata\[)[a-z\[])[^<>]{0,40}")
 _UNSEEN_TAGS = ("template", "noembed", "noframes", "solution", "instructor", "comment")
-_PRIVATE_CLASSES = {"solution", "instructor", "hidden"}
+_PRIVATE_CLASSES = {
+    *("solution", "solutions", "instructor", "teacher", "hidden"),
+    *("correction", "corrige", "corrigé", "решение"),
+}
 
 
 def without_comments(html: str) -> str:

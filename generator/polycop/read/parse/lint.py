@@ -1,6 +1,7 @@
 """Markdown has no errors: what it does not understand is just text. Find what was meant as more."""
 
 import re
+from collections.abc import Sequence
 
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
@@ -11,7 +12,7 @@ from polycop.sentinels import DIGITS, IMAGE, OBJECT, SLOT_END, SLOT_START
 
 _VALUE = f"{SLOT_START}[{DIGITS}]+{SLOT_END}"
 _FIGURE = "put it in ::: figure {#fig-name}, then an empty line, the caption and :::"
-#: Patterns in the words, each with its message and hint. The first to match speaks for its group.
+#: Patterns in the words, each with its message and hint. Only a group's first match counts.
 _FORMULAS = (
     (
         r"\$\$|\$[^$]{0,80}?(?:\\[A-Za-z]{2}|[_^]\{|\w\^\w)"
@@ -25,6 +26,11 @@ _FORMULAS = (
         r"\\\((?!\\\))[\s\S]{1,300}?\\\)|\\\[(?:\s|[^\]]{0,300}?(?:[=^_]|\\[A-Za-z]))",
         "this formula has LaTeX's brackets",
         "write $x$ in a sentence and $$ x $$ on lines of its own",
+    ),
+    (
+        r"\\begin\{(?:solution|exercise|proof|theorem|lemma|definition|example|remark)\}",
+        "{} is LaTeX, and opens no block",
+        "put the text between lines of colons, as in ::: solution, then the text, then :::",
     ),
     (
         r"(?<![\w:.\\])\\[A-Za-z]{2,}|\\[A-Za-z]{2,}(?=\{)",
@@ -57,6 +63,13 @@ _MARKS = (
         r"retype the space, or write \ before the sign",
     ),
     (
+        r"(?m)^\+[-=:]{3,}\+[-=:+]*$",
+        "a table drawn with + and - is not read",
+        "write each row as | a | b |, with |--|--| under the header",
+    ),
+    (r"!\[\[[^][\n]{1,200}\]\]", "{} shows no picture", "write ![what it shows](file.png)"),
+    (OBJECT + r"ref\([\w:-]+\)", r"\@ref(…) refers to nothing", "write @fig-name"),
+    (
         r"(?m)^\|.*\|$",
         "this row is not in a table",
         "under the header, write |--|--| with as many columns; leave no empty line between rows",
@@ -64,7 +77,36 @@ _MARKS = (
     (r"(?<!\{)\{ \w[^{}]{0,200} \}\}", "this value lacks a brace", "write {{ value }}"),
     (r"\A!!! [a-z]+", "{} opens no block", "write ::: note, then the text, then :::"),
 )
-_SIGNS = re.compile(r"[$\\{:#!|\u00a0\u202f]")
+_ABBREVIATIONS = ("approx", "avg", "max", "min", "vs", "cf", "env", "moy", r"e\.g", r"i\.e", "incl")
+#: After a sentence, and not after the abbreviation of "Avg. % right".
+_TRAILING_COMMENT = (
+    r"[.!?](?:(?<=[^\W\d]{5}.)|(?<= [^\W\d].)|(?<= [^\W\d]{2}.)|(?<= [^\W\d]{3}.)"
+    rf"|(?<= [^\W\d]{{4}}.)|(?<=[{OBJECT}{SLOT_END})»\" \u00a0].)|(?<=\d.)(?= ))"
+    + "".join(rf"(?<!\b(?i:{word})\.)" for word in _ABBREVIATIONS)
+    + r"(?: +%+ ?|%+ )[^\W\d]"
+)
+#: It starts or ends with a word, unlike the text between the remainders a %% b and 7 %% 2.
+_OBSIDIAN_COMMENT = r"%%(?: ?[^\W\d]{3}[\s\S]{0,2000}?|[^%]{0,2000}?[^\W\d]{3}\W{0,2})%%"
+_COMMENTS = (
+    (
+        rf"{_TRAILING_COMMENT}|{_OBSIDIAN_COMMENT}"
+        r"|(?m:^%%|%%$)|\{>>|\{ # ",
+        "this looks like a comment, but would be published",
+        r"write <!-- text --> or {# text #}; to show the sign, put \ before it",
+    ),
+    (r"\{ %-? *[a-z]+", "this tag has a space after its brace", "write {% … %}"),
+)
+#: What may be meant as typed, and so is only a warning.
+_DOUBTS = (
+    (
+        r"(?<![\w\])])\[[^\W\d][^][\n]{2,100}\]\[[^\W\d][\w -]{0,50}\]",
+        "{} is not a link, since nothing defines its address",
+        r"write [words](address), or put \ before the first bracket",
+    ),
+    (r"``[^`]{1,300}?''", "these are LaTeX's quotation marks", 'type "plain ones"'),
+)
+_INLINE_R = re.compile(r"r [A-Za-z][\w.]*(?:[(\[$].*)?|\{(?:r|python)\} .+")
+_SIGNS = re.compile(r"[$\\{:#!|%+\u00a0\u202f]")
 
 
 def keep_words(state: StateCore) -> None:
@@ -87,14 +129,29 @@ def _words(token: Token) -> str:
 
 def lint(inline: Token) -> list[tuple[int, str, str]]:
     """The line within the paragraph, the message and the hint of each kind of fault in it."""
-    words, faults = inline.meta["words"], []
+    words = inline.meta["words"]
     if "$" in words and (start := overlong_formula(inline.content)) is not None:
         message = f"this formula is longer than {MAX_FORMULA:,} characters"
         return [(inline.content.count("\n", 0, start), message, r"split it; \$ is a dollar")]
-    for rules in (_FORMULAS, _MARKS) if _SIGNS.search(words) else ():
-        for pattern, message, hint in rules:
-            if found := re.search(pattern, words):
-                line = words.count("\n", 0, found.start())
-                faults.append((line, message.replace("{}", found[0], 1), hint))
-                break
-    return faults
+    groups = (_FORMULAS, _MARKS, _COMMENTS) if _SIGNS.search(words) else ()
+    return [fault for rules in groups for fault in _first_match(rules, words)]
+
+
+def doubts(inline: Token) -> list[tuple[int, str, str]]:
+    """Like `lint`, for what deserves a warning."""
+    words = inline.meta["words"]
+    found = _first_match(_DOUBTS, words) if "][" in words or "``" in words else []
+    for code in (child for child in inline.children or () if child.type == "code_inline"):
+        if _INLINE_R.fullmatch(code.content):
+            hint = "write {{ value }}, with a value from run(…)"
+            found.append((0, f"`{code.content[:60]}` is shown, and not run", hint))
+        elif code.markup == "``" and re.match(r"\w[^'`]*\w\W?''", code.content):
+            found.append((0, *_DOUBTS[-1][1:]))
+    return found
+
+
+def _first_match(rules: Sequence[tuple[str, str, str]], words: str) -> list[tuple[int, str, str]]:
+    for pattern, message, hint in rules:
+        if found := re.search(pattern, words):
+            return [(words.count("\n", 0, found.start()), message.replace("{}", found[0], 1), hint)]
+    return []

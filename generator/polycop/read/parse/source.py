@@ -36,6 +36,9 @@ class Source:
     def report(self, message: str, place: Place, hint: str) -> None:
         self._diagnostics.add(Problem(message, place, hint))
 
+    def warn(self, message: str, place: Place, hint: str) -> None:
+        self._diagnostics.add(Problem(message, place, hint, severity="warning"))
+
     def pieces(self, text: str, place: Place) -> list[Node]:
         """Text nodes, and the nodes that the slots in the text hold."""
         parts = SLOT.split(text.replace(MASKED_BAR, "|"))
