@@ -106,6 +106,8 @@ class Value(Leaf, frozen=True):
     tex: str = ""
     #: Whether the text has lost digits of the computed number.
     is_rounded: bool = False
+    #: A digest of the expression that gave it, which is the same in every variant of an exam.
+    expression: str = ""
 
 
 class InlineCode(Leaf, frozen=True):

@@ -8,6 +8,8 @@ from polycop.document.nodes import Node
 
 REORDERED = "reordered"
 NUMBERS_DIFFER = "numbers differ"
+FORMULAS_DIFFER = "formulas differ"
+CONTENT_DIFFERS = "content differs"
 NOT_TRANSLATED = "not translated"
 _STARTS_ITEM = re.compile(r"[ \t>]*(?:\||[-*+]\s|\d+[.)]\s|:::|#{1,6}\s)")
 

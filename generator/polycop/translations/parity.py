@@ -4,23 +4,33 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import cast
 
 from msgspec import Struct, msgpack, structs
 
 from polycop.diagnostics import Place, Problem
+from polycop.document.blocks import reference_prefixes
 from polycop.document.course import Lesson
 from polycop.document.nodes import Container, Heading, Math, Node, Plot, Quiz, Recipe, Value
 from polycop.document.tree import Document
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
-from polycop.translations.marks import Marks
-from polycop.translations.placement import Placement, formula_shape
+from polycop.translations.contents import content_problems
+from polycop.translations.formulas import formula_shape
+from polycop.translations.marks import CONTENT_DIFFERS, FORMULAS_DIFFER, Marks
+from polycop.translations.placement import Placement, matching_passages
 from polycop.translations.untranslated import copied_prose
 
 _HINT = "make the two agree; a value set in shared.jinja cannot differ"
+_FORMULA_HINT = (
+    "make the two agree; if this language writes it another way,"
+    f" add {{# {FORMULAS_DIFFER} #}} in its paragraph"
+)
 
 
 class Item(Struct, frozen=True):
+    """One thing that a section and its translation must both have."""
+
     noun: str
     #: What must be equal.
     key: object
@@ -38,7 +48,10 @@ def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[P
     translation, source = (documents.numbered(context, lesson, c) for c in (code, lesson.source))
     ours, theirs = _sections(translation), _sections(source)
     marks, languages = Marks(context.reader), context.course.languages
-    placement = Placement(languages[code], languages[lesson.source], marks)
+    placement = Placement(
+        languages[code], languages[lesson.source], marks, "seed" in context.variables
+    )
+    prefixes = reference_prefixes(context.course.blocks)
     problems = list(copied_prose(translation, source, marks))
     if len(ours) != len(theirs):
         message = f"this version has {len(ours) - 1} sections, and its source {len(theirs) - 1}"
@@ -46,7 +59,9 @@ def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[P
         problems.append(Problem(message, ours[0].place, "give both the same headings", related))
         ours, theirs = _merged(ours), _merged(theirs)
     for our, their in zip(ours, theirs, strict=True):
-        problems += _differences(our, their)
+        problems += _differences(*_without_marked_formulas(our, their, marks))
+        if not marks.on(our.blocks, CONTENT_DIFFERS):
+            problems += content_problems(our.blocks, their.blocks, prefixes, code)
         problems += placement.problems(our.blocks, their.blocks)
     return problems
 
@@ -54,6 +69,31 @@ def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[P
 def _merged(sections: list[_Section]) -> list[_Section]:
     items = [item for one in sections for item in one.items]
     return [_Section(sections[0].place, items, [node for one in sections for node in one.blocks])]
+
+
+def _without_marked_formulas(
+    ours: _Section, theirs: _Section, marks: Marks
+) -> tuple[_Section, _Section]:
+    """Of the formulas in a marked passage and in its source, only the values still count."""
+    marked = [
+        formula
+        for our, their in matching_passages(ours.blocks, theirs.blocks)
+        if marks.on(our, FORMULAS_DIFFER)
+        for node in (*our, *their)
+        for formula in node.find(Math)
+    ]
+    if not marked:
+        return ours, theirs
+    exempt = {formula_shape(formula) for formula in marked}
+
+    def items(section: _Section) -> Iterator[Item]:
+        yield from (item for item in section.items if item.noun != "formula")
+        for formula in (one for block in section.blocks for one in block.find(Math)):
+            compared = formula.values if formula_shape(formula) in exempt else (formula,)
+            yield from (item for node in compared for item in _items(cast("Node", node)))
+
+    our, their = (structs.replace(one, items=list(items(one))) for one in (ours, theirs))
+    return our, their
 
 
 def _differences(ours: _Section, theirs: _Section) -> Iterator[Problem]:
@@ -70,7 +110,17 @@ def _differences(ours: _Section, theirs: _Section) -> Iterator[Problem]:
             else:
                 message = f"this section lacks the source's {noun} {their.shown}"
             related = (((their or theirs).place, "in the source"),)
-            yield Problem(" ".join(message.split()), (our or ours).place, _HINT, related)
+            hint = _FORMULA_HINT if noun == "formula" else _HINT
+            place = our.place if our else _counterpart(their.place, ours, theirs)
+            yield Problem(" ".join(message.split()), place, hint, related)
+
+
+def _counterpart(place: Place, ours: _Section, theirs: _Section) -> Place:
+    """Where the translation has the passage that is at this place in the source."""
+    for our, their in matching_passages(ours.blocks, theirs.blocks):
+        if any(node.place == place for block in their for node in block.walk()):
+            return our[0].place
+    return ours.place
 
 
 def _blocks_counted(section: _Section) -> _Section:

@@ -128,3 +128,64 @@ def test_a_phrase_left_as_a_copy_is_found(project, wording, end, count):
         places
         == ["content/course.toml:4", "content/glossary.toml:3", "figures/labels.toml:4"][:count]
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "expected"),
+    [
+        ("See @sec-a.", "Voir @sec-b.", "error: this has @sec-b where the source has @sec-a"),
+        ("See @fig-a.", "Voir plus haut.", "warning: this section lacks the source's @fig-a"),
+        ("So [@a].", "Donc [@b].", "error: this has @b where"),
+        ("So [@a; @b].", "Donc [@a].", "error: this section lacks the source's @b"),
+        ("So [@a, p. 12].", "Donc [@a, p. 21].", "error: this has 21 where"),
+        ("- a\n- b\n- c", "- a\n- b", "error: this list has 2 items"),
+        ("a ![b](a.svg)", "a", "error: this section has 0 of the source's 1 pictures"),
+        ("a^[b]", "a", "error: this section has 0 of the source's 1 footnotes"),
+        ("![a](a.svg)", "![a](b.svg)", "warning: this shows b.svg"),
+        ("[a](https://a.org)", "[a](https://b.org)", "warning: this links to b"),
+        (f"One.\n\n{SENTENCE}", "Un.", "warning: this section seems to lack a paragraph"),
+        ("One.\n\n<!-- It is due. -->", "Un.\n\nL'examen posera cette question.", "does not show"),
+        ("It is 5%.", "Il vaut 5.", "error: this passage lacks the source's %"),
+        ("So p < 0.05.", "Donc p > 0,05.", "error: '>' here does not mean the source's '<'"),
+        ("So 10².", "Donc 10³.", "error: '³'"),
+        ("2 billion", "2 millions", "error: 'million'"),
+        ("2 billion", "2 billions", "error: 'billion'"),
+        (r"$x \text{ if 3 or more}$", r"$x \text{ si 4 ou plus}$", "error: this has 4"),
+        ("So 1,500.", "Donc 1,500.", "1,500 means 1.5 in this language, and 1500"),
+        ("$(0, 1)$", "$[0, 1[$", "{# formulas differ #}"),
+        ("a\n\nA $s$-algebra.", "a\n\nUne tribu.", "6 error: this section lacks"),
+        (f"$m = {A}$", f"$e = {B}$ {{# formulas differ #}}", "the value 0,55 differs"),
+    ],
+)
+def test_a_change_of_content_is_found(project, source, translation, expected):
+    assert expected in said(project, source, translation)[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        (r"$(0, 1) \cup [2, 3)$", r"$\left]0, 1\right[ \cup [2 ; 3[$"),
+        (r"$a^{2} \le \operatorname{rank} A$", r"$a^2 \leqslant \operatorname{rg} A$"),
+        (rf"$\mathrm{{MSE}} = {A}$", rf"$\mathrm{{EQM}} = {A}$ {{# formulas differ #}}"),
+        ("A $s$-algebra.\n\n$s$", "Une tribu. {# formulas differ #}\n\n$s$"),
+        ("$$ a $$", "{# formulas differ #}\n$$ b $$"),
+        ("@Fig-a [@a2, pp. 5--8]", "La @fig-a [@a2, p. 5-8; @b]^[Note.]"),
+        ("So [@a].", "Donc [@b]. {# content differs #}"),
+        ("![a](a.svg) <https://en.a.org/b>", "![a](a-fr.svg) <https://fr.a.org/c>"),
+        ("71 or 25, 5%, 2 billion.", "Soixante et onze ou vingt-cinq, 5 pour cent, 2 milliards."),
+        ("At 2:30 pm or 4:00 pm in the 1990s.", "À 14h30 ou 16 h dans les années 90."),
+        ("So p < 0.05.", "Donc p est inférieur à 0,05."),
+    ],
+)
+def test_what_a_language_writes_its_own_way_passes(project, source, translation):
+    assert said(project, source, translation) == []
+
+
+@pytest.mark.parametrize("seed", [1, 17])
+def test_an_exams_swapped_values_are_found_even_where_they_are_equal(project, seed):
+    project.settings(languages=["en", "fr"])
+    project.lesson("From {{ seed }} to {{ seed * seed }}.")
+    project.lesson("De {{ seed * seed }} à {{ seed }}.", "fr", front="title: Un")
+    context = OutputContext(project.session(), seed=seed)
+    (problem,) = parity_problems(context, context.course.lessons["one"], "fr")
+    assert "changed places" in problem.message

@@ -111,7 +111,7 @@ class Functions:
     def hold_value(self, text: str, neutral: str, tex: str, is_rounded: bool) -> Markup:
         if neutral:
             self.computed.append(ComputedItem("value", self.expression, self._here(), text))
-        return self.hold(Value(self._here(), text, neutral, tex, is_rounded))
+        return self.hold(Value(self._here(), text, neutral, tex, is_rounded, self.expression))
 
     def hold_failure(self) -> Markup:
         return self.hold(Failed(self._here()))
