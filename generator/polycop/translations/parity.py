@@ -110,8 +110,10 @@ def _differences(ours: _Section, theirs: _Section) -> Iterator[Problem]:
             else:
                 message = f"this section lacks the source's {noun} {their.shown}"
             related = (((their or theirs).place, "in the source"),)
-            hint = _FORMULA_HINT if noun == "formula" else _HINT
-            place = our.place if our else _counterpart(their.place, ours, theirs)
+            place, hint = (our or ours).place, _HINT
+            if noun == "formula":
+                place = our.place if our else _counterpart(their.place, ours, theirs)
+                hint = _FORMULA_HINT
             yield Problem(" ".join(message.split()), place, hint, related)
 
 

@@ -314,3 +314,8 @@ def test_english_thousands_and_pairs_in_french():
 )
 def test_a_phantom_publishes_no_answer(project, typed, published):
     assert formulas(project, f"${typed}$") == [published or typed]
+
+
+def test_a_decimal_comma_beside_a_computed_value_stays(project):
+    (tex,) = formulas(project, "$[{{ 12.3 }} - 1,96 s]$", language="fr")
+    assert compact(tex) == "[{12‚3} - 1,96 s]"

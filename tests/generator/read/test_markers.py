@@ -74,7 +74,7 @@ def test_accepted(project, body):
         "$KEPT <!-- SECRET --> + 1$",
         '::: note {title="KEPT <!-- SECRET -->"}\na\n:::',
         '[a](https://example.org "KEPT <!-- SECRET -->")',
-        "[//]: # (SECRET)\n[other]: https://example.org/SECRET\n\nKEPT",
+        "[//]: # (SECRET)\n[other]: <> (SECRET)\n\nKEPT",
         '<p title="KEPT <!-- SECRET -->" style="/* SECRET */ color: red">a</p>',
         '<style>/* SECRET */ a::after { content: "/* KEPT */" }</style>',
         '<script>\n// SECRET\nlet a = "// KEPT" /* SECRET */, b = /\\/*/ // SECRET</script>'

@@ -70,7 +70,7 @@ class _Splitter(HTMLParser):
             values["src"] = values["srcset"].split()[0].rstrip(",")
         if tag == "a" and "name" in values:
             values.setdefault("id", values.pop("name"))
-        # The ids of a drawing are its own affair.
+        # Ids inside an SVG drawing are not targets of the lesson's links.
         parts = [
             self._attribute(tag, name, value, place)
             if name != "id" or not self._in_svg
@@ -136,7 +136,7 @@ class _Splitter(HTMLParser):
 
 
 def with_addresses(nodes: Iterable[Node], diagnostics: Diagnostics) -> list[Node]:
-    """Siblings, with their raw HTML taken apart."""
+    """The same nodes, with each address and id in their raw HTML as a node of its own."""
     split: list[Node] = []
     for node in nodes:
         if isinstance(node, RawBlock):

@@ -1,4 +1,4 @@
-"""Numbers and ids. Private blocks count apart, so both editions agree on public numbers."""
+"""Numbers and ids. Private blocks have their own counters, so the editions' numbers agree."""
 
 import re
 from collections import Counter
@@ -31,6 +31,8 @@ def counter_of(node: Node) -> str:
 
 
 class _Numberer:
+    """Walks a document once, giving each node its number and, where it needs one, an id."""
+
     def __init__(self, body: Node, lesson_number: int, diagnostics: Diagnostics) -> None:
         self._prefix = f"{lesson_number}." if lesson_number else ""
         self._diagnostics = diagnostics

@@ -8,9 +8,11 @@ from polycop.document.course import Course, Edition, Lesson
 
 
 class SitePage(Struct, frozen=True):
-    #: From the folder of the reader's language.
+    """A page or a download of the published site, which the linker found from an address."""
+
+    #: Relative to the site's folder for the reader's language.
     path: str
-    #: The lesson whose own page it is.
+    #: Set only for a lesson's HTML page.
     lesson: Lesson | None = None
     #: The --format that makes it, unless a plain build does.
     format: str = ""

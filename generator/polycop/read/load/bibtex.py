@@ -42,6 +42,8 @@ class Entry:
 
 
 class _Strings(dict[str, str]):
+    """The @string abbreviations. An undefined one gives a marker that `Entry.tex` reports."""
+
     def __getitem__(self, name: str) -> str:
         return self.get(name.lower(), f"{_UNDEFINED}{name}{_UNDEFINED}")
 

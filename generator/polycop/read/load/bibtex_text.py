@@ -115,6 +115,8 @@ def verbatim(tex: str) -> str:
 
 
 class _Reader:
+    """Converts the TeX and the HTML of one field to inline nodes."""
+
     def __init__(self, place: Place) -> None:
         self._place = place
         #: Formulas and links, which leave only their index in the text.

@@ -34,7 +34,7 @@ def commands(text: str, strings: dict[str, str]) -> Iterator[Command]:
     for kind, content in parser:
         with internals_of("pybtex"):
             start, end = parser.command_start, parser.pos
-            # An @ in the text between entries is an error to pybtex, and a comment to the others.
+            # An @ in the text between entries is an error to pybtex, but other readers ignore it.
             own = [(e.args[0], e.lineno) for e in errors if e.error_context_info[0] == start]
         errors.clear()
         yield Command(kind, content, start, end, own)

@@ -11,6 +11,8 @@ from polycop.read.resemblance import TOML_COMMENT_HINT, holds_comment
 
 
 class TopicLabels(Struct, frozen=True):
+    """One language's part of a topic's labels.toml: the words that its figures print."""
+
     words: dict[str, str]
     #: Text alternatives, by plot.
     alts: dict[str, str]

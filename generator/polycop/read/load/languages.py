@@ -20,7 +20,7 @@ def load_languages(reader: Reader, codes: tuple[str, ...], place: Place) -> dict
 
 
 def _completed(language: Language, expected: dict[str, str]) -> Language:
-    """A word that a new release adds must not break a course's own language."""
+    """Missing words are taken from English, so a release that adds one breaks no course."""
     borrowed = tuple(key for key in expected if key not in language.words)
     return Language(language.code, language.typography, expected | language.words, borrowed)
 

@@ -22,6 +22,8 @@ _LANG = re.compile(r"""["']\s*[~+]\s*lang\s*[~+]\s*["']""")
 
 
 class TranslationRecord(Struct, frozen=True):
+    """A lesson's translations.json. `--record` writes it, and each build reads it."""
+
     format: int = FORMAT
     #: For each translation, the fingerprint of its source when it was last current.
     translations: dict[str, str] = {}

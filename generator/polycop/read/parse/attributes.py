@@ -15,6 +15,8 @@ _HEADING = re.compile(r"(?:^|(?<=\s))\{ ?((?:[#.]|[a-z-]+=\")[^{}]*|-) ?\}\s*$")
 
 
 class Attributes(Struct, frozen=True):
+    """The id, the classes and the key=value settings between one pair of braces."""
+
     id: str = ""
     classes: tuple[str, ...] = ()
     values: dict[str, str] = {}

@@ -322,7 +322,7 @@ class _Formula:
         is_quantile = scope.function == r"\Phi" and re.fullmatch(r"\d,\d+[1-9]", atom.tex)
         if is_quantile or (self._types_decimal_commas and scope.kind != "script"):
             return {"list", "decimal"}
-        if self._source.decimal == "," and any(one.kind == "value" for one in others):
+        if not is_item and any(one.kind == "value" for one in others):
             return {"list", "decimal"}
         return {"list"}
 

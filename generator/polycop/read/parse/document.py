@@ -250,7 +250,7 @@ class _Builder:
         self._refuse_marker(
             _MISTYPED_OPENING,
             inline.content,
-            "start the line with exactly :::, not indented; to show the signs, put them in backticks",
+            "start the line with exactly :::, not indented, or put the signs in backticks",
         )
         blocks: list[Node] = []
         for stands_alone, group in groupby(nodes, lambda node: isinstance(node, _STANDALONE)):
@@ -287,9 +287,8 @@ class _Builder:
             and typed[2].isupper()
         ):
             hint = "remove it, or add {.unnumbered} after the heading"
-            self._source.warn(
-                f"the typed number {typed[1]} may repeat this heading's own", place, hint
-            )
+            message = f"the typed number {typed[1]} may repeat this heading's own"
+            self._source.warn(message, place, hint)
         return Heading(place, children, level, id=attributes.id, marks=marks)
 
     def _inlines(self, inline: Token, line: int) -> list[Node]:

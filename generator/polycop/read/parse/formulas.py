@@ -48,6 +48,6 @@ def finish_formulas(
 
 
 def _as_base(found: re.Match[str]) -> str:
-    """The square of -3 is not -3^2."""
+    """Put brackets around a value that is raised to a power: (-3)^2, and not -3^2."""
     value = found[1]
     return f"{{({value})}}" if value[1] == "-" or r"\times" in value else found[0]

@@ -23,7 +23,7 @@ _PRIVATE_CLASSES = {
 
 
 def without_comments(html: str) -> str:
-    """Those of its styles and scripts too."""
+    """Remove HTML comments, and the comments of styles and scripts."""
     html = _COMMENT.sub("", html)
     html = _CODE.sub(lambda code: code[1] + _bare(code[3], code[2].lower()), html)
     if "/*" not in html:

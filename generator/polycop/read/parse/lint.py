@@ -1,4 +1,4 @@
-"""Markdown has no errors: what it does not understand is just text. Find what was meant as more."""
+"""Find syntax that Markdown would print as text: unclosed formulas, LaTeX, other tools' marks."""
 
 import re
 from collections.abc import Sequence
@@ -90,7 +90,7 @@ _OBSIDIAN_COMMENT = r"%%(?: ?[^\W\d]{3}[\s\S]{0,2000}?|[^%]{0,2000}?[^\W\d]{3}\W
 _COMMENTS = (
     (
         rf"{_TRAILING_COMMENT}|{_OBSIDIAN_COMMENT}"
-        r"|(?m:^%%|%%$)|\{>>|\{ # ",
+        r"|(?m:^%%|%%$)|\{>>",
         "this looks like a comment, but would be published",
         r"write <!-- text --> or {# text #}; to show the sign, put \ before it",
     ),

@@ -1,7 +1,8 @@
 """Find the markers of private text that a slip of typing has turned into text.
 
-Markdown has no errors, so a damaged marker publishes what it was to hide. A marker has two ends
-and a slip spares one, so what is left either fails to pair or resembles a marker.
+Markdown has no syntax errors, so a mistyped marker publishes what it was meant to hide. One slip
+damages only the opening or the closing marker. So we look for a marker that has no partner, and for
+text that resembles one.
 """
 
 import re
@@ -22,7 +23,7 @@ _SHOW = "to show it on purpose, put it in backticks"
 _COMMENT_HINT = f"write <!-- text --> with plain hyphens, or {{# text #}}; {_SHOW}"
 _BLOCK_HINT = "start a line with ::: solution or ::: instructor, and end with a line of :::"
 _SIGNS = re.compile(r"[<>#%\[\]:;!?]")
-#: Spares most paragraphs the slower search.
+#: A quick test, so that most paragraphs skip the slower search.
 _COMMENT_SIGNS = re.compile(r"<\s?!|->|\{#|#\}|\A%|\[/|/\]|\[com|ent\]")
 _CODE_SPAN = re.compile(r"\\.|(?<!`)(`++)(?s:.{1,2000}?)(?<!`)\1(?!`)")
 _WHOLE_COMMENT = re.compile(r"(?<!\\)<!--(?:-?>|(?s:(?!<!--).)*?-->)")
@@ -116,7 +117,7 @@ def _in_prose(text: str, line: int, private: list[str]) -> Iterator[Fault]:
 
 
 def _in_formula(tex: str, line: int) -> Iterator[Fault]:
-    """Three words in a row are not mathematics."""
+    """Three words in a row in a formula may be a comment that lost its %."""
     tex, count = re.sub(r"(?<!\\)%.*", "", tex), 1
     for _ in range(10):
         if count:
@@ -173,7 +174,8 @@ def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator
     # Each marker, with the direction that leads out of its block.
     sides = [(line, out) for ends in blocks for line, out in zip(ends, (-1, 1), strict=True)]
     touched = [(n, out) for n, out in sides if is_text(n + out)]
-    is_airy = len(touched) == 1 and sum(not at(n + out) for n, out in sides) > 1
+    # The lesson leaves an empty line around its private blocks, except in one place.
+    is_only_exception = len(touched) == 1 and sum(not at(n + out) for n, out in sides) > 1
     empty = {n for ends in blocks if not any(map(at, range(ends[0] + 1, ends[1]))) for n in ends}
     for marker, out in touched:
         # The items of a list touch each other.
@@ -182,7 +184,7 @@ def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator
             r"[a-zа-я]\w* \w", at(marker + 1)
         )
         is_heading = at(marker + out).startswith("#")
-        is_odd = not at(marker - out) or (not is_heading and (is_airy or cuts_a_sentence))
+        is_odd = not at(marker - out) or (not is_heading and (is_only_exception or cuts_a_sentence))
         if marker in empty or (is_lone and is_odd):
             hint = "move it into the block if it is private; if not, leave an empty line between"
             yield marker + out, "this line touches a private block, but would be published", hint

@@ -23,7 +23,11 @@ _ID = re.compile(r"#[^\s{}\"']+")
 
 
 class Source:
-    """An expansion, as the block and the inline parsers read it and report on it."""
+    """A lesson's text after Jinja, shared by the block and the inline parsers.
+
+    It maps each line back to the author's file, puts the computed nodes back in place of their
+    slots, and takes the parsers' errors and warnings.
+    """
 
     def __init__(self, expansion: Expansion, diagnostics: Diagnostics) -> None:
         self._expansion = expansion
@@ -74,7 +78,8 @@ class Source:
         # A comment is as private here as anywhere, and data-tex would publish it.
         typed = re.sub(r"(\\.)|(?<!\d)%.*(?=\n)", lambda found: found[1] or "", typed)
         typed = typed.replace(MASKED_BAR, "|").strip("\n\t ")
-        typed += " " * ((len(typed) - len(typed.rstrip("\\"))) % 2)
+        if (len(typed) - len(typed.rstrip("\\"))) % 2:
+            typed += " "  # Stripping took the space of a final "\ ".
         if re.search(r"(?<!\\)%", typed):
             self.report("% would hide the rest of this formula", place, r"write \% for per cent")
         try:
