@@ -115,6 +115,13 @@ class Reader:
         self.depend(BUILT_IN_THEME + name)
         return (THEME / name).read_bytes()
 
+    def replaced_text(self, name: str) -> str:
+        """The built-in file that one of the course's `templates/` replaces. Empty if none."""
+        if not (self.exists(f"templates/{name}") and (THEME / name).is_file()):
+            return ""
+        self.depend(BUILT_IN_THEME + name)
+        return (THEME / name).read_text("utf-8")
+
     def theme_text(self, name: str) -> str:
         return decode(self.theme_bytes(name), f"templates/{name}")
 

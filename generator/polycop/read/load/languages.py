@@ -34,7 +34,10 @@ def _load(reader: Reader, code: str, files: list[str], place: Place) -> Language
     words: dict[str, str] = {}
     for name in files:
         if name.startswith(folder) and name.endswith(".toml") and name != rules:
-            words |= _words(reader.theme_text(name), f"templates/{name}")
+            path = f"templates/{name}"
+            # A copy made from an earlier release lacks the words that were added since.
+            built_in = _words(reader.replaced_text(name), path)
+            words = built_in | words | _words(reader.theme_text(name), path)
     text, path = reader.theme_text(rules), f"templates/{rules}"
     return Language(code, convert(parse_toml(text, path), Typography, path, text), words)
 
