@@ -28,6 +28,7 @@ from polycop.document.typography import folded, polish, polish_text
 from polycop.document.visibility import audience_of, visible_to
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.formats import LESSON_FILES
 from polycop.read.expand.expander import expand
 from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
@@ -140,6 +141,7 @@ def _linker(
         citer,
         context.diagnostics,
         context.reader,
+        LESSON_FILES,
         recipes,
     )
 

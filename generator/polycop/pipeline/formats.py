@@ -28,6 +28,12 @@ OUTPUTS = {
     "notebook": Output("notebook", "{language}/{lesson}.ipynb", "notebooks:notebook", "page"),
 }
 FORMATS = tuple(dict.fromkeys(output.format for output in OUTPUTS.values()))
+#: What follows a lesson's name in the address of each of its other formats, and that format.
+LESSON_FILES = {
+    one.path.partition("{lesson}")[2]: one.format
+    for one in OUTPUTS.values()
+    if one.linked_from == "page"
+} | {"/slides.pdf": "slides"}
 #: The suffixes of the outputs that are one file, to download.
 DOWNLOADS = tuple(
     {"." + one.path.rpartition(".")[2] for one in OUTPUTS.values() if one.linked_from} - {".html"}

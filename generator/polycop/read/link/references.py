@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
@@ -67,6 +67,8 @@ class Linker:
     citer: Citer
     diagnostics: Diagnostics
     reader: Reader
+    #: Formats, by what follows a lesson's name in the address of their file.
+    lesson_files: Mapping[str, str]
     #: The names of the recipes whose code the document shows.
     recipes: Collection[str] = ()
     _is_line: bool = False
@@ -243,7 +245,8 @@ class Linker:
         try:
             return self._file(path, anchor, node.use if isinstance(node, RawAddress) else "link")
         except Mistake:
-            if not (page := page_at(self.course, self.edition, self.lesson.name, path)):
+            page = page_at(self.course, self.edition, self.lesson.name, path, self.lesson_files)
+            if not page:
                 raise
         if page.path.endswith("glossary/index.html") and anchor:
             return self._term(anchor.removeprefix("term-"))

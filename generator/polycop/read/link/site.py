@@ -1,6 +1,7 @@
 """Addresses written from one published page to another, such as ../glossary/."""
 
 import posixpath
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -18,7 +19,9 @@ class SitePage(Struct, frozen=True):
     format: str = ""
 
 
-def page_at(course: Course, edition: Edition, here: str, address: str) -> SitePage | None:
+def page_at(
+    course: Course, edition: Edition, here: str, address: str, lesson_files: Mapping[str, str]
+) -> SitePage | None:
     """`here` is the name of the lesson that holds the address. Empty for the glossary."""
     path = posixpath.normpath(posixpath.join("*", here or "glossary", address))
     language, _, rest = path.partition("/")
@@ -30,12 +33,11 @@ def page_at(course: Course, edition: Edition, here: str, address: str) -> SitePa
         return SitePage(prefix + posixpath.join(folder, "index.html"))
     if rest == "course.pdf":
         return SitePage(prefix + rest, format="book")
-    name = folder.partition("/")[0].removesuffix(".pdf").removesuffix(".ipynb")
-    lesson = course.lessons.get(name)
-    if not lesson or (lesson.draft and edition == "site"):
-        return None
-    if folder == name:
-        return SitePage(f"{prefix}{name}/index.html", lesson)
-    formats = {".pdf": "", ".ipynb": "notebook", "/slides.html": "slides", "/slides.pdf": "slides"}
-    needed = formats.get(rest.removeprefix(name))
-    return None if needed is None else SitePage(prefix + rest, format=needed)
+    for name, lesson in course.lessons.items():
+        if not rest.startswith(name) or (lesson.draft and edition == "site"):
+            continue
+        if folder == name:
+            return SitePage(f"{prefix}{name}/index.html", lesson)
+        if needed := lesson_files.get(rest.removeprefix(name)):
+            return SitePage(prefix + rest, format="" if needed == "pdf" else needed)
+    return None
