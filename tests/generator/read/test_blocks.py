@@ -52,6 +52,42 @@ def test_shipped_blocks_have_quartos_prefixes(project, opening, label):
     assert f'<span class="label">{label}</span>' in text_of(project.page())
 
 
+@pytest.mark.parametrize(
+    "start",
+    ["{#thm-a}\n## On *means*", '{#thm-a .theorem name="On *means*"}', "{.proof}\n#### On *means*"],
+)
+def test_quartos_ways_to_give_a_title(project, start):
+    project.lesson(f"::: {start}\nText.\n:::")
+    project.build("html")
+    assert '<span class="title">On <em>means</em></span></p>\n<p>Text.</p>' in project.page()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "note\n### First",
+        "{.note}\n### First {#sec-first}",
+        "{.note}\n### First\nText.\n\n### Second",
+        "{.note}\nText.\n\n### First",
+    ],
+)
+def test_other_headings_in_a_block_stay_headings(project, start):
+    project.lesson(f"::: {start}\nText.\n:::")
+    project.build("html")
+    assert '<p class="head"><span class="label">Note</span></p>' in project.page()
+    assert "First" in project.page()
+
+
+def test_one_block_may_be_folded_or_unfolded(project):
+    openings = ('{.callout-note collapse="true" icon=false}', "note", "deeper {collapse=false}")
+    project.lesson("".join(f"::: {opening}\nText.\n:::\n\n" for opening in openings))
+    project.build("html")
+    for tag in ('details class="block note"', 'div class="block note"', 'div class="block deeper"'):
+        assert project.page().count(tag) == 1
+    project.lesson('::: note {collapse="maybe"}\nText.\n:::')
+    assert "'collapse' cannot be 'maybe'" in str(project.problems())
+
+
 def test_kinds_may_share_a_counter_and_change_their_folding(project):
     project.settings('[blocks.lemma]\ncounter = "theorem"\n[blocks.proof]\nfolded = true')
     project.lesson("::: theorem\nA\n:::\n\n::: lemma\nB\n:::\n\n::: proof\nC\n:::")

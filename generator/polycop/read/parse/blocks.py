@@ -16,6 +16,7 @@ from polycop.document.nodes import (
     Explanation,
     Failed,
     Figure,
+    Heading,
     Image,
     List,
     Node,
@@ -39,6 +40,8 @@ _ALIASES = {
     "callout-tip": "tip",
     **dict.fromkeys(("callout-warning", "callout-caution", "callout-important"), "warning"),
 }
+#: Quarto's settings. `name` is a title, and the last two only adjust a look that is ours here.
+_QUARTO_SETTINGS = ("name", "collapse", "icon", "appearance")
 _MARKS: dict[str, Mark] = {mark: mark for mark in get_args(Mark)}
 _TICK = re.compile(r"\[([ xX])\]\s*")
 _OPENING = re.compile(r"([^\s{]*)\s*(?:\{(.*)\})?", re.DOTALL)
@@ -65,10 +68,19 @@ def open_block(
             hint = f"declare it as [blocks.{name}] in content/course.toml, or {hint}"
         raise mistake(f"there is no block '{name}'", place, hint)
     marks = read_marks(classes, place, kinds)
-    for key in attributes.values.keys() - {"title"}:
-        raise mistake(f"a block has no setting '{key}'", place, suggest(key, ["title"]))
-    words = attributes.values.get("title")
-    title = (Title(place, (*prose(words),)),) if words else ()
+    settings = attributes.values
+    for key in sorted(settings.keys() - {"title", *_QUARTO_SETTINGS}):
+        raise mistake(f"a block has no setting '{key}'", place, suggest(key, ["title", "collapse"]))
+    if (collapse := settings.get("collapse")) is not None:
+        if collapse not in ("true", "false"):
+            raise mistake(f"'collapse' cannot be '{collapse}'", place, 'write "true" or "false"')
+        kind = structs.replace(kind, folded=collapse == "true")
+    title: tuple[Title, ...] = ()
+    if words := settings.get("title") or settings.get("name"):
+        title = (Title(place, (*prose(words),)),)
+    elif not opening[1]:
+        # In Quarto's spelling a heading may give the title. `close_block` fills or drops this one.
+        title = (Title(place),)
     return Block(place, title, kind=kind, id=attributes.id, marks=marks)
 
 
@@ -83,9 +95,21 @@ def read_marks(classes: Sequence[str], place: Place, kinds: Registry) -> tuple[M
 
 def close_block(block: Block) -> Node:
     """A figure or a quiz becomes a node of its own type, unless a part of it has failed."""
+    if block.title and not block.title.children:
+        block = _titled_by_heading(block)
     if block.kind.like in ("figure", "table"):
         return _figure(block)
     return _quiz(block) if block.kind.like == "quiz" else block
+
+
+def _titled_by_heading(block: Block) -> Block:
+    """A heading stays one if links may lead to it, or if it opens the first of several parts."""
+    first, *others = block.content or (block,)
+    if isinstance(first, Heading) and not first.id:
+        is_alone = not any(isinstance(one, Heading) and one.level <= first.level for one in others)
+        if is_alone:
+            return block.with_children([Title(first.place, first.children), *others])
+    return block.with_children(block.content)
 
 
 def _figure(block: Block) -> Node:
