@@ -72,3 +72,11 @@ def test_a_code_is_remembered_across_output_folders_and_languages(exams):
     first = code("--lang=en", "--out", "monday")
     exams.project.replace(exams.path, "1.5", "2")
     assert code("--lang=fr", "--out", "tuesday") != first
+
+
+def test_the_register_lists_variants_in_order(tmp_path):
+    register = tmp_path / ".exam.codes"
+    for numbers in (range(20, 10, -1), range(1, 11)):
+        variants = tuple(Variant(number, f"{number:03}-BCD", ()) for number in numbers)
+        folders.register_codes(register, ExamRecord(1, "exam", 1, variants))
+    assert [one.number for one in folders.known_variants([], register)] == list(range(1, 21))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from polycop.preview.overlay import with_overlay
+
 EXPERIMENTS, PLOTS, LABELS = (
     f"figures/demo/{name}" for name in ("experiments.py", "plots.py", "labels.toml")
 )
@@ -99,3 +101,10 @@ def test_a_worker_that_cannot_start_blames_no_line(project, monkeypatch):
     monkeypatch.setattr("sys.executable", "/absent/python")
     problem = only_problem(project, f"$x$ and {RUN}\n\n$y$")
     assert (problem.place, problem.calls) == (None, ())
+
+
+def test_the_previews_overlay_quotes_the_line_at_fault(project):
+    project.write(EXPERIMENTS, "def line():\n    return 1 / 0\n")
+    page = with_overlay(None, [only_problem(project, RUN)], project.root, "1", "site", "/").decode()
+    assert f"<b>{EXPERIMENTS}:2:</b>" in page
+    assert "<code>return 1 / 0</code>\ncontent/01-one/en.md:4: called from here" in page

@@ -62,7 +62,7 @@ def test_a_record_of_the_first_release_stays_current():
     source = "Title\n\n> ```\n> a\n>   b\n> ```\n\nSome\ntext."
     old = "4f8a36489d04fb91"
     record = TranslationRecord(
-        1, {"fr": old}, {old: Record().updated("fr", source).sources.popitem()[1]}
+        1, {"fr": old}, {old: TranslationRecord().updated("fr", source).sources.popitem()[1]}
     )
     assert fingerprint(source) != old
     assert record.is_current("fr", source)
