@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from polycop.analysis.columns import Array, Facts, kind, levels
+from polycop.analysis.columns import Array, Facts, is_whole, kind, levels
 from polycop.analysis.derived import leaks
 from polycop.analysis.study import Study
 from polycop.tables.text import clean
 
 IMBALANCE = 4
+MAX_CODE = 9
 ROWS_PER_WEIGHT = 10
 
 
@@ -51,6 +52,7 @@ def describe(study: Study) -> Facts:
                 if column == target.name or usual in study.named_levels(column)
             ],
             "counters": [name for name, values in inputs.items() if _counts_rows(values)],
+            "codes": [name for name, values in inputs.items() if _may_be_codes(values)],
             "leaks": leaks(study),
             "duplicates": study.repeats,
             "duplicates_grouped": bool(study.repeats and study.groups.max() + 1 < len(inputs)),
@@ -172,6 +174,15 @@ def _time(study: Study) -> Facts | None:
         if within.std() and abs(within.corr(pd.Series(series.time))) > 0.6:
             facts["trend"] = ends
     return facts
+
+
+def _may_be_codes(values: pd.Series) -> bool:
+    """A few whole numbers from 0 or 1, all common. Counts and marks thin out at one end."""
+    if kind(values) != "number" or values.min() not in (0, 1) or values.max() > MAX_CODE:
+        return False
+    counts = values.value_counts()
+    consecutive = is_whole(values) and len(counts) == values.max() - values.min() + 1
+    return bool(consecutive and len(counts) > 2 and counts.min() >= max(3, counts.max() / 4))
 
 
 def _counts_rows(values: pd.Series) -> bool:

@@ -50,7 +50,8 @@ _LABEL = re.compile(
     rf"|(({_PERSON}) )?({_NAME})( (et |and |и )?({_NAME})| (de l |du |на )({_PERSON})а?)?"
 )
 _SERIAL = re.compile(
-    rf"(.* )?({_NUMBER})|(n°|num[eé]ro|номер) .*|index|row|rownames|ligne|unnamed: 0|1"
+    rf"(.* )?({_NUMBER})|(n°|num[eé]ro|номер) .*|index|row|rownames|unnamed: 0|1"
+    rf"|(({_NUMBER}) (de )?)?ligne"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -65,6 +66,9 @@ def is_identifier(values: pd.Series) -> bool:
         return False
     if _LABEL.fullmatch(words):
         return bool(2 * distinct >= len(known) or distinct > MAX_LEVELS)
+    if re.fullmatch(_UNIT, words) and known.is_unique and len(known) >= 30 and known.min() >= 1000:
+        # One row for each district, under its official number. Sums of money would spread wider.
+        return bool(np.ptp(known) < 0.5 * known.min())
     return bool(_SERIAL.fullmatch(words) and distinct >= 0.9 * len(known))
 
 

@@ -20,6 +20,7 @@ from polycop.analysis.columns import (
     kind,
     month_numbers,
 )
+from polycop.analysis.identifiers import is_identifier
 
 MIN_PERIODS = 10
 MIN_PANEL_PERIODS = 6
@@ -32,7 +33,7 @@ _TIME = re.compile(
 _DATE = re.compile(r"\b(date|day|jour|дата|datum|fecha)\b")
 _YEAR = re.compile("year|yr|an|ann[ée]e|година|jahr|año|anno")
 _MONTH = re.compile("month|mo|mois|месец|monat|mes|mese")
-_DAY = re.compile("day( of month)?|jour|ден|tag|d[ií]a|giorno")
+_DAY = re.compile("day|(day|date) of (the )?month|jour( du mois)?|ден|tag|d[ií]a|giorno")
 #: Stands for the year of a table that gives only months and days. It has a 29 February.
 ANY_YEAR = 2000
 _BIRTH = re.compile(r"birth|\bdob\b|\bborn\b|naiss|\bnée?\b|ражда|рожде|geburt|nacim|nascit")
@@ -145,6 +146,10 @@ def clocks(frame: pd.DataFrame, name: str) -> Iterator[Clock]:
                 yield Clock((name, other), "year", 12, months)
             elif is_whole(part) and part.min() == 1 and part.max() in (2, 4, 12, 52, 53):
                 yield Clock((name, other), "year", int(part.max()))
+            else:
+                continue
+            if months or part.max() == 12:
+                yield from _with_days(frame, name, other, months or {})
     elif parts := _parts_of_year(values):
         yield Clock((name,), "period", parts)
     elif kind(values) == "number":
@@ -153,6 +158,22 @@ def clocks(frame: pd.DataFrame, name: str) -> Iterator[Clock]:
         split = _split_date(frame)
         if split and split.columns[0] == name:
             yield split
+
+
+def _with_days(
+    frame: pd.DataFrame, year: str, month: str, months: Mapping[str, int]
+) -> Iterator[Clock]:
+    """Days of the month under any heading. Unlike 31 shops, they skip the 31st of a short month."""
+    if not is_whole(frame[year]):
+        return
+    for name, values in frame.drop(columns=[year, month]).select_dtypes("number").items():
+        if values.min() != 1 or values.max() != 31 or not is_whole(values):
+            continue
+        counts, clock = values.value_counts(), Clock((year, month, name), "date", months=months)
+        # A monthly count of rainy days also fits the calendar, but is not evenly spread.
+        even = len(counts) == 31 and counts.min() >= 0.3 * counts.max()
+        if even and clock.read(frame).count() == len(frame[list(clock.columns)].dropna()):
+            yield clock
 
 
 def _holds_serial_dates(values: pd.Series) -> bool:
@@ -191,6 +212,8 @@ def find_series(
         if name != group and values.notna().mean() > 0.9 and not _BIRTH.search(heading(values))
         for clock in clocks(frame, name)
     ]
+    # Row labels may repeat a column of years, whose heading tells the reader more.
+    found.sort(key=lambda clock: is_identifier(frame[clock.columns[0]]))
     for clock in sorted(found, key=lambda clock: (clock.unit != "date", clock.unit == "step")):
         if group in clock.columns:
             continue

@@ -204,3 +204,44 @@ def test_rows_that_agree_because_of_their_gaps_are_not_called_copies(study_of):
     study = study_of({"a": scores[0], "b": scores[1], "c": scores[2], "y": X > 0})
     assert study.repeats
     assert not describe(study)["flags"]["duplicates_grouped"]
+
+
+@pytest.mark.parametrize("name", ["date_of_month", "päivä"])
+def test_days_of_the_month_are_no_panel(study_of, name):
+    days = pd.date_range("2021-01-01", periods=730)
+    y = np.random.default_rng(1).normal(size=730).cumsum()
+    table = {"year": days.year, "month": days.month, name: days.day, "day": days.weekday + 1}
+    study = study_of(table | {"y": y})
+    assert (study.series.clock.columns, study.group) == (("year", "month", name), None)
+    assert study.history[1:, 0] == pytest.approx(y[:-1])
+
+
+def test_thirty_one_shops_are_no_days(study_of):
+    month, shop = np.divmod(np.arange(24 * 31), 31)
+    y = np.random.default_rng(1).normal(size=(24, 31)).cumsum(axis=0).ravel()
+    study = study_of({"year": 2021 + month // 12, "month": month % 12 + 1, "k": shop + 1, "y": y})
+    assert (study.series.clock.columns, study.group) == (("year", "month"), "k")
+
+
+def test_years_order_a_series_before_row_labels_that_repeat_them(study_of):
+    years = 1900 + np.arange(120)
+    study = study_of({"rownames": years, "x": X, "Year": years, "y": WALK})
+    assert (study.series.clock.columns, list(study.inputs)) == (("Year",), ["x"])
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "kept"),
+    [
+        ("district", 61_000 + 117 * SHUFFLE, False),
+        ("district", 1000 + 117 * SHUFFLE, True),
+        ("num_ligne", 1 + SHUFFLE, False),
+    ],
+)
+def test_official_numbers_are_left_out_and_amounts_kept(study_of, name, values, kept):
+    assert (name in study_of({name: values, "x": X, "y": NOISE}).inputs) == kept
+
+
+def test_small_codes_are_flagged_and_counts_are_not(study_of):
+    failures = np.repeat([0, 1, 2, 3], [90, 18, 7, 5])[SHUFFLE]
+    table = {"diet": 1 + SHUFFLE % 4, "failures": failures, "sex": SHUFFLE // 60, "y": NOISE}
+    assert describe(study_of(table))["flags"]["codes"] == ["diet"]
