@@ -139,7 +139,7 @@ class Feature:
             return significance.independent(x[drawn], y[drawn])
         groups = self.study.groups[self.rows]
         across = self._overall(significance.between(x, y, groups), x, y)
-        return _either(across, significance.within(x, y, groups))
+        return _together(across, significance.within(x, y, groups))
 
     @staticmethod
     def _overall(between: Evidence, x: Array, y: Array) -> Evidence:
@@ -169,6 +169,23 @@ class Feature:
         x, response = self.ranks, ranked(self.response(outcome))
         across = significance.between(x, response, series.units[self.rows])
         return _either(self._overall(across, x, response), found)
+
+
+def _together(across: Evidence, inside: Evidence) -> Evidence:
+    """Either test, or both by Fisher's method if they agree, since they are independent.
+
+    Of the risk, 40% goes to each test and 20% to their combination.
+    """
+    found = _either(across, inside)
+    if max(across.p, inside.p) >= 1:
+        return found
+    p = min(1, min(across.p, inside.p) / 0.4)
+    if across.r * inside.r > 0:
+        both = stats.chi2.sf(-2 * np.log(max(across.p * inside.p, 1e-300)), 4)
+        p = min(p, float(both) / 0.2)
+    if p < min(across.p, inside.p) and abs(across.r) > abs(inside.r):
+        found = across
+    return replace(found, p=p)
 
 
 def _either(across: Evidence, inside: Evidence) -> Evidence:

@@ -16,6 +16,7 @@ from polycop.tables.options import Reading
 from polycop.tables.row_forms import describe_rows
 from polycop.tables.summaries import find_summaries
 from polycop.tables.text import matching
+from polycop.tables.total_levels import total_rows
 
 
 @dataclass(frozen=True)
@@ -104,4 +105,5 @@ def _summary_rows(typer: ColumnTyper, typed: dict[str, Column | None]) -> set[in
                 f"use --skip-rows {line} if it is not an observation, --keep-rows {line} if it is"
             )
             raise mistake(f"this row may be {likeness}", Place(typer.path, line), hint)
-    return {at for at in found if typer.lines[at] not in kept}
+    totals = total_rows(typer.cells, numbers)
+    return {at for at in {*found, *totals} if typer.lines[at] not in kept}

@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
-from polycop.analysis import comparison, validation
+from polycop.analysis import comparison, features, validation
 from polycop.analysis.conclusion import conclude
 from polycop.analysis.describe import describe
 from polycop.analysis.links import find_links
+from polycop.analysis.significance import Evidence
 from tests.benchmarks.report_rates import KINDS, claims, simulate
 
 A, B, C, NOISE = np.random.default_rng(0).normal(size=(4, 200))
@@ -112,3 +114,11 @@ def test_one_mistyped_row_makes_no_curve_and_hides_no_good_prediction(study_of):
     assert [link["bent"] for link in found["links"]] == [False]
     scores = comparison.compare([validation.score(study, False)])
     assert conclude(describe(study), scores, found)["grade"] == "mostly"
+
+
+def test_fair_evidence_between_and_within_groups_adds_up():
+    joint = features._together(Evidence(0.002, -0.66), Evidence(0.003, -0.36, "within"))
+    fisher = stats.combine_pvalues([0.002, 0.003]).pvalue
+    assert (joint.p, joint.r, joint.basis) == (pytest.approx(5 * fisher), -0.66, "rows")
+    opposed = features._together(Evidence(0.002, 0.66), Evidence(0.003, -0.36, "within"))
+    assert opposed.p == pytest.approx(0.005)

@@ -210,7 +210,7 @@ def test_rows_that_agree_because_of_their_gaps_are_not_called_copies(study_of):
 def test_days_of_the_month_are_no_panel(study_of, name):
     days = pd.date_range("2021-01-01", periods=730)
     y = np.random.default_rng(1).normal(size=730).cumsum()
-    table = {"year": days.year, "month": days.month, name: days.day, "day": days.weekday + 1}
+    table = {"year": days.year, "month": days.month, name: days.day, "day": days.day_of_week + 1}
     study = study_of(table | {"y": y})
     assert (study.series.clock.columns, study.group) == (("year", "month", name), None)
     assert study.history[1:, 0] == pytest.approx(y[:-1])

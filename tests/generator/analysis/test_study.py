@@ -106,3 +106,13 @@ def test_mistakes(study_of, columns, options, words):
 
 def test_characters_that_no_font_has_are_spelt_out():
     assert legible({"齿": ["ѝ œ m² 齿"]}) == {"齿": ["ѝ œ m² [U+9F7F]"]}
+
+
+@pytest.mark.parametrize(("adds_up", "rows"), [(True, 40), (False, 50)])
+def test_each_years_total_is_left_out(study_of, adds_up, rows):
+    counts = np.random.default_rng(0).integers(100, 900, (10, 5))
+    if adds_up:
+        counts[:, 2] = counts.sum(axis=1) - counts[:, 2]
+    origin = ["farmers", "clerks", "Ensemble", "workers", "retired"] * 10
+    table = {"year": 2000 + np.arange(50) // 5, "origin": origin, "passed": counts.ravel()}
+    assert len(study_of(table | {"y": NOISE[:50]}).y) == rows
