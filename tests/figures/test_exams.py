@@ -177,8 +177,8 @@ def exam(request, tmp_path_factory):
     path = f"content/exams/{request.param}.toml"
     with Pool(root) as pool:
         yield (
-            make(lambda: Session(root, pool, Progress()), path, ["en"], 1, VARIANTS),
-            make(lambda: Session(root, pool, Progress()), path, ["fr", "bg"], 1, 1),
+            make(lambda: Session(root, pool, Progress(root)), path, ["en"], 1, VARIANTS),
+            make(lambda: Session(root, pool, Progress(root)), path, ["fr", "bg"], 1, 1),
         )
 
 

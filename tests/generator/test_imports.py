@@ -9,7 +9,7 @@ from polycop.resources import PACKAGE
 
 #: A package may import those of the rows above its own.
 LAYERS = [
-    {"diagnostics", "resources", "sentinels"},
+    {"diagnostics", "locks", "resources", "sentinels"},
     {"document", "results", "cache", "tables"},
     {"versions"},
     {"workers", "plotting"},

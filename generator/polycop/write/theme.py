@@ -11,6 +11,7 @@ import jinja2
 
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Mistake, Place, mistake
+from polycop.locks import PARSER_LOCK
 from polycop.write.colours import colour
 
 T = TypeVar("T")
@@ -28,7 +29,8 @@ def _environment(loader: jinja2.BaseLoader | None = None) -> jinja2.Environment:
 
 @lru_cache(maxsize=64)
 def _compiled(source: str, name: str) -> CodeType:
-    return _environment().compile(source, name, f"templates/{name}")
+    with PARSER_LOCK:
+        return _environment().compile(source, name, f"templates/{name}")
 
 
 class Theme(jinja2.BaseLoader):

@@ -10,6 +10,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from polycop.diagnostics import Place, mistake
+from polycop.locks import PARSER_LOCK
 from polycop.versions import internals_of, require, require_parameters
 
 with internals_of("jinja2"):
@@ -46,7 +47,8 @@ class _Parser(Parser):
 
 def parse(environment: Environment, source: str, name: str, path: str) -> nodes.Template:
     """As `Environment.parse`, which cannot be given another parser."""
-    return _Parser(environment, source, name, path).parse()
+    with PARSER_LOCK:
+        return _Parser(environment, source, name, path).parse()
 
 
 class GuardedCodeGenerator(CodeGenerator):
