@@ -198,9 +198,9 @@ def test_the_keys_answer_the_papers_as_printed(exam, need):
             if isinstance(expected, str):
                 assert row["Answer"] == ", ".join(re.findall(r"(\w) ☑", worked)) == expected
             elif answer.kind == "numeric":
-                assert float(row["Answer"]) == pytest.approx(expected[0], abs=1e-6)
+                assert answer.value == pytest.approx(expected[0], abs=1e-6)
                 shown = numbers(worked.partition("Answer")[2])[0]
-                assert shown == pytest.approx(expected[0], abs=0.00501)
+                assert float(row["Answer"]) == shown == pytest.approx(expected[0], abs=0.00501)
             else:
                 for shown, value in zip(row["Answer"].split(" | "), expected, strict=True):
                     half = 0.501 * 10 ** -len(shown.rstrip("%").partition(".")[2])
