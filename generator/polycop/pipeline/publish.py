@@ -22,11 +22,8 @@ def written_in(folder: Path) -> set[str]:
         names = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace").splitlines()
     except OSError:
         return set()
-    return {
-        name
-        for name in names
-        if name and (folder / name).is_relative_to(folder) and ".." not in Path(name).parts
-    }
+    paths = ((name, Path(name)) for name in names if name)
+    return {name for name, path in paths if not path.anchor and ".." not in path.parts}
 
 
 def swap_in(outputs: Mapping[Path, tuple[Mapping[str, bytes], Collection[str]]]) -> None:

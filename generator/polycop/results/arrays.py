@@ -27,7 +27,7 @@ def _is_nearly_round(single: np.float32) -> bool:
 def as_python(value: Any) -> Any:
     """A scalar as Python's own, so that a lesson can read it without NumPy. Else `value` itself."""
     if isinstance(value, np.ndarray) and (value.ndim or type(value) is not np.ndarray):
-        return None if value is np.ma.masked else value
+        return None if not value.ndim and value is np.ma.masked else value
     if np.ndim(value) or any(hasattr(value, extra) for extra in _EXTRAS):
         return value
     scalar = np.asarray(value)[()]
@@ -48,7 +48,8 @@ def pack(value: Any, name: str, pack_item: Callable[[Any], Any]) -> tuple[Any, .
         if hasattr(value, extra) and not isinstance(value, np.recarray | np.record):
             message = f"{name} is a {type(value).__name__}, which would lose its {extra}"
             raise mistake(message, hint=f"return {way}")
-    if isinstance(value, np.ma.MaskedArray):
+    # `np.ma` is imported on first use, which a plain array need not pay for.
+    if type(value) is not np.ndarray and isinstance(value, np.ma.MaskedArray):
         parts = (value.data, np.ma.getmaskarray(value))
         return ("masked", *(pack(part, name, pack_item) for part in parts))
     array = np.asarray(value)

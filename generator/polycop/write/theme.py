@@ -24,6 +24,7 @@ def _environment(loader: jinja2.BaseLoader | None = None) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # Folding constants costs more than it saves in one build.
     )
 
 
