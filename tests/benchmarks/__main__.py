@@ -71,26 +71,26 @@ class Bench:
         return Row(scenario, ours, "Quarto", theirs, faster=target)
 
     def cold(self):
-        row = self.both("Cold, HTML and PDF", 10, measure.cold)
+        row = self.both("Cold, HTML and PDF", 20, measure.cold)
         return [row, MemoryRow(row.ours, row.theirs)]
 
     def unchanged(self):
-        yield self.both("Nothing changed", 100, measure.unchanged, self.repeats)
+        yield self.both("Nothing changed", 300, measure.unchanged, self.repeats)
 
     def word_html(self):
-        yield self.both("One word, HTML", 8, measure.one_word, self.repeats, False)
+        yield self.both("One word, HTML", 12, measure.one_word, self.repeats, False)
 
     def word_pdf(self):
-        yield self.both("One word, HTML and PDF", 4, measure.one_word, self.repeats, True)
+        yield self.both("One word, HTML and PDF", 10, measure.one_word, self.repeats, True)
 
     def preview(self):
-        yield self.both("Preview, from save to page", 25, measure.preview, self.repeats)
+        yield self.both("Preview, from save to page", 50, measure.preview, self.repeats)
 
     def preview_large(self):
         # Quarto would first have to render the large course, at ten times its cold build.
         ours = self.large(measure.preview, self.repeats)
         theirs = self.small(Quarto, measure.preview, self.repeats)
-        yield Row("Preview, 10× the lessons", ours, "Quarto, small course", theirs, faster=25)
+        yield Row("Preview, 10× the lessons", ours, "Quarto, small course", theirs, faster=50)
 
     def many_lessons(self):
         small, large = self.small(Polycop, measure.cold), self.large(measure.cold)
