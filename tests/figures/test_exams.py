@@ -219,5 +219,8 @@ def test_every_language_has_the_same_paper_on_whole_sheets(exam):
 
 def test_the_shipped_draws_are_pinned(exam):
     (record, _), _ = exam
-    pinned = {"midterm": ["001-SKQ", "002-RQG"], "final": ["001-GZW", "002-RSJ"]}
-    assert [one.code for one in record.variants[:2]] == pinned[record.exam]
+    pinned = {
+        "midterm": [("001-SKQ", ""), ("002-RQG", "")],
+        "final": [("001-QMD", "001-GZW"), ("002-CZC", "002-RSJ")],
+    }
+    assert [(one.code, one.former_code) for one in record.variants[:2]] == pinned[record.exam]
