@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from polycop.diagnostics import Place, Problem
-from polycop.document.citation import KEY
+from polycop.document.citation import mentioned_keys
 from polycop.document.nodes import (
     Citations,
     Footnote,
@@ -23,22 +23,25 @@ from polycop.document.nodes import (
 from polycop.translations.marks import CONTENT_DIFFERS
 
 _HINT = f"make the two agree; if this is meant, add {{# {CONTENT_DIFFERS} #}} in this section"
-_MENTION = re.compile(f"@({KEY})")
 _SITE = re.compile(r"https?://(?:[^/?#]*\.)?([\w-]+)\.\w+(?:[/?#:]|$)")
 #: Translators may split and join paragraphs, so one is missed only if the length changes too.
 _USUAL_LENGTH_RATIO = 1.35
 _SHORTEST_PARAGRAPH = 25
 
+#: Every node of a section, at any depth, in reading order.
 Section = Sequence[Node]
 
 
 def content_problems(
-    ours: Section, theirs: Section, prefixes: set[str], code: str
+    our_blocks: Sequence[Node], their_blocks: Sequence[Node], prefixes: set[str], code: str
 ) -> Iterator[Problem]:
-    """`ours` is in the language `code`. `prefixes` tell the ids from the keys of works.
+    """`our_blocks` are in the language `code`. `prefixes` tell the ids from the keys of works.
 
     What a faithful translation may well do, such as linking to another site, is a warning.
     """
+    ours, theirs = (
+        [node for block in blocks for node in block.walk()] for blocks in (our_blocks, their_blocks)
+    )
     if not ours or not theirs:
         return
     here, there = ours[0].place, theirs[0].place
@@ -87,7 +90,7 @@ def _mentions(ours: Section, theirs: Section, prefixes: set[str]) -> Iterator[Pr
 def _keys(section: Section, prefixes: set[str]) -> dict[str, Place]:
     typed = [(node.text, node.place) for node in _all(section, Reference)]
     for node in _all(section, Citations):
-        typed += [(key.strip("{}"), node.place) for key in _MENTION.findall(node.text)]
+        typed += [(key, node.place) for key in mentioned_keys(node.text)]
     keys = {}
     for key, place in typed:
         # @Fig-a and @ridge/fig-a are @fig-a.
@@ -128,7 +131,7 @@ def _sizes(lists: list[List]) -> list[int]:
 
 
 def _all(section: Section, kind: type[N]) -> list[N]:
-    return [node for block in section for node in block.find(kind)]
+    return [node for node in section if isinstance(node, kind)]
 
 
 def _problem(
