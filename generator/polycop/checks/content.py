@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from polycop.cache.dependencies import files_under
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place, Problem
+from polycop.document.destinations import EXTERNAL
 from polycop.document.nodes import Container, Plot
 from polycop.document.page import Files, Page
 
 _ADDRESS = re.compile(r"""<(?!use\b)[a-zA-Z][^<>]*?\s(?:href|src)=["']?([^"'\s<>]+)""")
 _ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""")
-_EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[A-Za-z]+)")
 _LATIN, _CYRILLIC = "[A-Za-zÀ-ÖØ-öø-ɏ]", "[\u0400-\u04ff]"
 _MIXED = re.compile(f"{_LATIN}{_CYRILLIC}|{_CYRILLIC}{_LATIN}")
@@ -26,7 +26,7 @@ def dead_links(site: Files, sources: dict[str, str], reader: Reader) -> Iterator
     ids = {path: set(map(html.unescape, _ID.findall(text))) for path, text in pages.items()}
     for path, text in pages.items():
         for address in set(map(html.unescape, _ADDRESS.findall(text))):
-            if _EXTERNAL.match(address) or path == "404.html":
+            if EXTERNAL.match(address) or path == "404.html":
                 continue
             file, _, anchor = address.partition("#")
             file = unquote(file.partition("?")[0])

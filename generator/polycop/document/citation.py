@@ -1,5 +1,7 @@
 """The works of references.bib, in no particular language."""
 
+import re
+
 from msgspec import Struct
 
 from polycop.diagnostics import Place, Problem
@@ -7,6 +9,11 @@ from polycop.document.nodes import Node
 
 #: What follows an @: the key of a work, or an id. Braces allow any other sign in it.
 KEY = r"(?:\{[^\s{}@;]{1,200}\}|(?:\w'(?=\w\w))?\w(?:[\w:./&+-]*\w)?(?:\*\d+)?)"
+MENTION = re.compile(f"@({KEY})")
+
+
+def mentioned_keys(text: str) -> list[str]:
+    return [key.strip("{}") for key in MENTION.findall(text)]
 
 
 class Name(Struct, frozen=True):

@@ -1,11 +1,14 @@
 """Where an address leads, once the link step has resolved it. Each writer makes it an address."""
 
+import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 #: What the address is for: a link to follow, a picture to show, a stylesheet or a font, or media.
 Use = Literal["link", "picture", "style", "media"]
+#: The start of an address that leaves the site: a scheme, or a host.
+EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
 class LessonTarget(Struct, frozen=True, tag=True):

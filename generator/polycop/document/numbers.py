@@ -120,6 +120,11 @@ def meant(value: object) -> Decimal:
     return _short(value) or _exact(value)
 
 
+def last_place(number: Decimal) -> Decimal:
+    """The value of one unit in the last digit: 0.01 for 2.50."""
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
 def tex_separator(style: Typography) -> str:
     return (r"\," if style.separator[0].isspace() else "") + style.separator.strip() + r"\,"
 

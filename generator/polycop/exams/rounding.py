@@ -16,6 +16,7 @@ from msgspec import Struct
 from polycop.diagnostics import Place, Problem
 from polycop.document.exam import results_of, solutions_of
 from polycop.document.nodes import Choice, Math, Node, NumericAnswer, Quiz, Text
+from polycop.document.numbers import last_place
 from polycop.document.tree import values_in
 from polycop.document.visibility import CANDIDATE, visible_to
 
@@ -108,7 +109,7 @@ def _targets(block: Node) -> tuple[list[tuple[float, float]], Place]:
 def _slack(answer: NumericAnswer) -> float:
     """The error that is accepted whether or not the student rounds as the key does."""
     printed, tolerance = Decimal(answer.value), Decimal(answer.tolerance)
-    step, used = _last_place(printed), abs(Decimal(answer.exact) - printed)
+    step, used = last_place(printed), abs(Decimal(answer.exact) - printed)
     if not tolerance:
         # A count is found by rounding to the nearest. Other exact answers leave no room.
         return 0.5 if step == 1 else 0
@@ -164,7 +165,7 @@ def _numbers(parts: Iterable[Node]) -> Iterator[_Shown]:
         for value in values_in(node):
             for written in filter(_NUMBER.fullmatch, value.neutral.split()):
                 number = _decimal(written)
-                error = _last_place(number) / 2 if value.is_rounded else 0
+                error = last_place(number) / 2 if value.is_rounded else 0
                 yield _Shown(written, node.place, float(number), float(error))
 
 
@@ -181,7 +182,3 @@ def _typed(statement: Node) -> Iterator[float]:
 
 def _decimal(written: str) -> Decimal:
     return Decimal(written.removesuffix("%")).scaleb(-2 if written.endswith("%") else 0)
-
-
-def _last_place(number: Decimal) -> Decimal:
-    return Decimal(1).scaleb(int(number.as_tuple().exponent))

@@ -1,18 +1,15 @@
 """Give the link stage the works of references.bib, and the letters that tell them apart."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from polycop.cache.reader import Reader
-from polycop.document.citation import KEY, Citation
+from polycop.document.citation import Citation, mentioned_keys
 from polycop.document.course import BIBLIOGRAPHY
 from polycop.document.language import Language
 from polycop.pipeline import tasks
 from polycop.pipeline.context import OutputContext
 from polycop.read.link.citations import Citer
 from polycop.read.link.labels import CitationLabels, Distinction
-
-_MENTION = re.compile(f"@({KEY})")
 
 
 def citer_for(context: OutputContext, language: Language, ids: Callable[[], list[str]]) -> Citer:
@@ -39,7 +36,7 @@ def _mentioned(context: OutputContext) -> frozenset[str]:
     texts = (
         context.reader.binary(path).decode(errors="replace") for path in _sources(context.reader)
     )
-    return frozenset(key.strip("{}") for text in texts for key in _MENTION.findall(text))
+    return frozenset(key for text in texts for key in mentioned_keys(text))
 
 
 def _sources(reader: Reader, folder: str = "content", depth: int = 3) -> Iterator[str]:

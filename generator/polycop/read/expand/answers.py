@@ -7,7 +7,7 @@ from polycop.diagnostics import Place, mistake
 from polycop.document import numbers
 from polycop.document.language import Typography
 from polycop.document.nodes import NumericAnswer
-from polycop.document.numbers import Number
+from polycop.document.numbers import Number, last_place
 
 #: The most decimals that a student can be asked to type exactly.
 MAX_TYPED = 6
@@ -37,7 +37,7 @@ def answer_of(
             message = f"the answer as printed, {printed:f}, would be marked wrong"
             raise mistake(message, hint="give more decimals or a wider tolerance")
         # An exact half may be rounded either way, so the range must hold both results.
-        if 0 < margin < _last_place(printed) == 2 * abs(printed - exact):
+        if 0 < margin < last_place(printed) == 2 * abs(printed - exact):
             printed = exact.normalize()
         number = _number(printed) if decimals is None else _in_full(printed)
         allowed = _number(margin.normalize())
@@ -49,10 +49,6 @@ def answer_of(
             margin=allowed.text(style),
             exact=repr(float(value)),
         )
-
-
-def _last_place(number: Decimal) -> Decimal:
-    return Decimal(1).scaleb(int(number.as_tuple().exponent))
 
 
 def _decimal(value: Any) -> Decimal:
@@ -69,12 +65,12 @@ def _shortest(exact: Decimal, margin: Decimal) -> Decimal:
     """Enough digits for the exact answer to lie in the printed range."""
     exact = exact.normalize()
     if not margin:
-        if _last_place(exact).adjusted() < -MAX_TYPED and _digits(exact) > MAX_TYPED:
+        if last_place(exact).adjusted() < -MAX_TYPED and _digits(exact) > MAX_TYPED:
             raise mistake("nobody can type this answer exactly", hint="add tolerance=0.01")
         return exact
     place = margin.adjusted() if exact.adjusted() >= _PLAIN.stop else min(margin.adjusted(), 0)
     step = Decimal(1).scaleb(place)
-    if _last_place(exact) >= step:
+    if last_place(exact) >= step:
         return exact
     rounded = exact.quantize(step)
     return rounded if rounded or place >= _PLAIN.start else Decimal(0)

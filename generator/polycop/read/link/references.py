@@ -14,6 +14,7 @@ from polycop.diagnostics import Diagnostics, Mistake, Problem, mistake, suggest
 from polycop.document.blocks import Privacy, reference_prefixes
 from polycop.document.course import Course, Edition, Lesson
 from polycop.document.destinations import (
+    EXTERNAL,
     Destination,
     FileTarget,
     LessonTarget,
@@ -46,7 +47,6 @@ from polycop.read.link.markup import unclosed_tags, with_addresses
 from polycop.read.link.site import page_at
 from polycop.read.link.targets import LinkTarget
 
-_OUTSIDE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _SCHEMES = ("", "http", "https", "mailto", "tel", "ftp", "data", "javascript", "about")
 _HINTED = 20
 
@@ -268,7 +268,7 @@ class Linker:
         return self._picture(node.href)
 
     def _picture(self, address: str) -> FileTarget:
-        if _OUTSIDE.match(address):
+        if EXTERNAL.match(address):
             hint = "the site asks nothing of other servers: copy the image into the lesson's folder"
             raise mistake(f"the image {address[:80]} is not in the course", hint=hint)
         # GitHub's pages give such addresses as plot.png?raw=true.

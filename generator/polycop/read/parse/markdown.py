@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from polycop.document.citation import KEY
+from polycop.document.citation import KEY, MENTION
 from polycop.document.tex import MAX_FORMULA
 from polycop.read.parse import compat
 from polycop.read.parse.dialects import dialects_plugin
@@ -18,7 +18,6 @@ from polycop.sentinels import MASKED_BAR
 
 MAX_NESTING = 40
 _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
-_REFERENCE = re.compile(rf"@({KEY})")
 # With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
 _ASIDE = rf"(?:[^][@;$`<\\*_]{{0,100}}\s)?-?@{KEY}[^][@;$`<\\]{{0,300}}+"
 _BRACKETED = re.compile(rf"\[(-?@{KEY}[^][]{{0,300}}|{_ASIDE}(?:;{_ASIDE})*)\](?![(\[])")
@@ -134,7 +133,7 @@ def _reference(state: StateInline, silent: bool) -> bool:
     if state.src[start] == "[":
         found = _BRACKETED.match(state.src, start, state.posMax)
     elif state.src[start] == "@" and not re.match(r"[\w/.]", state.src[start - 1 : start]):
-        found = _REFERENCE.match(state.src, start, state.posMax)
+        found = MENTION.match(state.src, start, state.posMax)
         if found and state.linkLevel:
             prefixes = {prefix.lower() for prefix in _PREFIX.findall(found[1])}
             if prefixes.isdisjoint(state.env.get(PREFIXES, ())):
