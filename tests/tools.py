@@ -17,6 +17,7 @@ PROGRAMS = {
     "chromium": f"{APT} chromium",
     "git": f"{APT} git",
     "hunspell": f"{APT} hunspell",
+    "pandoc": f"{CONDA} pandoc",
     "verapdf": f"{CONDA} verapdf",
     **dict.fromkeys(
         ("pdffonts", "pdfimages", "pdfinfo", "pdftoppm", "pdftotext"), f"{APT} poppler-utils"
