@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import keyword
 import os
 import sys
 from typing import Any
@@ -13,6 +14,7 @@ from polycop import __version__
 
 COMMANDS = {
     "new": "Start a course.",
+    "import": "Make lessons of notebooks, Quarto, LaTeX or Word files.",
     "add-lesson": "Start a lesson.",
     "add-language": "Start a language.",
     "serve": "Preview the course while you edit it.",
@@ -31,7 +33,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = importlib.import_module(f"polycop.commands.{cmd_name.replace('-', '_')}")
+        name = cmd_name.replace("-", "_") + ("_" if keyword.iskeyword(cmd_name) else "")
+        module = importlib.import_module(f"polycop.commands.{name}")
         command: click.Command = module.command
         return command
 

@@ -15,7 +15,7 @@ LAYERS = [
     {"workers", "plotting"},
     {"read", "write", "engines", "analysis"},
     {"pipeline"},
-    {"translations", "preview", "report"},
+    {"translations", "preview", "report", "importing"},
     {"exams"},
     {"checks"},
     {"commands"},

@@ -1,0 +1,1 @@
+"""`polycop import`: lessons made from notebooks, scripts, Quarto, MyST, LaTeX and Word."""
