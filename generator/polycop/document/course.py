@@ -24,6 +24,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     author: Translated = ""
     #: A line at the foot of pages, such as a licence.
     notice: Translated = ""
+    #: A picture in `content/` or in the course's root.
+    logo: Translated = ""
+    #: The colour of links, numbers and rules, as `#rrggbb` once loaded.
+    accent: str = ""
     #: The first language, unless given.
     source_language: str = ""
     paper: Literal["A4", "Letter"] = "A4"

@@ -6,6 +6,7 @@ from polycop.document.art import Drawing, Formula
 from polycop.document.course import Course, Edition, Lesson
 from polycop.document.language import Language
 from polycop.document.nodes import Equation, Math, Node, Plot, Title
+from polycop.document.pictures import Logo
 from polycop.document.tree import Document, plain_text
 
 #: A finished file's contents, by its path in the output.
@@ -72,6 +73,7 @@ class Page(Struct, frozen=True):
     #: Where the page goes, and its other formats, as paths in the output.
     path: str = ""
     downloads: dict[str, str] = {}
+    logo: Logo | None = None
 
     @property
     def text_language(self) -> Language:

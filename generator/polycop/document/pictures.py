@@ -18,3 +18,11 @@ class Checked(Struct, frozen=True):
     converted: bytes = b""
     #: The addresses of the other pictures that an SVG shows.
     linked: tuple[str, ...] = ()
+
+
+class Logo(Struct, frozen=True):
+    """The course's logo in one language, checked like any picture."""
+
+    #: Where it goes in the site. All pages share the one file.
+    path: str
+    data: bytes

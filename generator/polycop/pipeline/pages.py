@@ -11,6 +11,7 @@ from polycop.document.tree import Document
 from polycop.pipeline import documents, published_numbers
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.logo import course_logo
 from polycop.pipeline.targets import Target
 from polycop.read.load.course import SETTINGS
 from polycop.write import site
@@ -19,7 +20,8 @@ from polycop.write.theme import Theme
 
 def theme(context: OutputContext) -> Theme:
     """Every output already depends on the whole theme, so its reads need no record."""
-    return context.session.once("theme", lambda: Theme(Reader(context.session.fingerprints)))
+    session, accent = context.session, context.course.settings.accent
+    return session.once("theme", lambda: Theme(Reader(session.fingerprints), accent))
 
 
 def prepare(
@@ -38,8 +40,10 @@ def prepare(
     art = make_art(context, roots, languages[document.language], document.macros, narrow)
     if contents:
         art = context.shared(("listed", lang, edition), lambda w: _listed_art(w, contents)) | art
+    logo = course_logo(context, lang)
     context.diagnostics.raise_errors()
-    return Page(context.course, edition, languages[lang], document, art, lesson, contents)
+    course = context.course
+    return Page(course, edition, languages[lang], document, art, lesson, contents, logo=logo)
 
 
 def _listed_art(context: OutputContext, contents: tuple[ContentsEntry, ...]) -> Art:
@@ -111,7 +115,8 @@ def glossary(context: OutputContext, target: Target, downloads: dict[str, str]) 
 
 
 def entry(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
-    return site.render_entry(context.course, theme(context))
+    logo = course_logo(context, context.course.settings.languages[0])
+    return site.render_entry(context.course, theme(context), logo)
 
 
 def assets(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:

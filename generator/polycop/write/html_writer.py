@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from html import escape
 
+from markupsafe import Markup
+
 from polycop.document.blocks import BlockKind
 from polycop.document.destinations import CitationTarget, LessonTarget, TermTarget
 from polycop.document.nodes import (
@@ -38,6 +40,7 @@ from polycop.document.nodes import (
     Table,
     TableCell,
 )
+from polycop.document.pictures import Logo
 from polycop.write import raw_html
 from polycop.write.code import highlighted
 from polycop.write.writer import Writer
@@ -95,6 +98,16 @@ class HtmlWriter(Writer):
 
     def image(self, node: Image) -> str:
         return image_element(node, self)
+
+    def logo(self) -> Markup:
+        """The course's logo, for the templates. Empty if it has none."""
+        if not self.page.logo:
+            return Markup()
+        address, words = self.logo_address(self.page.logo), self.page.language.words
+        return Markup('<img class="logo" src="{}" alt="{}">').format(address, words["logo"])
+
+    def logo_address(self, logo: Logo) -> str:
+        return self.page_address(logo.path)
 
     def raw_html(self, node: RawBlock | RawInline | Embed) -> str:
         return raw_html.written(node, self)

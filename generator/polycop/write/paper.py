@@ -38,6 +38,7 @@ from polycop.document.nodes import (
     Text,
 )
 from polycop.document.page import Page
+from polycop.document.pictures import Logo
 from polycop.document.tree import is_like, own_text, plain_text
 from polycop.document.visibility import audience_of, hidden_from
 from polycop.write import quizzes
@@ -252,6 +253,9 @@ class PaperWriter(HtmlWriter):
         if is_here or isinstance(target, CitationTarget):
             return "#" + quote(target.anchor) if target.anchor else ""
         return super().anchor_address(target)
+
+    def logo_address(self, logo: Logo) -> str:
+        return self.assets.add_file(logo.data, posixpath.basename(logo.path))
 
     def file_address(self, path: str) -> str:
         return self.assets.add_file(self.art.files[path], posixpath.basename(path))

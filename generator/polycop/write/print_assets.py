@@ -33,4 +33,4 @@ class PrintAssets(Struct):
     def request(self, html: str, page: Page, theme: Theme, extra_css: str = "") -> PrintRequest:
         size = f"\n@page {{ size: {page.course.settings.paper} }}"
         css = theme.reader.theme_text("styles/print.css") + size + extra_css
-        return PrintRequest(html, with_colours(theme.reader, css), self.art, self.files)
+        return PrintRequest(html, with_colours(theme.colours, css), self.art, self.files)

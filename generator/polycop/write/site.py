@@ -12,9 +12,11 @@ from msgspec import json, structs
 from polycop.document.course import Course
 from polycop.document.nodes import GlossaryEntry, Heading, Node
 from polycop.document.page import ContentsEntry, Files, Page
+from polycop.document.pictures import Logo
 from polycop.document.visibility import SEARCH, visible_to
 from polycop.resources import VENDOR
 from polycop.write.bibliography import bibliography
+from polycop.write.colours import COLOURS
 from polycop.write.settings import course_setting, linked_setting, public_address
 from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
@@ -53,6 +55,7 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         words=page.language.words,
         setting=writer.setting,
         url=writer.url,
+        logo=writer.logo,
         path_in=lambda other: other + page.path.removeprefix(code),
         public=partial(public_address, course),
         label=partial(_label, writer),
@@ -111,20 +114,24 @@ def _navigation(writer: WebWriter) -> Markup:
     return Markup(html)
 
 
-def render_entry(course: Course, theme: Theme) -> Files:
+def render_entry(course: Course, theme: Theme, logo: Logo | None = None) -> Files:
     variables = {
         "course": course,
+        "logo": logo,
         "setting": partial(course_setting, course),
         "root": urlsplit(public_address(course, "")).path,
     }
     pages = {"index.html": "entry.html", "404.html": "404.html"}
     files = {path: theme.render(name, **variables).encode() for path, name in pages.items()}
-    return files | {".nojekyll": b""}
+    return files | {".nojekyll": b""} | ({logo.path: logo.data} if logo else {})
 
 
 def render_assets(theme: Theme) -> Files:
+    def part(name: str) -> str:
+        return theme.colours if name == COLOURS else theme.reader.theme_text(name)
+
     files = {
-        f"assets/{bundle}": "\n".join(map(theme.reader.theme_text, names.split())).encode()
+        f"assets/{bundle}": "\n".join(map(part, names.split())).encode()
         for bundle, names in _BUNDLES.items()
     }
     for path in (*VENDOR.glob("minisearch*"), *VENDOR.glob("fonts/*")):

@@ -12,7 +12,7 @@ import jinja2
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Mistake, Place, mistake
 from polycop.locks import PARSER_LOCK
-from polycop.write.colours import colour
+from polycop.write.colours import colour, colour_sheet
 
 T = TypeVar("T")
 
@@ -35,10 +35,12 @@ def _compiled(source: str, name: str) -> CodeType:
 
 
 class Theme(jinja2.BaseLoader):
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, accent: str) -> None:
         self.reader = reader
+        #: The stylesheet that sets every colour.
+        self.colours = colour_sheet(reader, accent)
         self._jinja = _environment(self)
-        self._jinja.globals["colour"] = partial(colour, reader)
+        self._jinja.globals["colour"] = partial(colour, self.colours)
         self._shared: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
 

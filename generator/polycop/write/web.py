@@ -26,6 +26,7 @@ from polycop.document.nodes import (
     Text,
 )
 from polycop.document.page import Files, Page
+from polycop.document.pictures import Logo
 from polycop.write import quizzes
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.theme import Theme
@@ -198,6 +199,10 @@ class WebWriter(HtmlWriter):
 
     def file_address(self, path: str) -> str:
         return self.attach(posixpath.basename(path), self.art.files[path])
+
+    def logo_address(self, logo: Logo) -> str:
+        self.files[logo.path] = logo.data
+        return self.url(logo.path)
 
     def picture_address(self, picture: Picture) -> str:
         return self.attach("figure.svg", picture.svg.encode())

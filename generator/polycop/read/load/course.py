@@ -18,6 +18,7 @@ from polycop.document.course import (
     Term,
     Version,
 )
+from polycop.read.load.accent import read_accent
 from polycop.read.load.blocks import load_blocks
 from polycop.read.load.front_matter import read_front_matter
 from polycop.read.load.languages import load_languages
@@ -55,6 +56,8 @@ def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
         message = f"'{source}' is not one of the course's languages"
         raise mistake(message, place("source_language"), suggest(source, codes))
     settings = structs.replace(settings, languages=codes, source_language=source)
+    if settings.accent:
+        settings = structs.replace(settings, accent=read_accent(settings.accent, place("accent")))
     languages = load_languages(reader, codes, place("languages"))
     lessons = _lessons(reader, settings, diagnostics)
     for key in ("released_solutions", "parts"):
@@ -65,7 +68,7 @@ def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
                 if name not in lessons
             ]
         )
-    for key in ("title", "subtitle", "author", "notice"):
+    for key in ("title", "subtitle", "author", "notice", "logo"):
         # A setting typed below a table's header belongs to that table, and would be ignored.
         diagnostics.extend(
             [

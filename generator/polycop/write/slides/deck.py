@@ -40,5 +40,5 @@ def on_paper(page: Page, slides: list[Slide], theme: Theme) -> PrintRequest:
     html = theme.render(
         "slides-print.html", page=page, slides=slides, writer=writer, setting=writer.setting
     )
-    css = with_colours(theme.reader, "\n".join(map(theme.reader.theme_text, _PRINT_STYLES)))
+    css = with_colours(theme.colours, "\n".join(map(theme.reader.theme_text, _PRINT_STYLES)))
     return PrintRequest(html, css, assets.art, assets.files)

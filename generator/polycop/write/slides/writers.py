@@ -25,6 +25,7 @@ from polycop.document.nodes import (
     Table,
 )
 from polycop.document.page import Page
+from polycop.document.pictures import Logo
 from polycop.write import quizzes
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.paper import PaperWriter
@@ -112,6 +113,9 @@ class SlideWriter(HtmlWriter):
 
     def page_address(self, path: str) -> str:
         return self._medium.page_address(path)
+
+    def logo_address(self, logo: Logo) -> str:
+        return self._medium.logo_address(logo)
 
     def file_address(self, path: str) -> str:
         return self._medium.file_address(path)
