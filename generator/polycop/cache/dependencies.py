@@ -27,7 +27,10 @@ GENERATOR = "generator:"
 BUILT_IN_THEME = "theme:"
 #: Every file of the course but its prose, its Python and its output.
 COURSE_FILES = "course:"
+#: The date, on this computer or in the timezone that follows.
 TODAY = "today:"
+#: Whether the date that follows has come. A space and a timezone may come after it.
+REACHED = "reached:"
 #: Differs at each build: for a result whose inputs cannot be known.
 THIS_BUILD = "build:"
 DIGEST_LENGTH = 32
@@ -43,7 +46,7 @@ _REASONS = {
 #: Only Polycop and Python read these, and such reads are tracked one by one.
 _SOURCES = (
     ".md", ".jinja", ".py", ".bib", "macros.tex", "course.toml", "glossary.toml", "labels.toml",
-    "translations.json",
+    "translations.json", "catalogue.toml",
 )  # fmt: skip
 
 
@@ -117,7 +120,10 @@ class Fingerprints:
             case "variable":
                 return digest(repr(os.environ.get(name)).encode())
             case "today":
-                return time.strftime("%Y-%m-%d")
+                return _today(name)
+            case "reached":
+                day, _, zone = name.partition(" ")
+                return "yes" if day <= self[TODAY + zone] else "no"
             case "build":
                 return os.urandom(8).hex()
             case "course":
@@ -137,6 +143,15 @@ class Fingerprints:
                 return _tree_digest(str(PACKAGE), "vendor", "shipped") + _vendor_digest()
             case _:
                 return _libraries_digest()
+
+
+def _today(zone: str) -> str:
+    if not zone:
+        return time.strftime("%Y-%m-%d", time.localtime(time.time()))
+    from datetime import datetime
+    from zoneinfo import ZoneInfo
+
+    return datetime.fromtimestamp(time.time(), ZoneInfo(zone)).date().isoformat()
 
 
 def _is_listed(name: str) -> bool:

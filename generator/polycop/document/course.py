@@ -1,10 +1,12 @@
 """A course as it is on disk, before any lesson is expanded."""
 
 import re
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from polycop.diagnostics import Place
 from polycop.document.blocks import BlockKind
 from polycop.document.language import Language, Translated
 
@@ -13,6 +15,12 @@ EDITIONS: tuple[Edition, ...] = ("site", "instructor")
 #: The only Markdown that the author and the notice may hold, since they also go in page margins.
 SETTING_LINK = re.compile(r"(?<!!)\[([^][]+)\]\(((?:https?|mailto):[^()\s]+)\)")
 BIBLIOGRAPHY = "content/references.bib"
+SETTINGS = "content/course.toml"
+CATALOGUE = "content/catalogue.toml"
+#: Each kind but the page is numbered on its own.
+Kind = Literal["lesson", "sheet", "lab", "page"]
+#: The name of the page whose text is on the home page.
+HOME = "index"
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,7 +39,13 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     #: The first language, unless given.
     source_language: str = ""
     paper: Literal["A4", "Letter"] = "A4"
+    #: The names of those that are taught, in order. By default, all, in their folders' order.
+    lessons: tuple[str, ...] | None = None
     released_solutions: tuple[str, ...] = ()
+    #: The `[[schedule]]` tables, as they are written. `Course.releases` has what they mean.
+    schedule: Any = ()
+    #: Where the schedule's days begin. By default, on the computer that builds.
+    timezone: str = ""
     #: Titles of parts, by the lesson that opens each.
     parts: dict[str, Translated] = {}
     #: Where the site is published. Handouts link to it.
@@ -48,6 +62,7 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     duration: Annotated[int, Meta(ge=0)] = 0
     draft: bool = False
     source: str = ""
+    kind: Kind = "lesson"
 
 
 class Version(Struct, frozen=True):
@@ -64,15 +79,48 @@ class Lesson(Struct, frozen=True):
     #: The folder's name without its number, as addresses have it.
     name: str
     folder: str
-    #: Its place in the course, from 1. Zero for a document that stands alone.
+    #: Its rank among those of its kind, from 1. Zero for a page, and outside a course.
     number: int
     source: str
     versions: dict[str, Version]
     draft: bool = False
+    kind: Kind = "lesson"
+    #: Whether the schedule still keeps it from students.
+    is_held: bool = False
+    #: Whether all its solutions are released, and else the ids of the exercises whose are.
+    is_solved: bool = False
+    solved_exercises: tuple[str, ...] = ()
+    #: Only if its folder is deleted: the ids that the catalogue remembers.
+    ids: tuple[str, ...] | None = None
+
+    def is_in(self, edition: Edition) -> bool:
+        return edition == "instructor" or not (self.draft or self.is_held)
+
+    @property
+    def is_worksheet(self) -> bool:
+        """Whether it prints compactly, with its solutions apart."""
+        return self.kind in ("sheet", "lab")
 
     def version(self, language: str) -> Version:
         """The translation, or the source where there is none."""
         return self.versions.get(language) or self.versions[self.source]
+
+
+class Release(Struct, frozen=True):
+    """One thing that goes out to students: a lesson, its solutions, or those of one exercise."""
+
+    #: None for `released_solutions`.
+    day: date | None
+    lesson: str
+    exercise: str
+    is_solution: bool
+    place: Place
+    #: Whether its day has come.
+    is_due: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.lesson}/{self.exercise}" if self.exercise else self.lesson
 
 
 class Term(Struct, frozen=True, forbid_unknown_fields=True):
@@ -85,6 +133,7 @@ class Course(Struct, frozen=True):
 
     settings: Settings
     languages: dict[str, Language]
+    #: Those that are taught, of every kind and in order, then any text of the home page.
     lessons: dict[str, Lesson]
     #: Every kind of block that its lessons may use, by name.
     blocks: dict[str, BlockKind]
@@ -93,6 +142,14 @@ class Course(Struct, frozen=True):
     glossary: dict[str, dict[str, Term]] = {}
     #: The lesson and language of each translation whose source has changed since its record.
     outdated: tuple[tuple[str, str], ...] = ()
+    #: Lessons that are not taught, or whose folder is deleted. References may still name them.
+    left_out: dict[str, Lesson] = {}
+    #: By date. Nothing else of a course depends on the day that it is built.
+    releases: tuple[Release, ...] = ()
+
+    @property
+    def has_schedule(self) -> bool:
+        return bool(self.releases and self.releases[-1].day)
 
     def wording(self, text: Translated, language: str) -> str:
         if isinstance(text, str):
@@ -100,4 +157,5 @@ class Course(Struct, frozen=True):
         return text.get(language) or text.get(self.settings.source_language, "")
 
     def lessons_of(self, edition: Edition) -> list[Lesson]:
-        return [one for one in self.lessons.values() if edition == "instructor" or not one.draft]
+        """Those that have a page of their own in this edition."""
+        return [one for one in self.lessons.values() if one.is_in(edition) and one.name != HOME]

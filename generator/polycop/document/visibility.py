@@ -20,6 +20,15 @@ class Audience(Struct, frozen=True):
     #: A mark with which an author shows a block that would be hidden, and one that hides any.
     shown_by: Mark | None = None
     hidden_by: Mark | None = None
+    #: The ids of the exercises inside which solutions are not hidden.
+    solved: tuple[str, ...] = ()
+
+    def inside(self, node: Element) -> "Audience":
+        """The audience to ask about this node's children."""
+        if isinstance(node, Container) and node.id in self.solved:
+            hidden = tuple(secret for secret in self.hidden if secret != "solution")
+            return structs.replace(self, hidden=hidden, solved=())
+        return self
 
     def sees(self, node: Node) -> bool:
         if isinstance(node, Container):
@@ -45,24 +54,28 @@ SEARCH = Audience(("answer", "choice"))
 def audience_of(course: Course, lesson: Lesson, edition: Edition) -> Audience:
     if edition == "instructor":
         return INSTRUCTOR
-    return STUDENT_WITH_SOLUTIONS if lesson.name in course.settings.released_solutions else STUDENT
+    if lesson.is_solved:
+        return STUDENT_WITH_SOLUTIONS
+    return structs.replace(STUDENT, solved=lesson.solved_exercises)
 
 
 def visible_to(audience: Audience, root: N) -> N:
     """The same node, with nothing left below it that this audience may not see."""
 
-    def kept(node: Node) -> tuple[Node, ...]:
-        if not audience.sees(node):
-            return ()
+    def kept(node: Node) -> Node:
         if isinstance(node, Choice) and "answer" in audience.hidden:
-            return (structs.replace(node, is_correct=False),)
-        return (node,)
+            node = structs.replace(node, is_correct=False)
+        return visible_to(audience, node)
 
-    return root if audience == INSTRUCTOR else root.rewrite(kept)
+    if not root.children or audience == INSTRUCTOR:
+        return root
+    audience = audience.inside(root)
+    return root.with_children([kept(child) for child in root.children if audience.sees(child)])
 
 
 def hidden_from(audience: Audience, root: Node) -> Iterator[Node]:
     """The outermost blocks below a node that this audience may not see."""
+    audience = audience.inside(root)
     for child in root.children:
         if isinstance(child, Container) and not audience.sees(child):
             yield child

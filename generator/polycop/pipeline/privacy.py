@@ -1,18 +1,19 @@
 """Refuse to publish a lesson whose languages disagree on what is private."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from msgspec import msgpack
 
 from polycop.cache.dependencies import GENERATOR, LIBRARIES, digest
 from polycop.cache.store import Entry
 from polycop.diagnostics import Mistake
+from polycop.document.course import HOME
 from polycop.pipeline.context import OutputContext, make_in_parallel
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target
 
 
-def check_private_blocks(session: Session, targets: Iterable[Target]) -> None:
+def check_private_blocks(session: Session, targets: Collection[Target]) -> None:
     """Compare each translation that these outputs show to students with its source.
 
     The verdict is cached apart from the outputs, so that editing the source does not remake them.
@@ -25,6 +26,8 @@ def check_private_blocks(session: Session, targets: Iterable[Target]) -> None:
         if target.edition == "site"
         for name in (public if target.kind == "book" else filter(None, [target.lesson]))
     }
+    if HOME in course.lessons and course.lessons[HOME].is_in("site"):
+        shown |= {(HOME, one.language) for one in targets if one.kind == "home"}
     unchecked = []
     for name, lang in sorted(shown):
         lesson = course.lessons[name]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future
+from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,14 +26,20 @@ class Session:
 
     A command makes one, and the preview makes one for each request. Files are assumed not to
     change during a session: after a change, start another. `known` gives fingerprints that need
-    not be computed again.
+    not be computed again. `as_of` stands for today in the schedule.
     """
 
     def __init__(
-        self, root: Path, pool: Pool, observer: Observer, known: Mapping[str, str] | None = None
+        self,
+        root: Path,
+        pool: Pool,
+        observer: Observer,
+        known: Mapping[str, str] | None = None,
+        as_of: date | None = None,
     ) -> None:
         check_versions()
         self.root = root
+        self.as_of = as_of
         self.fingerprints = Fingerprints(root, known)
         self.observer = observer
         self.cache = Cache.of(root)
@@ -40,7 +47,7 @@ class Session:
         self.diagnostics = Diagnostics(observer.warned)
         #: What the course was loaded from.
         self.reader = Reader(self.fingerprints)
-        self.course = load_course(self.reader, self.diagnostics)
+        self.course = load_course(self.reader, self.diagnostics, as_of)
         self.jobs = Jobs(
             self.fingerprints, self.cache, pool, observer, self.course.settings.time_limit
         )

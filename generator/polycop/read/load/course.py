@@ -1,15 +1,17 @@
 """The course's settings, lessons and glossary."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import lru_cache
+from typing import Any
 
 from msgspec import structs
 
 from polycop.cache.reader import Reader, line_of, parse_toml
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.course import (
+    HOME,
     SETTING_LINK,
     Course,
     FrontMatter,
@@ -18,15 +20,19 @@ from polycop.document.course import (
     Term,
     Version,
 )
+from polycop.document.course import SETTINGS as SETTINGS
 from polycop.read.load.accent import read_accent
 from polycop.read.load.blocks import load_blocks
 from polycop.read.load.front_matter import read_front_matter
 from polycop.read.load.languages import load_languages
+from polycop.read.load.schedule import as_released, load_schedule
 from polycop.read.load.schema import convert
+from polycop.read.load.subset import folder_order, split, with_parts_moved
+from polycop.read.load.subset import lesson_name as lesson_name
 from polycop.read.load.translations import outdated_languages
 from polycop.read.resemblance import TOML_COMMENT_HINT, holds_comment
+from polycop.read.syntax import split_front_matter
 
-SETTINGS = "content/course.toml"
 GLOSSARY = "content/glossary.toml"
 MACROS = "content/macros.tex"
 #: Addresses that the site itself uses.
@@ -34,7 +40,7 @@ RESERVED = ("course", "glossary", "index")
 _NOT_LESSONS = ("data", "exams")
 
 
-def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
+def load_course(reader: Reader, diagnostics: Diagnostics, as_of: date | None = None) -> Course:
     """Faulty settings raise. Other problems are collected, so that one run shows them all."""
     if not reader.exists(SETTINGS):
         hint = "run this in a course's folder, or start one with: polycop new DIR"
@@ -49,6 +55,8 @@ def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
         hint = suggest(key, Settings.__struct_fields__)
         diagnostics.add(Problem(f"unknown setting '{key}'", place(key), hint))
         del data[key]
+    if misplaced := [*_misplaced(data, text)]:
+        raise Mistake(*diagnostics.errors, *misplaced)
     settings = convert(data, Settings, SETTINGS, text)
     codes = tuple(dict.fromkeys(settings.languages))
     source = settings.source_language or codes[0]
@@ -59,26 +67,16 @@ def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
     if settings.accent:
         settings = structs.replace(settings, accent=read_accent(settings.accent, place("accent")))
     languages = load_languages(reader, codes, place("languages"))
-    lessons = _lessons(reader, settings, diagnostics)
-    for key in ("released_solutions", "parts"):
-        diagnostics.extend(
-            [
-                Problem(f"there is no lesson '{name}'", place(key), suggest(name, lessons))
-                for name in getattr(settings, key)
-                if name not in lessons
-            ]
-        )
-    for key in ("title", "subtitle", "author", "notice", "logo"):
-        # A setting typed below a table's header belongs to that table, and would be ignored.
-        diagnostics.extend(
-            [
-                Problem(
-                    f"'{name}' is inside [{key}]", place(name), "move it above the first [table]"
-                )
-                for name in getattr(settings, key)
-                if name in Settings.__struct_fields__
-            ]
-        )
+    present = _lessons(reader, settings, diagnostics)
+    lessons, left_out = split(reader, settings, present, diagnostics)
+    diagnostics.extend(
+        Problem(f"there is no lesson '{name}'", place("parts"), suggest(name, lessons))
+        for name in settings.parts
+        if name not in lessons and name not in left_out
+    )
+    settings = with_parts_moved(settings, lessons, left_out)
+    releases = load_schedule(reader, settings, lessons, left_out, as_of, diagnostics)
+    lessons = {name: as_released(lesson, releases) for name, lesson in lessons.items()}
     diagnostics.extend(
         [
             Problem(f"the comment in '{key}' would be shown", place(key), TOML_COMMENT_HINT)
@@ -107,7 +105,22 @@ def load_course(reader: Reader, diagnostics: Diagnostics) -> Course:
         except Mistake as error:
             diagnostics.extend(error.problems)
     blocks = load_blocks(reader, settings.blocks, SETTINGS, text, diagnostics)
-    return Course(settings, languages, lessons, blocks, macros, glossary, (*outdated,))
+    return Course(
+        settings, languages, lessons, blocks, macros, glossary, (*outdated,), left_out, releases
+    )
+
+
+def _misplaced(data: dict[str, Any], text: str) -> Iterator[Problem]:
+    """A setting typed below a table's header belongs to that table, and would be ignored."""
+    tables = [(f"[{key}]", data[key]) for key in data if key not in ("parts", "blocks")]
+    if isinstance(parts := data.get("parts"), dict):
+        tables += [(f"[parts.{name}]", table) for name, table in parts.items()]
+    if isinstance(schedule := data.get("schedule"), list):
+        tables += [("[[schedule]]", table) for table in schedule]
+    for header, table in tables:
+        for name in table.keys() & Settings.__struct_fields__ if isinstance(table, dict) else ():
+            place = Place(SETTINGS, line_of(text, name))
+            yield Problem(f"'{name}' is inside {header}", place, "move it above the first [table]")
 
 
 def _lessons(reader: Reader, settings: Settings, diagnostics: Diagnostics) -> dict[str, Lesson]:
@@ -121,33 +134,28 @@ def _lessons(reader: Reader, settings: Settings, diagnostics: Diagnostics) -> di
             hint = f"move it to content/{name.rpartition('.')[0]}/{settings.languages[0]}.md"
             diagnostics.add(Problem("a lesson is a folder", Place(f"content/{name}"), hint))
     lessons: dict[str, Lesson] = {}
-    for folder in sorted(folders, key=_order):
+    taken = {*RESERVED, "schedule"} if settings.schedule else {*RESERVED}
+    for folder in sorted(folders, key=folder_order):
         name = lesson_name(folder)
         lesson = load_lesson(reader, settings, f"content/{folder}", name, diagnostics)
         if not lesson:
             continue
-        if name.casefold() in (*RESERVED, *map(str.casefold, lessons)):
+        addresses = {name.casefold()}
+        addresses |= {f"{name}-solutions".casefold()} if lesson.is_worksheet else set()
+        if (clash := addresses & taken) and folder != HOME:
             place = Place(lesson.version(lesson.source).path)
-            diagnostics.add(Problem(f"the address '{name}' is taken", place, "rename the folder"))
+            message = f"the address '{min(clash)}' is taken"
+            diagnostics.add(Problem(message, place, "rename the folder"))
             continue
-        lessons[name] = structs.replace(lesson, number=len(lessons) + 1)
+        taken |= addresses
+        lessons[name] = lesson
     return lessons
-
-
-def lesson_name(folder: str) -> str:
-    """The folder's name, without the number that orders it."""
-    return re.sub(r"^\d+[-_. ]+(?=.)", "", unicodedata.normalize("NFC", folder))
 
 
 def next_folder(name: str, folders: Iterable[str]) -> str:
     """The folder of a new lesson, numbered to come after these."""
     numbers = (int(found[0]) for folder in folders if (found := re.match(r"\d+", folder)))
     return f"{max(numbers, default=0) + 1:02}-{name}"
-
-
-def _order(folder: str) -> tuple[float, str]:
-    prefix = re.match(r"\d+", folder)
-    return (int(prefix[0]) if prefix else float("inf"), folder)
 
 
 def load_lesson(
@@ -161,7 +169,8 @@ def load_lesson(
             continue
         path = f"{folder}/{file}"
         try:
-            front = read_front_matter(reader.text(path), path)
+            is_bare = name == HOME and not split_front_matter(reader.text(path))[0]
+            front = FrontMatter(name) if is_bare else read_front_matter(reader.text(path), path)
         except Mistake as error:
             diagnostics.extend([p.at(Place(path)) for p in error.problems])
             front = FrontMatter(name)
@@ -182,7 +191,14 @@ def load_lesson(
             hint = "name one language that the lesson has, the same in every file"
             diagnostics.add(Problem(f"'{version.front.source}' cannot be the source", place, hint))
     draft = any(version.front.draft for version in versions.values())
-    return Lesson(name, folder, 0, source, versions, draft)
+    # As with `draft`, one language is enough to say it.
+    others = [version for version in versions.values() if version.front.kind != "lesson"]
+    for version in (one for one in others if one.front.kind != others[0].front.kind):
+        place = Place(version.path, line_of(reader.text(version.path), "kind"))
+        message = f"{others[0].path} says that this is a {others[0].front.kind}"
+        diagnostics.add(Problem(message, place, "give every language the same kind"))
+    kind = "page" if name == HOME else others[0].front.kind if others else "lesson"
+    return Lesson(name, folder, 0, source, versions, draft, kind)
 
 
 @lru_cache(maxsize=2)

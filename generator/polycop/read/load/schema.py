@@ -41,6 +41,8 @@ def _expected(schema: type[Struct], key: str) -> str:
     from msgspec import inspect
 
     kind = inspect.type_info(next(f.type for f in msgspec.structs.fields(schema) if f.name == key))
+    if isinstance(kind, inspect.UnionType) and kind.includes_none:
+        kind = kind.types[0]
     if isinstance(kind, inspect.LiteralType):
         return "choose from: " + ", ".join(map(str, kind.values))
     wanted = {
