@@ -174,6 +174,12 @@ class Link(Addressed, frozen=True):
 class Image(Addressed, frozen=True):
     """One of the author's pictures. Its children are its text alternative."""
 
+    #: As in CSS, in %, px or em. Empty for the picture's own size.
+    width: str = ""
+    height: str = ""
+    #: Empty for a picture that runs with the text.
+    alignment: Alignment = ""
+
 
 # Blocks of Markdown
 
@@ -232,6 +238,8 @@ class TableCell(Parent, frozen=True):
 
     is_header: bool = False
     alignment: Alignment = ""
+    colspan: int = 1
+    rowspan: int = 1
 
 
 class TableRow(Parent, frozen=True):
@@ -243,7 +251,7 @@ class TableRow(Parent, frozen=True):
 
 
 class Table(Parent, frozen=True):
-    """Its children are `TableRow` nodes, the header first. A `Figure` gives it a caption."""
+    """Its children are `TableRow` nodes, any headers first. A `Figure` gives it a caption."""
 
     @property
     def rows(self) -> list[TableRow]:
@@ -331,7 +339,15 @@ class Caption(Parent, frozen=True):
 
 
 class Figure(Container, frozen=True, kw_only=True):
-    """A `figure` or `table` block: what it shows, then a `Caption`."""
+    """A `figure` or `table` block: what it shows, then a `Caption`, which may be empty.
+
+    A figure among its subjects, or in their `Columns`, is one of its parts.
+    """
+
+    #: As for an `Image`.
+    width: str = ""
+    #: What a part is called, once numbered: the "a" of 6.2a.
+    letter: str = ""
 
     @property
     def subjects(self) -> "tuple[Node, ...]":
@@ -384,6 +400,60 @@ class Quiz(Container, frozen=True, kw_only=True):
     @property
     def explanation(self) -> Explanation | None:
         return self.child(Explanation)
+
+
+# Layout
+
+
+class Layout(Parent, frozen=True):
+    """A `:::` block that only places its blocks. It has no label, and hides nothing."""
+
+    id: str = ""
+    marks: tuple[Mark, ...] = ()
+
+
+class Column(Layout, frozen=True):
+    """Its children are blocks."""
+
+    #: Of the width that its row could take.
+    share: float = 0
+
+
+class Columns(Layout, frozen=True):
+    """One row of `Column` nodes. `document/layout.py` makes them."""
+
+    @property
+    def columns(self) -> list[Column]:
+        return [child for child in self.children if isinstance(child, Column)]
+
+
+class Tab(Layout, frozen=True):
+    """A `Title`, then blocks."""
+
+    @property
+    def title(self) -> "Node":
+        return self.children[0]
+
+    @property
+    def content(self) -> "tuple[Node, ...]":
+        return self.children[1:]
+
+
+class Tabs(Layout, frozen=True):
+    """Its children are `Tab` nodes."""
+
+    @property
+    def tabs(self) -> list[Tab]:
+        """Without those whose blocks these readers may not see."""
+        return [child for child in self.children if isinstance(child, Tab) and child.content]
+
+
+class Division(Layout, frozen=True):
+    """Blocks that are set apart, centred or coloured."""
+
+    role: Literal["", "margin", "centred"] = ""
+    #: As in CSS.
+    colour: str = ""
 
 
 # The glossary and the bibliography
@@ -486,6 +556,7 @@ Node: TypeAlias = (
     | Table | TableRow | TableCell | Code | Equation
     | Plot | Recipe | NumericAnswer | Failed
     | Block | Figure | Caption | Quiz | Choice | Explanation
+    | Columns | Column | Tabs | Tab | Division
     | GlossaryEntry | TranslatedTerm | CitedWork
     | RawBlock | RawInline | Embed | MarkupText | RawAttribute | RawAddress | RawAnchor
 )  # fmt: skip

@@ -7,13 +7,17 @@ from markupsafe import Markup
 
 from polycop.document.blocks import BlockKind
 from polycop.document.destinations import CitationTarget, LessonTarget, TermTarget
+from polycop.document.grid import header_count, row_groups
+from polycop.document.layout import colour_style
 from polycop.document.nodes import (
     Addressed,
     Block,
     Caption,
     Choice,
     Code,
+    Columns,
     Container,
+    Division,
     Embed,
     Emphasis,
     Equation,
@@ -39,12 +43,16 @@ from polycop.document.nodes import (
     Strong,
     Table,
     TableCell,
+    Tabs,
 )
 from polycop.document.pictures import Logo
 from polycop.write import raw_html
 from polycop.write.code import highlighted
+from polycop.write.layout import image_style, percent, spans
 from polycop.write.writer import Writer
 
+#: Parts of a figure with a smaller share of its width go two to a row on a phone.
+NARROW = 0.3
 _LINK_CLASSES = {LessonTarget: "reference", TermTarget: "term", CitationTarget: "citation"}
 
 
@@ -97,7 +105,7 @@ class HtmlWriter(Writer):
         return f'{opening} href="{escape(address)}"{_title(node)}>{self.inner(node)}</a>'
 
     def image(self, node: Image) -> str:
-        return image_element(node, self)
+        return image_element(node, self, image_style(node))
 
     def logo(self) -> Markup:
         """The course's logo, for the templates. Empty if it has none."""
@@ -146,15 +154,53 @@ class HtmlWriter(Writer):
         return f'<div class="recipe{self.classes(node)}">{code}{printed}</div>\n'
 
     def table(self, node: Table) -> str:
-        head, *rows = (f"<tr>{''.join(map(self.cell, row.cells))}</tr>" for row in node.rows)
-        body = f"<tbody>{''.join(rows)}</tbody>" if rows else ""
-        return f"<table{self.attributes(node)}><thead>{head}</thead>{body}</table>\n"
+        count, rows = header_count(node), node.rows
+        # Rows that share a cell stay together, and a rule parts them from the others.
+        classes: dict[int, str] = {}
+        for group in row_groups(node):
+            if len(group) > 1 and group.start >= count:
+                classes |= dict.fromkeys(group, "tied") | {group.stop: "ruled"}
+                classes[group.start] = "ruled" if group.start > count else ""
+        lines = [
+            (f'<tr class="{classes[rank]}">' if classes.get(rank) else "<tr>")
+            + "".join(self.cell(cell, "col" if rank < count else "row") for cell in row.cells)
+            + "</tr>"
+            for rank, row in enumerate(rows)
+        ]
+        head = f"<thead>{''.join(lines[:count])}</thead>" if count else ""
+        body = f"<tbody>{''.join(lines[count:])}</tbody>" if lines[count:] else ""
+        return f"<table{self.attributes(node)}>{head}{body}</table>\n"
 
-    def cell(self, node: TableCell) -> str:
-        alignment = f' class="{node.alignment}"' if node.alignment else ""
+    def cell(self, node: TableCell, scope: str) -> str:
+        """`scope` is what it would be the header of."""
+        attributes = spans(node) + (f' class="{node.alignment}"' if node.alignment else "")
         if node.is_header and node.children:
-            return f'<th scope="col"{alignment}>{self.inner(node)}</th>'
-        return f"<td{alignment}>{self.inner(node)}</td>"
+            return f'<th scope="{scope}"{attributes}>{self.inner(node)}</th>'
+        return f"<td{attributes}>{self.inner(node)}</td>"
+
+    def columns(self, node: Columns) -> str:
+        total = sum(one.share for one in node.columns)
+        columns = "".join(
+            f'<div class="column{" narrow" if one.share < NARROW else ""}"{self.id_of(one)}'
+            f' style="width:{percent(one.share / total)}">{self.inner(one)}</div>'
+            for one in node.columns
+        )
+        inner = f'<div style="width:{percent(total)}">{columns}</div>'
+        return f'<div class="row"{self.id_of(node)}>{inner}</div>\n'
+
+    def tabs(self, node: Tabs) -> str:
+        """All of them, each under its title."""
+        tabs = "".join(
+            f'<div class="tab"{self.id_of(tab)}><p class="head">{self.inner(tab.title)}</p>'
+            f"{self.all(tab.content)}</div>"
+            for tab in node.tabs
+        )
+        return f'<div class="tabs"{self.id_of(node)}>{tabs}</div>\n'
+
+    def division(self, node: Division) -> str:
+        classes = " ".join(filter(None, [node.role, node.colour and "coloured"]))
+        style = f' style="{colour_style(node.colour)}"' if node.colour else ""
+        return f'<div class="{classes}"{self.id_of(node)}{style}>{self.inner(node)}</div>\n'
 
     def equation(self, node: Equation) -> str:
         number = f'<span class="number">({node.number})</span>' if node.number else ""
@@ -164,17 +210,19 @@ class HtmlWriter(Writer):
         subjects, caption = self.subjects(node), self._figcaption(node)
         parts = caption + subjects if node.kind.like == "table" else subjects + caption
         classes = kind_classes(node.kind) + self.classes(node)
-        return f'<figure class="{classes}"{self.id_of(node)}>{parts}</figure>\n'
+        classes += " part" if node.letter else "" if node.number else " unlabelled"
+        style = f"width:{node.width};max-width:100%;margin-left:auto;margin-right:auto"
+        sized = f' style="{style}"' if node.width else ""
+        return f'<figure class="{classes}"{self.id_of(node)}{sized}>{parts}</figure>\n'
 
     def _figcaption(self, figure: Figure) -> str:
         assert figure.caption
-        opening = ""
-        if figure.number:
-            opening = f'<span class="label">{self.label(figure)}{self.words["caption_end"]}</span> '
+        label = self.caption_label(figure)
+        opening = f'<span class="label">{label}</span> ' if label else ""
         if figure.title:
             opening += f"<strong>{self.inner(figure.title)}</strong> "
         words = opening + self.run_in(figure.caption)
-        return f"<figcaption{self.attributes(figure)}>{words}</figcaption>"
+        return f"<figcaption{self.attributes(figure)}>{words}</figcaption>" if words else ""
 
     def run_in(self, node: Caption | Footnote) -> str:
         """A node's blocks, with its first paragraph as bare inlines, to follow a label."""
@@ -214,9 +262,9 @@ def choice_classes(choice: Choice) -> str:
     return "choice correct" if choice.is_correct else "choice"
 
 
-def image_element(node: Image, writer: Writer) -> str:
+def image_element(node: Image, writer: Writer, size: str) -> str:
     alt = escape(writer.art.text(node))
-    return f'<img src="{escape(writer.address(node))}" alt="{alt}"{_title(node)}>'
+    return f'<img src="{escape(writer.address(node))}" alt="{alt}"{_title(node)}{size}>'
 
 
 def _title(node: Addressed) -> str:

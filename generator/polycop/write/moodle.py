@@ -10,10 +10,12 @@ from msgspec import Struct
 
 from polycop.document.destinations import AnchorTarget
 from polycop.document.exam import PaperQuestion
+from polycop.document.layout import untabbed
 from polycop.document.nodes import (
     Block,
     Choice,
     Code,
+    Columns,
     Emphasis,
     Equation,
     Footnote,
@@ -27,11 +29,13 @@ from polycop.document.nodes import (
     Quiz,
     Recipe,
     TableCell,
+    Tabs,
     Text,
 )
 from polycop.document.page import Page
 from polycop.document.visibility import CANDIDATE, STUDENT_WITH_SOLUTIONS, hidden_from, visible_to
 from polycop.write.html_writer import HtmlWriter
+from polycop.write.layout import spans
 from polycop.write.portable import portable
 
 #: Inside what Moodle takes for the start of a formula, or for the place of the answer box.
@@ -92,9 +96,21 @@ class MoodleWriter(HtmlWriter):
         image = f'<img src="{source}" alt="{alt}" style="max-width:100%">'
         return f"<p>{_unfiltered(image)}</p>\n"
 
-    def cell(self, node: TableCell) -> str:
-        tag = "th" if node.is_header else "td"
-        return f'<{tag} style="{_CELL}{node.alignment or "left"}">{self.inner(node)}</{tag}>'
+    def cell(self, node: TableCell, scope: str) -> str:
+        tag, style = "th" if node.is_header else "td", _CELL + (node.alignment or "left")
+        return f'<{tag}{spans(node)} style="{style}">{self.inner(node)}</{tag}>'
+
+    def columns(self, node: Columns) -> str:
+        """They wrap where the screen is narrower than a page."""
+        columns = "".join(
+            f'<div style="flex:{one.share:.3f} 1 {one.share * 30:.1f}em;min-width:0">'
+            f"{self.inner(one)}</div>"
+            for one in node.columns
+        )
+        return f'<div style="display:flex;flex-wrap:wrap;gap:0 1em">{columns}</div>\n'
+
+    def tabs(self, node: Tabs) -> str:
+        return self.all(untabbed(node))
 
     def footnote(self, node: Footnote) -> str:
         mark = f"<sup>{node.number}</sup>"

@@ -9,6 +9,8 @@ from polycop.document.page import Page
 from polycop.write.colours import with_colours
 from polycop.write.theme import Theme
 
+_STYLES = ("styles/print.css", "styles/layout-print.css")
+
 
 class PrintAssets(Struct):
     """The pictures and files of one PDF, which several writers may fill."""
@@ -32,5 +34,5 @@ class PrintAssets(Struct):
 
     def request(self, html: str, page: Page, theme: Theme, extra_css: str = "") -> PrintRequest:
         size = f"\n@page {{ size: {page.course.settings.paper} }}"
-        css = theme.reader.theme_text("styles/print.css") + size + extra_css
+        css = "".join(map(theme.reader.theme_text, _STYLES)) + size + extra_css
         return PrintRequest(html, with_colours(theme.colours, css), self.art, self.files)

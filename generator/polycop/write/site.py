@@ -26,11 +26,13 @@ from polycop.write.writer import unlinked
 #: course's copy of the first stylesheet may start with `@import`, which no rule can precede.
 _BUNDLES = {
     "site.css": (
-        "styles/site.css styles/colours.css styles/text.css styles/sliders.css styles/custom.css"
+        "styles/site.css styles/colours.css styles/text.css styles/layout.css"
+        " styles/sliders.css styles/custom.css"
     ),
     "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
     "slides.css": (
-        "styles/slides.css styles/colours.css styles/sliders.css styles/slides-screen.css"
+        "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"
+        " styles/slides-screen.css"
     ),
     "slides.js": "scripts/slides.js scripts/sliders.js",
 }

@@ -23,6 +23,7 @@ from polycop.document.nodes import (
     Quiz,
     RawInline,
     Table,
+    Tabs,
     Text,
 )
 from polycop.document.page import Files, Page
@@ -30,6 +31,7 @@ from polycop.document.pictures import Logo
 from polycop.write import quizzes
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.theme import Theme
+from polycop.write.writer import unlinked
 
 #: The width of the printed text in points. A figure that wide fills the column.
 _FULL_WIDTH = 453.6
@@ -50,6 +52,7 @@ class WebWriter(HtmlWriter):
         self.files: Files = {}
         self.notes: list[tuple[Footnote, str]] = []
         self._glyphs: dict[str, str] = {}
+        self._tab_sets = 0
 
     def url(self, path: str) -> str:
         """From this page to a path in the output, so that it works at any address and on disk."""
@@ -145,6 +148,18 @@ class WebWriter(HtmlWriter):
         head, body = f'<summary class="head">{self.header(node)}</summary>', self.all(node.content)
         opening = f'<details class="block {kind_classes(node.kind)}"{self.id_of(node)}>'
         return f"{opening}{head}\n{body}</details>\n"
+
+    def tabs(self, node: Tabs) -> str:
+        """Opening one <details> closes the others of its name, with no script."""
+        self._tab_sets += 1
+        name = f"tabs-{self._tab_sets}"
+        tabs = "".join(
+            f'<details name="{name}"{"" if rank else " open"}>'
+            f"<summary>{self.inner(unlinked(tab.title))}</summary>"
+            f'<div class="tab"{self.id_of(tab)}>{self.all(tab.content)}</div></details>'
+            for rank, tab in enumerate(node.tabs)
+        )
+        return f'<div class="tabs"{self.id_of(node)}>{tabs}</div>\n' if tabs else ""
 
     def quiz(self, node: Quiz) -> str:
         """Opening the last part shows the answers, so a quiz also works without scripts."""

@@ -15,6 +15,7 @@ from polycop.document.destinations import (
     PageTarget,
     TermTarget,
 )
+from polycop.document.layout import stacked
 from polycop.document.nodes import Node
 from polycop.document.page import Page
 from polycop.write.settings import course_setting, public_address
@@ -84,6 +85,12 @@ class Writer(ABC):
                 return self.figure(node)
             case nodes.Quiz():
                 return self.quiz(node)
+            case nodes.Columns():
+                return self.columns(node)
+            case nodes.Tabs():
+                return self.tabs(node)
+            case nodes.Division():
+                return self.division(node)
             case nodes.GlossaryEntry():
                 return self.glossary_entry(node)
             case nodes.RawBlock() | nodes.RawInline() | nodes.Embed():
@@ -91,6 +98,7 @@ class Writer(ABC):
             case (
                 nodes.Body() | nodes.Title() | nodes.Caption() | nodes.CitedWork()
                 | nodes.ListItem() | nodes.TableRow() | nodes.TableCell()
+                | nodes.Column() | nodes.Tab()
                 | nodes.Choice() | nodes.Explanation() | nodes.TranslatedTerm()
             ):  # fmt: skip
                 # Any markup around these is written by the method for their parent.
@@ -165,6 +173,16 @@ class Writer(ABC):
     @abstractmethod
     def glossary_entry(self, node: nodes.GlossaryEntry) -> str: ...
 
+    def columns(self, node: nodes.Columns) -> str:
+        """By default, these three give their blocks one under the other."""
+        return self.all(stacked(node))
+
+    def tabs(self, node: nodes.Tabs) -> str:
+        return self.all(stacked(node))
+
+    def division(self, node: nodes.Division) -> str:
+        return self.all(stacked(node))
+
     @abstractmethod
     def raw_html(self, node: nodes.RawBlock | nodes.RawInline | nodes.Embed) -> str:
         """A format that can hold HTML calls `raw_html.written`."""
@@ -221,9 +239,17 @@ class Writer(ABC):
 
     def subjects(self, figure: nodes.Figure) -> str:
         """What a figure shows, without its title and caption."""
-        self._caption = figure.caption
-        written, self._caption = self.all(figure.subjects), None
+        outer = self._caption
+        if figure.caption and figure.caption.children:
+            self._caption = figure.caption
+        written, self._caption = self.all(figure.subjects), outer
         return written
+
+    def caption_label(self, figure: nodes.Figure) -> str:
+        """What opens a caption, escaped: "Figure 6.2.", "(a)" for a part, or nothing."""
+        if figure.letter:
+            return self.text(f"({figure.letter})")
+        return self.label(figure) + self.words["caption_end"] if figure.number else ""
 
     def explanation(self, node: nodes.Quiz | nodes.Choice) -> str:
         """Empty where the readers may not see it."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from polycop.cache.dependencies import digest
+from polycop.document.layout import stacked
 from polycop.document.nodes import Block, Body, Code, Container, Heading, Node, Plot, Recipe, Title
 from polycop.document.page import Files, Page
 from polycop.document.tree import is_like
@@ -58,7 +59,7 @@ class _Notebook:
         self._page, self._writer = page, MarkdownWriter(page)
         self._text: list[str] = []
         self._opening(data)
-        self._add(page.document.body)
+        self._add(page.document.body.rewrite(stacked))
         self._end_text()
         if cited := alphabetical(page.document.cited, page.language):
             works = "\n".join(

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from html import escape
 from urllib.parse import quote
 
+from polycop.document.grid import header_count, is_merged
 from polycop.document.nodes import (
     LIST_LABELS,
     Block,
@@ -44,6 +45,7 @@ from polycop.document.nodes import (
 from polycop.document.page import Page
 from polycop.write import quizzes, raw_html
 from polycop.write.html_writer import image_element
+from polycop.write.layout import image_size, spans
 from polycop.write.portable import portable
 from polycop.write.writer import Writer
 
@@ -113,7 +115,7 @@ class MarkdownWriter(Writer):
         tag = rf" \tag{{{node.number}}}" if node.number and r"\tag" not in tex else ""
         return f"$${tex}{tag}$$\n\n"
 
-    def paragraph(self, node: Paragraph | Title) -> str:
+    def paragraph(self, node: Paragraph | Title | TableCell) -> str:
         return _STARTS_A_BLOCK.sub(r"\1\\", self.inner(node).strip(" ")) + "\n\n"
 
     def heading(self, node: Heading) -> str:
@@ -142,9 +144,24 @@ class MarkdownWriter(Writer):
         return _fenced(node.text, "python") + (_fenced(node.output, "text") if node.output else "")
 
     def table(self, node: Table) -> str:
+        if is_merged(node) or header_count(node) != 1:
+            return self._html_table(node)
         head, *rows = ([self._cell(cell) for cell in row.cells] for row in node.rows)
         rule = [_ALIGNMENTS[cell.alignment] for cell in node.rows[0].cells]
         return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows)) + "\n"
+
+    def _html_table(self, node: Table) -> str:
+        """Between empty lines, a cell's words are still read as Markdown."""
+
+        def written(cell: TableCell) -> str:
+            tag, words = "th" if cell.is_header else "td", self.paragraph(cell)
+            style = f'style="text-align:{cell.alignment or "left"}"'
+            is_plain = re.fullmatch(r"[^\\$*`\[]*", words)
+            inner = words.strip() if is_plain else f"\n\n{words}"
+            return f"<{tag}{spans(cell)} {style}>{inner}</{tag}>"
+
+        rows = "".join(f"<tr>{''.join(map(written, row.cells))}</tr>\n" for row in node.rows)
+        return f"<table>\n{rows}</table>\n\n"
 
     def _cell(self, cell: TableCell) -> str:
         """A bar would end the cell, even in a formula or in code."""
@@ -173,7 +190,8 @@ class MarkdownWriter(Writer):
         return _data(kind, self.art.files[path])
 
     def image(self, node: Image) -> str:
-        return _without_dollars(image_element(node, self))
+        image = _without_dollars(image_element(node, self, image_size(node)))
+        return f'<div align="{node.alignment}">{image}</div>' if node.alignment else image
 
     def plot(self, node: Plot) -> str:
         """As data: Colab shows no attachment. On white: the notebook's theme may be dark."""
@@ -186,10 +204,10 @@ class MarkdownWriter(Writer):
     def figure(self, node: Figure) -> str:
         assert node.caption
         subjects = self.subjects(node)
-        caption = f"**{self.label(node)}{self.words['caption_end']}** " if node.number else ""
+        caption = f"**{label}** " if (label := self.caption_label(node)) else ""
         if node.title:
             caption += f"<strong>{self.inner(node.title)}</strong> "
-        if not isinstance(node.caption.children[0], Paragraph):
+        if not isinstance(next(iter(node.caption.children), None), Paragraph):
             caption += "\n\n"
         caption += self.inner(node.caption)
         return caption + subjects if node.kind.like == "table" else subjects + caption

@@ -1,0 +1,47 @@
+"""Where the cells of a table lie, when some span several rows or columns."""
+
+from polycop.document.nodes import Table, TableCell
+
+
+def placed_cells(table: Table) -> list[tuple[int, int, TableCell]]:
+    """Each cell, after the row and the column at which it starts."""
+    placed = []
+    #: For each column, the first row that no cell above reaches into.
+    free_from: dict[int, int] = {}
+    for rank, row in enumerate(table.rows):
+        column = 0
+        for cell in row.cells:
+            while free_from.get(column, 0) > rank:
+                column += 1
+            placed.append((rank, column, cell))
+            free_from |= dict.fromkeys(range(column, column + cell.colspan), rank + cell.rowspan)
+            column += cell.colspan
+    return placed
+
+
+def column_count(table: Table) -> int:
+    return max((column + cell.colspan for _, column, cell in placed_cells(table)), default=0)
+
+
+def is_merged(table: Table) -> bool:
+    return any(cell.colspan * cell.rowspan > 1 for row in table.rows for cell in row.cells)
+
+
+def row_groups(table: Table) -> list[range]:
+    """The runs of rows that no cell reaches out of, between which the table may be cut."""
+    groups, start, end = [], 0, 0
+    for rank, row in enumerate(rows := table.rows):
+        end = max(end, rank + max((cell.rowspan for cell in row.cells), default=1))
+        if rank + 1 >= min(end, len(rows)):
+            groups.append(range(start, start := rank + 1))
+    return groups
+
+
+def header_count(table: Table) -> int:
+    """How many rows at the top hold nothing but headers."""
+    rows, count = table.rows, 0
+    for group in row_groups(table):
+        if not all(cell.is_header for rank in group for cell in rows[rank].cells):
+            break
+        count = group.stop
+    return count
