@@ -1,4 +1,7 @@
 # Checks the course, builds it, and publishes build/site. Solutions never leave the runner.
+# Keep this project private: it holds the solutions. To set up, once:
+#   1. Settings > General > Visibility > Pages: choose "Everyone", or students cannot see the site.
+#   2. Build > Pipeline schedules: add one for each morning, so that what is scheduled goes out.
 publish:
   image: python:3.13
   cache:

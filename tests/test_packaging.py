@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from polycop.commands.new import FRAME, WORKFLOW
+from polycop.repository.scaffold import COPIED, WORKFLOW
 
 ROOT = Path(__file__).parent.parent
 
@@ -20,7 +20,7 @@ def test_the_wheel_ships(folder, wheel_paths):
     assert any(path.is_relative_to(f"polycop/shipped/{folder}") for path in wheel_paths)
 
 
-@pytest.mark.parametrize("name", [WORKFLOW, *(f"starter/{name}" for name in FRAME)])
+@pytest.mark.parametrize("name", [WORKFLOW, *(f"starter/{name}" for name in COPIED)])
 def test_the_wheel_ships_what_a_new_course_needs(name, wheel_paths):
     assert Path("polycop/shipped", name) in wheel_paths
 

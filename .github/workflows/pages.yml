@@ -1,5 +1,10 @@
-# Checks the course, builds it, and publishes build/site. Solutions never leave the runner.
-# Once, in the repository's settings: Pages > Source > GitHub Actions.
+# Checks the course, builds it, and pushes build/site alone to a second, public repository.
+# Keep this repository private: it holds the solutions. To set up, once:
+#   1. Make an empty public repository for the site.
+#   2. Make a fine-grained access token for that repository alone, with "Contents: Read and write".
+#   3. Here, in Settings > Secrets and variables > Actions, add the token as the secret SITE_TOKEN,
+#      and the public repository's owner/name as the variable SITE_REPOSITORY.
+#   4. After the first run, in the public repository: Settings > Pages > Branch > gh-pages.
 name: Publish
 
 on:
@@ -7,6 +12,9 @@ on:
     branches: [main]
   pull_request:
   workflow_dispatch:
+  # Every eight hours, so that what is scheduled goes out in the morning in any time zone.
+  schedule:
+    - cron: "17 4,12,20 * * *"
 
 permissions:
   contents: read
@@ -18,6 +26,11 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
+      - name: Refuse public sources
+        if: github.event.repository.visibility == 'public' && vars.PUBLIC_SOURCES != 'true'
+        run: |
+          echo "::error::Anyone can read the solutions and exams in this repository. Make it private, or set the variable PUBLIC_SOURCES to true."
+          exit 1
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
@@ -27,24 +40,19 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: build/cache
-          key: polycop-${{ github.sha }}
+          key: polycop-${{ github.run_id }}
           restore-keys: polycop-
       - run: make check
       - run: make all
-      - uses: actions/upload-pages-artifact@v5
-        with:
-          path: build/site
-
-  publish:
-    if: github.event_name != 'pull_request'
-    needs: build
-    runs-on: ubuntu-latest
-    permissions:
-      pages: write
-      id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deployment.outputs.page_url }}
-    steps:
-      - id: deployment
-        uses: actions/deploy-pages@v5
+      - name: Publish
+        if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
+        env:
+          GH_TOKEN: ${{ secrets.SITE_TOKEN }}
+          SITE_REPOSITORY: ${{ vars.SITE_REPOSITORY }}
+        run: |
+          if [ -z "$GH_TOKEN" ] || [ -z "$SITE_REPOSITORY" ]; then
+            echo "::error::Set SITE_TOKEN and SITE_REPOSITORY, as the top of .github/workflows/pages.yml says."
+            exit 1
+          fi
+          gh auth setup-git
+          .venv/bin/polycop publish "$GITHUB_SERVER_URL/$SITE_REPOSITORY"

@@ -20,6 +20,8 @@ COMMANDS = {
     "serve": "Preview the course while you edit it.",
     "build": "Build the site and the handouts.",
     "check": "Find every problem, and publish nothing.",
+    "publish": "Push the students' site to a public repository.",
+    "upgrade": "Merge this release's corrections into a copied course.",
     "translations": "Show or record which translations are current.",
     "exam": "Make individual exam papers, with their keys.",
     "report": "Analyse a table with the course's methods.",

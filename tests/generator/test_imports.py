@@ -17,7 +17,7 @@ LAYERS = [
     {"pipeline"},
     {"translations", "preview", "report", "importing"},
     {"exams"},
-    {"checks"},
+    {"checks", "repository"},
     {"commands"},
     {"cli"},
     {"__main__"},

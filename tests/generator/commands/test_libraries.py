@@ -7,8 +7,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from polycop import versions as libraries
-from polycop.commands.new import NAMING_PYTHON
 from polycop.diagnostics import Mistake
+from polycop.repository.scaffold import NAMING_PYTHON
 
 
 def test_a_new_course_pins_what_it_ran_with(project):
