@@ -11,17 +11,15 @@ from polycop.sentinels import MASKED_BRACE
 _START = re.compile(r"`+|~{3,}|\\[\\`$<]|\$|\{[{%#]|<!--")
 _STRING = r"\"(?:\\.|[^\"\\])*+\"|'(?:\\.|[^'\\])*+'"
 _RAW = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z)"
-_TAGS = {
+TAGS = {
     "{{": re.compile(rf"\{{\{{(?:{_STRING}|(?!\}}\}}).)*+\}}\}}", re.DOTALL),
     "{%": re.compile(rf"{_RAW}|\{{%(?:{_STRING}|(?!%\}}).)*+%\}}", re.DOTALL),
     "{#": re.compile(r"\{#.*?#\}", re.DOTALL),
 }
-_ID = re.compile(
-    r"\{#(?:[\w:.-]|\{\{ [^{}\n]*? \}\})++(?:[ \t]++(?:\"[^\"\n]*+\"|[^\n\"{}#])*+)?\}"
-)
+ID = re.compile(r"\{#(?:[\w:.-]|\{\{ [^{}\n]*? \}\})++(?:[ \t]++(?:\"[^\"\n]*+\"|[^\n\"{}#])*+)?\}")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\n {0,3}(?::::|```|~~~|#{1,6} )")
 #: The Jinja and the comments in a formula. Spaces may be no-break ones, or line ends.
-_JINJA = re.compile(
+JINJA_IN_FORMULA = re.compile(
     r"(\{\{-?\s(?:(?!\{\{).)*?\s-?\}\}"
     r"|\{%[-+]?\s*(?:for|endfor|if|elif|else|endif|set)\b(?:(?!\{%).)*?%\}"
     r"|\{#\s(?:(?!\{#\s).)*?#\}|<!--(?:(?!<!--).)*?-->)",
@@ -87,13 +85,13 @@ def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, lis
                 done = position = end + 3
             continue
         elif sign[0] == "`":
-            end = _code_span_end(source, sign, position)
+            end = code_span_end(source, sign, position)
         elif sign == "$":
             end = formula_end(source, start)
-        elif sign == "{#" and _ID.match(source, start):
+        elif sign == "{#" and ID.match(source, start):
             end = position
-        elif sign in _TAGS:
-            if not (tag := _TAGS[sign].match(source, start)):
+        elif sign in TAGS:
+            if not (tag := TAGS[sign].match(source, start)):
                 break  # Jinja will report it.
             if sign == "{#" and re.search(r"\{#\s", tag[0][2:]):
                 hint = "end a comment with #}, and write an id as {#name}"
@@ -106,7 +104,7 @@ def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, lis
             continue
         if end is None:
             continue
-        parts = _JINJA.split(source[start:end]) if sign == "$" else [source[start:end]]
+        parts = JINJA_IN_FORMULA.split(source[start:end]) if sign == "$" else [source[start:end]]
         for value in _unspaced_values(parts[::2], names) if sign == "$" else ():
             hint = f"in a formula, a value needs its two spaces: {{{{ {value[2:-2].strip()} }}}}"
             report(f"{value} would be read as TeX", source.index(value, start), hint)
@@ -133,7 +131,7 @@ def _cuts_private_block(comment: str) -> bool:
     return "\n" in comment and any(n not in BUILT_IN or BUILT_IN[n].is_private for n in opened)
 
 
-def _code_span_end(source: str, ticks: str, start: int) -> int | None:
+def code_span_end(source: str, ticks: str, start: int) -> int | None:
     closing = re.compile(f"(?<!`){ticks}(?!`)").search(source, start, start + _MAX_CODE_SPAN)
     if not closing or _PARAGRAPH_END.search(source, start, closing.end()):
         return None
