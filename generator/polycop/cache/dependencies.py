@@ -175,7 +175,7 @@ def _mentions_in(root: str) -> dict[str, list[str]]:
                     text = unicodedata.normalize("NFC", file.read().decode(errors="replace"))
             except OSError:
                 continue
-            for identifier in set(re.findall(r"#(\w(?:[\w:.-]*\w)?)", text)):
+            for identifier in set(re.findall(r"(?:#|\\label\{)(\w(?:[\w:.-]*\w)?)", text)):
                 index.setdefault(identifier, []).append(f"{folder}/{name}")
     return index
 

@@ -21,7 +21,7 @@ class PdfArt(Struct, frozen=True):
 
     `content` draws in the box (0, 0, width, height), with y upwards, and leaves the graphics
     state as it found it. Names in the three tables are unique to their contents, so the tables
-    of many pictures merge. A formula sets no colour of its own, and takes the text's.
+    of many pictures merge. A formula takes the text's colour, where it sets none.
     """
 
     width: float
@@ -66,6 +66,8 @@ class Formula(Struct, frozen=True):
     #: One line of plain Unicode, for titles, bookmarks, search and text alternatives.
     text: str
     pdf: PdfArt
+    #: The baselines of its lines, as shares of its height from the top.
+    baselines: tuple[float, ...] = ()
 
 
 class FormulaRequest(Struct, frozen=True):

@@ -265,11 +265,31 @@ class Code(Leaf, frozen=True):
     language: str = ""
 
 
+class EquationLine(Element, frozen=True):
+    """A line of a displayed formula that has a number of its own."""
+
+    #: Its rank among all the lines, from 0.
+    row: int
+    id: str = ""
+    number: str = ""
+    is_tagged: bool = False
+
+
 class Equation(Math, frozen=True):
-    """`$$ x $$`. It is numbered if it has an id."""
+    """`$$ x $$`. It is numbered if it has an id. Its children are `EquationLine` nodes."""
 
     id: str = ""
     number: str = ""
+    #: Whether the author typed its number, with `\\tag`.
+    is_tagged: bool = False
+    children: "tuple[Node, ...]" = ()
+
+    def with_children(self, children: "Iterable[Node]") -> Self:
+        return structs.replace(self, children=tuple(children))
+
+    @property
+    def lines(self) -> list[EquationLine]:
+        return [child for child in self.children if isinstance(child, EquationLine)]
 
 
 # What Jinja's functions give
@@ -553,7 +573,7 @@ Node: TypeAlias = (
     Text | Value | InlineCode | LineBreak | Emphasis | Strong | Footnote | Reference | Citations
     | InlineMath | Link | Image
     | Body | Title | Paragraph | Heading | Quote | Rule | List | ListItem
-    | Table | TableRow | TableCell | Code | Equation
+    | Table | TableRow | TableCell | Code | Equation | EquationLine
     | Plot | Recipe | NumericAnswer | Failed
     | Block | Figure | Caption | Quiz | Choice | Explanation
     | Columns | Column | Tabs | Tab | Division

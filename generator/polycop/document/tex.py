@@ -45,6 +45,11 @@ def tokenise(tex: str) -> list[str]:
     return _TOKEN.findall(tex)
 
 
+def label_id(label: str) -> str:
+    """The id that a LaTeX label stands for. A label may hold spaces and other signs."""
+    return re.sub(r"[^\w:.-]+", "-", label).strip("-")
+
+
 def joined(tokens: list[str]) -> str:
     """Tokens as text, with a space wherever a command would swallow the letter after it."""
     return "".join(

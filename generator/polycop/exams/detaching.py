@@ -10,10 +10,9 @@ from polycop.document.destinations import LessonTarget
 from polycop.document.nodes import (
     Body,
     Choice,
-    Container,
     Equation,
+    EquationLine,
     Figure,
-    Footnote,
     Heading,
     Link,
     Node,
@@ -24,7 +23,7 @@ from polycop.document.tree import Document
 from polycop.document.visibility import CANDIDATE, visible_to
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
-from polycop.read.link.numbering import counter_of
+from polycop.read.link.numbering import NUMBERED, counter_of
 
 #: What comes along when a question refers to it.
 _PORTABLE = (Equation, Figure)
@@ -55,7 +54,7 @@ def detached(context: OutputContext, lesson: Lesson, document: Document, block: 
                 continue
             owner = context.course.lessons.get(name, lesson)
             whole = document if owner == lesson else documents.numbered(context, owner, lang)
-            target = next(node for node in whole.body.walk() if node.id == anchor)
+            target = next(node for node in whole.body.walk() if anchor in _ids_of(node))
             if not isinstance(target, _PORTABLE):
                 message = f"this question needs '{anchor}', which is not on the paper"
                 hint = "only equations, figures and tables come along: reword it, in the bank"
@@ -70,6 +69,11 @@ def detached(context: OutputContext, lesson: Lesson, document: Document, block: 
     return Document(lang, block.child(Title) or nothing, nothing, body, document.macros)
 
 
+def _ids_of(node: Node) -> list[str]:
+    """A line of a formula comes along with the other lines."""
+    return [one.id for one in (node.walk() if isinstance(node, Equation) else [node])]
+
+
 def _is_answer(node: Node) -> bool:
     return isinstance(node, Choice) or not CANDIDATE.sees(node)
 
@@ -80,15 +84,26 @@ def renumbered(document: Document, lesson: Lesson, counts: Counter[tuple[str, st
 
     def counted(node: Node) -> tuple[Node]:
         if (
-            not isinstance(node, Footnote | Equation | Container | Heading)
+            not isinstance(node, (*NUMBERED, Heading))
+            or (isinstance(node, Equation | EquationLine) and node.is_tagged)
             or not node.number
             or "." in node.number
         ):
             return (node,)
+        if isinstance(node, EquationLine) and node.number[-1].isalpha():
+            return (node,)  # It follows its formula, below.
         series = node.number.rstrip("0123456789")
         counts[counter_of(node), series] += 1
         number = f"{series}{counts[counter_of(node), series]}"
         changes[node.id] = (node.number, number)
+        if isinstance(node, Equation):
+            changes.update({line.id: changes[node.id] for line in node.lines if not line.is_tagged})
+            node = node.with_children(
+                structs.replace(line, number=line.number.replace(node.number, number, 1))
+                if not line.is_tagged
+                else line
+                for line in node.lines
+            )
         return (structs.replace(node, number=number),)
 
     def followed(node: Node) -> tuple[Node]:

@@ -18,7 +18,7 @@ MAX_EXPANSIONS = 10_000
 _COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
 _DEFINER = re.compile(
     rf"\\(?:{'|'.join(_COMMANDS)}|(?:re)?newenvironment|g?def|let|DeclareMathOperator"
-    r"|DeclarePairedDelimiters?(?:X|XPP)?)(?![A-Za-z])"
+    r"|DeclarePairedDelimiters?(?:X|XPP)?|definecolor|colorlet)(?![A-Za-z])"
 )
 _PARAMETER = re.compile(r"#[1-9]")
 
@@ -32,6 +32,8 @@ class Macros:
 
     def __init__(self, inherited: "Macros | None" = None) -> None:
         self.defined: dict[str, Macro] = dict(inherited.defined) if inherited else {}
+        #: The author's own colours: a model, which may be empty, and a value in it.
+        self.colours: dict[str, tuple[str, str]] = dict(inherited.colours) if inherited else {}
 
     def read(self, tex: str) -> str:
         """Learn the definitions in `tex`, and return the rest of it."""
@@ -87,6 +89,10 @@ class Macros:
     def _define(self, command: str, tokens: Tokens) -> None:
         star = "*" if tokens.take("*") else ""
         name = "".join(tokens.argument("\\" + command)).strip()
+        if "color" in command:
+            model = "".join(tokens.argument(name)) if command == "definecolor" else ""
+            self.colours[name] = (model, "".join(tokens.argument(name)))
+            return
         if command.endswith("environment"):
             self.defined[rf"\begin{{{name}}}"] = _command(name, tokens)
             self.defined[rf"\end{{{name}}}"] = partial(_constant, tokens.argument(name))

@@ -15,6 +15,17 @@ _SIGNS = re.compile(r"\\.|[{}$`]|\n[ \t>]*\n", re.DOTALL)
 _WORDS = re.compile(r"\\(?:text|mbox)")
 _DISPLAY = re.compile(r"\$\$((?:\\.|(?!\$\$|\n[ \t>]*\n)[^\\])*+)\$\$", re.DOTALL)
 
+_ENVIRONMENTS = (
+    "equation|align|alignat|flalign|gather|multline|eqnarray|subequations|displaymath|split"
+    "|aligned|gathered|array|[dr]?cases|[pbBvV]?matrix"
+)
+_LATEX_OPENING = re.compile(rf"\\[([]|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}")
+_LATEX_SIGNS = re.compile(r"\\(?:begin|end)\{[\w*]+\}|\\.|`|\n[ \t>]*(?:\n|:::)", re.DOTALL)
+#: Tells a formula from words in escaped brackets, as in \[1\] or \[sic\].
+_PLAINLY_MATHS = re.compile(r"^\s|(?<!\\)[=^_]|\\[A-Za-z]")
+_ONLY_LETTERS = re.compile(r"(?!.*[^\W\d]{2}).*[^\W\d].*")
+_TITLE = re.compile(r"\s*^# +(\S.*?)(?: +#+| *\{[#.-][^{}]*\})? *$", re.MULTILINE)
+
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _QUOTE = re.compile(r" *> ?")
 _ITEM = re.compile(r"([-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)| |$)")
@@ -44,6 +55,50 @@ def formula_end(text: str, start: int) -> int | None:
     if first.isdigit() and text[close + 1 : close + 2].isdigit():
         return None
     return close + 1
+
+
+class LatexFormula(NamedTuple):
+    r"""`\(x\)`, `\[x\]`, or an environment such as `align`."""
+
+    tex: str
+    is_display: bool
+    end: int
+
+
+def latex_formula(text: str, start: int) -> LatexFormula | None:
+    """The formula that opens with the backslash at `start`."""
+    if not (opening := _LATEX_OPENING.match(text, start)):
+        return None
+    closing = {r"\(": r"\)", r"\[": r"\]"}.get(opening[0], rf"\end{{{opening[1]}}}")
+    depth = 0
+    for sign in _LATEX_SIGNS.finditer(text, start, start + MAX_FORMULA):
+        depth += (sign[0] == opening[0]) - (sign[0] == closing)
+        if sign[0][0] != "\\" or (depth > 1 and not opening[1]):
+            return None
+        if not depth:
+            break
+    else:
+        return None
+    end = sign.end()
+    if opening[1]:
+        return LatexFormula(text[start:end], True, end)
+    tex, is_display = text[opening.end() : sign.start()], opening[0] == r"\["
+    if is_display and not _PLAINLY_MATHS.search(tex):
+        is_alone = not text[start - 1 : start].strip() and not text[end : end + 1].strip("\n")
+        if not (is_alone and _ONLY_LETTERS.fullmatch(tex)):
+            return None
+    return LatexFormula(tex, is_display, end) if tex.strip() else None
+
+
+def any_formula_end(text: str, start: int) -> int | None:
+    """Just past the formula that opens at `start`, with a dollar or in LaTeX's way."""
+    if text[start] == "$":
+        return formula_end(text, start)
+    return found.end if (found := latex_formula(text, start)) else None
+
+
+def opens_latex_display(line: str) -> bool:
+    return bool(_LATEX_OPENING.match(line)) and not line.startswith(r"\(")
 
 
 def overlong_formula(text: str) -> int | None:
@@ -206,6 +261,26 @@ def include_paths(name: str, lesson_folder: str) -> list[str]:
     """Where an include is looked for, in order."""
     name, folders = name.replace("\\", "/"), (lesson_folder, "content", "")
     return [posixpath.normpath(posixpath.join(folder, name)) for folder in folders]
+
+
+def split_title(body: str) -> tuple[str, str]:
+    """The words of a `# Title` that opens the body, and the body with that line emptied."""
+    if not (found := _TITLE.match(body)):
+        return "", body
+    return found[1], "\n" * found[0].count("\n") + body[found.end() :]
+
+
+def front_value(front: str, key: str) -> str:
+    """A value that the front matter gives on one line."""
+    found = re.search(rf"""^{re.escape(key)} *:[ \t]+(["']?)(\S.*?)\1[ \t]*$""", front, re.M)
+    return found[2] if found else ""
+
+
+def without_title(front: str, body: str) -> str:
+    """The body, less an opening `# Title` that gives the lesson's title or repeats it."""
+    title, rest = split_title(body)
+    has_title = re.search(r"""^["']?title["']? *:""", front, re.MULTILINE)
+    return rest if not has_title or title == front_value(front, "title") else body
 
 
 def split_front_matter(text: str) -> tuple[str, str]:

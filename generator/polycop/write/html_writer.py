@@ -203,8 +203,21 @@ class HtmlWriter(Writer):
         return f'<div class="{classes}"{self.id_of(node)}{style}>{self.inner(node)}</div>\n'
 
     def equation(self, node: Equation) -> str:
-        number = f'<span class="number">({node.number})</span>' if node.number else ""
-        return f'<div class="equation"{self.id_of(node)}>{self.formula(node)}{number}</div>\n'
+        classes, number = "equation", ""
+        if node.lines:
+            classes, number = "equation by-line", self.line_numbers(node)
+        elif node.number:
+            number = f'<span class="number">({self.text(node.number)})</span>'
+        return f'<div class="{classes}"{self.id_of(node)}>{self.formula(node)}{number}</div>\n'
+
+    def line_numbers(self, node: Equation) -> str:
+        """Each at the height of its line, however the formula is scaled."""
+        baselines = self.art.formula(node).baselines
+        return "".join(
+            f'<span class="number"{self.id_of(line)} style="top:{baselines[line.row]:.1%}">'
+            f"({self.text(line.number)})</span>"
+            for line in node.lines
+        )
 
     def figure(self, node: Figure) -> str:
         subjects, caption = self.subjects(node), self._figcaption(node)

@@ -36,7 +36,7 @@ from polycop.document.page import Page
 from polycop.document.visibility import CANDIDATE, STUDENT_WITH_SOLUTIONS, hidden_from, visible_to
 from polycop.write.html_writer import HtmlWriter
 from polycop.write.layout import spans
-from polycop.write.portable import portable
+from polycop.write.portable import portable, with_tags
 
 #: Inside what Moodle takes for the start of a formula, or for the place of the answer box.
 _DELIMITER = re.compile(r"(?<=\\)(?=[(\[]|begin)|(?<=\$)(?=\$)|(?<=____)(?=_)")
@@ -68,11 +68,14 @@ class MoodleWriter(HtmlWriter):
         self.notes: list[str] = []
 
     def formula(self, node: Math) -> str:
-        tex = escape(portable(node.tex), quote=False)
+        tex = with_tags(node) if isinstance(node, Equation) else portable(node.tex)
+        tex = escape(tex, quote=False)
         return rf"\[{tex}\]" if isinstance(node, Equation) else rf"\({tex}\)"
 
     def equation(self, node: Equation) -> str:
-        number = f'<span style="float:right">({node.number})</span>' if node.number else ""
+        number = ""
+        if node.number and not node.lines:
+            number = f'<span style="float:right">({self.text(node.number)})</span>'
         return f"<div>{number}{self.formula(node)}</div>\n"
 
     def text(self, words: str) -> str:

@@ -173,10 +173,11 @@ class PaperWriter(HtmlWriter):
 
     def equation(self, node: Equation) -> str:
         formula, classes, number = self.art.formula(node), "equation", ""
-        if node.number:
+        if node.number or node.lines:
             classes += " numbered wide" if formula.width > WIDE else " numbered"
-            baseline = 1 - formula.depth / formula.height
-            number = f'<span class="number" style="top:{baseline:.0%}">({node.number})</span>'
+            style = f"top:{1 - formula.depth / formula.height:.0%}"
+            number = f'<span class="number" style="{style}">({self.text(node.number)})</span>'
+            number = self.line_numbers(node) or number
         return f'<div class="{classes}"{self.id_of(node)}>{self.formula(node)}{number}</div>\n'
 
     def plot(self, node: Plot) -> str:

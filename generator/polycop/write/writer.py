@@ -111,7 +111,7 @@ class Writer(ABC):
             case nodes.Citations():
                 return self.text(f"[{node.text}]")
             case (
-                nodes.Failed()
+                nodes.Failed() | nodes.EquationLine()
                 | nodes.MarkupText() | nodes.RawAttribute() | nodes.RawAddress() | nodes.RawAnchor()
             ):  # fmt: skip
                 raise TypeError(f"a {type(node).__name__} is not written on its own")

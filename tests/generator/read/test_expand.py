@@ -152,7 +152,7 @@ def test_mistakes_name_their_line(project, expression, cause):
         ("{% macro m(v) %}${{v}}${% endmacro %}", "4: {{v}} would be read as TeX"),
         ("{% set w = [1] %}${{w[0] + 1}}$", "4: {{w[0] + 1}} would be read as TeX"),
         ("a\n{% filter nun %}b{% endfilter %}", "5: there is no filter 'nun'"),
-        ("{{< include a.qmd >}}", "4: invalid Jinja: unexpected '<' (there are no shortcodes"),
+        ("{{< embed a.qmd >}}", "4: invalid Jinja: unexpected '<' (the shortcodes are"),
     ],
 )
 def test_what_would_lose_or_garble_text_is_refused(project, body, expected):

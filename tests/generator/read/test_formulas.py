@@ -75,7 +75,7 @@ def test_numbers_and_lists(typed, french):
         *(r"k = 0,1,\dots,n", r"\text{Python 3.10}", r"\mathrm{v1.2}", "1.2.3", "x = 1."),
         *(r"a \stackrel{(2.1)}{=} b", r"a = b \qquad (2.1)", r"\left.5\right|", "1...5"),
         *(r"\hspace{0.5em}", r"\kern1.5pt", r"a \\[0.5em] b", r"\rule{0.5em}{1.5pt}"),
-        *(r"\color[rgb]{0.1,0.2,0.3}", r"\mathbb{E}[X, Y[1]]", r"\sqrt[3]{x}", r"[a, \cdot]"),
+        *(r"\mathbb{E}[X, Y[1]]", r"\sqrt[3]{x}", r"[a, \cdot]"),
     ],
 )
 def test_what_is_not_a_decimal_stays(typed):

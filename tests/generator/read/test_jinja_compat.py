@@ -18,7 +18,7 @@ ROWS = '{% set rows = [{"a": {"b": 1}}, {"a": {"b": 2}}] %}'
         ("{% set x = nothing %}", "'nothing' is undefined"),
         ("{% set alpha = 1 %}{{ alpah }}", "did you mean 'alpha'?"),
         ("{{ “a” }}", "retype the quotes"),
-        ("{{< include a.md >}}", "there are no shortcodes"),
+        ("{{< embed a.md >}}", "the shortcodes are"),
         ("a\n\n{% macro m() %}{{ m() }}{% endmacro %}\n\n{{ m() }}", "6: macros are nested"),
     ],
 )

@@ -33,7 +33,7 @@ def test_types_come_from_the_schema(project, line, title):
         ("title: A\ndraf: true", 3, "'draft'"),
         ("title: A\ndraft: maybe", 3, "true or false"),
         ("title: A\nduration: 1 h", 3, "whole number"),
-        ("title: A\nformat:\n  html: default", 3, "choose from"),
+        ("title: A\nfilters:\n  html: default", 3, "choose from"),
         ("summary: A", 1, "title"),
     ],
 )

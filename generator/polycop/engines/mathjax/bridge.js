@@ -36,8 +36,23 @@ mathjax.asyncLoad = (name) => load(glyphFile(name));
 const adaptor = adaptors.liteAdaptor.liteAdaptor();
 handlers.html_ts.RegisterHTMLHandler(adaptor);
 
+// read/parse/colours.py writes every colour with one of these two commands, in hexadecimal.
+new input.tex.TokenMap.CommandMap("colours", {
+  textcolor(parser, name) {
+    const mathcolor = parser.GetArgument(name);
+    parser.Push(parser.create("node", "mstyle", [parser.ParseArg(name)], { mathcolor }));
+  },
+  colorbox(parser, name) {
+    const mathbackground = parser.GetArgument(name);
+    const words = input.tex.ParseUtil.ParseUtil.internalMath(parser, parser.GetArgument(name));
+    const padding = { width: "+.4em", height: "+.2em", depth: "+.2em", lspace: ".2em" };
+    parser.Push(parser.create("node", "mpadded", words, { mathbackground, ...padding }));
+  },
+});
+input.tex.Configuration.Configuration.create("colours", { handler: { macro: ["colours"] } });
+
 const tex = new input.tex_ts.TeX({
-  packages: ["base", ...PACKAGES],
+  packages: ["base", "colours", ...PACKAGES],
   maxBuffer: 50000,
   // "0{,}87" is one number, to the eye and to a screen reader.
   numberPattern: /^(?:[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\.[0-9]+)/,
@@ -91,6 +106,10 @@ function known(kind) {
 let outlines = {};
 /** @type {Set<string>} */
 const sent = new Set();
+/** @type {SvgNode | null} This formula's outermost table. */
+let table = null;
+/** @type {number[]} Those of its rows. */
+let baselines = [];
 
 patchOutput(svg, adaptor, (file) => Boolean(read(glyphFile(file))), (glyph, path) => {
   if (!sent.has(glyph)) outlines[glyph] = path;
@@ -104,10 +123,12 @@ patchOutput(svg, adaptor, (file) => Boolean(read(glyphFile(file))), (glyph, path
  * @param {number} x
  * @param {number} y
  * @param {number[] | null} clip
+ * @param {string} colour
  * @param {unknown[][]} marks
  */
-function flatten(node, sx, sy, x, y, clip, marks) {
+function flatten(node, sx, sy, x, y, clip, colour, marks) {
   const { kind, attributes } = node;
+  if (attributes.fill?.startsWith("#")) colour = attributes.fill;
   if (attributes.transform) {
     for (const step of attributes.transform.split(")")) {
       const [name, values] = step.split("(");
@@ -122,8 +143,11 @@ function flatten(node, sx, sy, x, y, clip, marks) {
       } else throw { id: "Undrawable", message: "" };
     }
   }
+  if (attributes["data-mml-node"] === "mtr" && node.parent === (table ??= node.parent)) {
+    baselines.push(y);
+  }
   if (kind === "use") {
-    if (attributes.glyph) marks.push([attributes.glyph, sx, sy, x, y, clip]);
+    if (attributes.glyph) marks.push([attributes.glyph, sx, sy, x, y, clip, null, colour]);
     return marks;
   }
   if (kind === "svg") {
@@ -135,9 +159,10 @@ function flatten(node, sx, sy, x, y, clip, marks) {
     x -= sx * left;
     y -= sy * bottom;
   } else if (kind === "rect" || kind === "line") {
-    marks.push([kind, sx, sy, x, y, null, rule(attributes)]);
+    const name = attributes["data-bgcolor"] ? "ground" : kind;
+    marks.push([name, sx, sy, x, y, null, rule(attributes), colour]);
   } else if (kind !== "g") throw { id: "Undrawable", message: "" };
-  for (const child of node.children) flatten(child, sx, sy, x, y, clip, marks);
+  for (const child of node.children) flatten(child, sx, sy, x, y, clip, colour, marks);
   return marks;
 }
 
@@ -197,7 +222,7 @@ function typeset(source, display) {
     const item = parse(source, display);
     item.root.setTeXclass(null);
     const tree = describe(item.root, 0);
-    outlines = {};
+    [outlines, table, baselines] = [{}, null, []];
     Object.assign(svg, {
       math: item,
       container: svg.svg("g"),
@@ -207,9 +232,10 @@ function typeset(source, display) {
     const root = svg.factory.wrap(item.root);
     const { w, h, d } = root.getOuterBBox();
     root.toSVG([svg.container]);
-    const marks = flatten(svg.container, 1, 1, 0, 0, null, []);
+    const marks = flatten(svg.container, 1, 1, 0, 0, null, "", []);
     for (const glyph in outlines) sent.add(glyph);
-    return JSON.stringify({ type: "Layout", width: w, height: h, depth: d, marks, outlines, tree });
+    const box = { width: w, height: h, depth: d };
+    return JSON.stringify({ type: "Layout", ...box, marks, outlines, tree, baselines });
   } catch (thrown) {
     const error = /** @type {{ id?: string, message: string }} */ (thrown);
     const overflow = /call stack|stack overflow/i.test(error.message);

@@ -4,6 +4,7 @@ import math
 
 from msgspec import Struct
 
+from polycop.document import tones
 from polycop.document.art import PdfArt
 from polycop.engines.mathjax.outlines import GLYPHS, Outline, Point, as_pdf, as_svg, moved, polygon
 
@@ -24,7 +25,7 @@ class Rule(Struct, array_like=True):
 
 
 class Mark(Struct, array_like=True):
-    """A glyph's name, "line" or "rect", scaled and then moved, in thousandths of an em."""
+    """A glyph's name, "line", "rect" or "ground", scaled then moved, in thousandths of an em."""
 
     name: str
     sx: float
@@ -33,6 +34,12 @@ class Mark(Struct, array_like=True):
     y: float
     clip: tuple[float, float, float, float] | None
     rule: Rule | None = None
+    #: As #rrggbb. Empty for the text's colour.
+    colour: str = ""
+
+    @property
+    def is_whole_glyph(self) -> bool:
+        return not (self.rule or self.clip)
 
     def place(self, x: float, y: float) -> Point:
         x, y = self.x + self.sx * x, self.y + self.sy * y
@@ -50,9 +57,12 @@ class FormulaDrawing:
         self.width = max(round(width * 1000), 1)
         self.depth = round(depth * 1000)
         self.height = max(round(height * 1000) + self.depth, 1)
-        self.uses = [mark for mark in marks if not (mark.rule or mark.clip)]
-        self.bars = [_bar(mark) for mark in marks if mark.rule or mark.clip]
-        self.glyphs = {mark.name: GLYPHS[mark.name] for mark in self.uses}
+        self.layers: dict[tuple[bool, str], list[Mark]] = {}
+        # A coloured box lies under all the rest.
+        for mark in sorted(marks, key=lambda mark: mark.name != "ground"):
+            colour = "" if mark.colour == tones.BLACK and mark.name != "ground" else mark.colour
+            self.layers.setdefault((mark.name == "ground", colour), []).append(mark)
+        self.glyphs = {mark.name: GLYPHS[mark.name] for mark in marks if mark.is_whole_glyph}
 
     def svg(self) -> str:
         parts = [
@@ -61,27 +71,55 @@ class FormulaDrawing:
             f'style="vertical-align:{em(-self.depth):g}em" '
             'fill="currentColor" overflow="visible" aria-hidden="true">'
         ]
-        for mark in self.uses:
-            x, y = round(mark.x), round(-mark.y)
-            if mark.sx == mark.sy == 1:
-                place = (f' x="{x}"' if x else "") + (f' y="{y}"' if y else "")
-            else:
-                place = f' transform="matrix({mark.sx:.3g} 0 0 {mark.sy:.3g} {x} {y})"'
-            parts.append(f'<use href="#{mark.name}"{place}/>')
-        parts += (f'<path d="{as_svg(bar)}"/>' for bar in self.bars)
+        for (is_ground, colour), marks in self.layers.items():
+            shapes = "".join(map(_svg, _glyphs_first(marks)))
+            if colour:
+                light, dark = _in_themes(colour, is_ground)
+                shapes = f'<g fill="{light}" style="fill:light-dark({light},{dark})">{shapes}</g>'
+            parts.append(shapes)
         return "".join(parts) + "</svg>"
 
     def pdf(self) -> PdfArt:
         """Measured in thousandths of the text's em."""
         lines = [f"q {SCALE} 0 0 {SCALE} 0 {self.depth * SCALE:.1f} cm"]
-        lines += (
-            f"q {use.sx:.3f} 0 0 {use.sy:.3f} {round(use.x)} {round(use.y)} cm /{use.name} Do Q"
-            for use in self.uses
-        )
-        lines += map(as_pdf, self.bars)
+        for (is_ground, colour), marks in self.layers.items():
+            operators = [*map(_pdf, _glyphs_first(marks))]
+            if colour:
+                red, green, blue = tones.from_hex(_in_themes(colour, is_ground)[0])
+                operators = [f"q {red:.3f} {green:.3f} {blue:.3f} rg", *operators, "Q"]
+            lines += operators
         shapes = {name: glyph.pdf for name, glyph in self.glyphs.items()}
         content = "\n".join([*lines, "Q"]).encode()
         return PdfArt(self.width * SCALE, self.height * SCALE, content, shapes)
+
+
+def _glyphs_first(marks: list[Mark]) -> list[Mark]:
+    return sorted(marks, key=lambda mark: not mark.is_whole_glyph)
+
+
+def _in_themes(colour: str, is_ground: bool) -> tuple[str, str]:
+    """For the light theme and paper, then for the dark theme."""
+    if is_ground:
+        return tones.toned(colour, tones.UNDER_DARK), tones.toned(colour, tones.UNDER_LIGHT)
+    return tones.toned(colour, tones.ON_LIGHT), tones.toned(colour, tones.ON_DARK)
+
+
+def _svg(mark: Mark) -> str:
+    if not mark.is_whole_glyph:
+        return f'<path d="{as_svg(_bar(mark))}"/>'
+    x, y = round(mark.x), round(-mark.y)
+    if mark.sx == mark.sy == 1:
+        place = (f' x="{x}"' if x else "") + (f' y="{y}"' if y else "")
+    else:
+        place = f' transform="matrix({mark.sx:.3g} 0 0 {mark.sy:.3g} {x} {y})"'
+    return f'<use href="#{mark.name}"{place}/>'
+
+
+def _pdf(mark: Mark) -> str:
+    if not mark.is_whole_glyph:
+        return as_pdf(_bar(mark))
+    place = f"{mark.sx:.3f} 0 0 {mark.sy:.3f} {round(mark.x)} {round(mark.y)}"
+    return f"q {place} cm /{mark.name} Do Q"
 
 
 def em(length: int) -> float:

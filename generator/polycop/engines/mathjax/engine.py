@@ -26,6 +26,8 @@ class Layout(Struct, tag=True):
     #: Path data of the glyphs that no earlier layout used.
     outlines: dict[str, str]
     tree: MathNode
+    #: The baselines of the rows of its outermost table, in thousandths of an em.
+    baselines: list[float]
 
 
 class TexError(Struct, tag=True):

@@ -10,7 +10,7 @@ from polycop.document.art import FormulaRequest
 from polycop.document.tex import MAX_EXPANDED
 from polycop.engines.mathjax.engine import TexError
 
-_NUMBERING = "number a displayed formula with {#eq-name} after it, and refer to it with @eq-name"
+_NUMBERING = "only a displayed formula has a number: write $$ x $$ {#eq-name}, then @eq-name"
 _PLAIN = "a formula holds maths only: no link, style, script or package"
 #: Commands that MathJax knows, but that would escape the formula or outlive it.
 _REFUSED = {
@@ -22,10 +22,6 @@ _REFUSED = {
 _UNSUPPORTED = {
     **dict.fromkeys(("href", "url", "style", "class", "cssId", "data", "unicode"), _PLAIN),
     **dict.fromkeys(("require", "usepackage", "input", "include"), _PLAIN),
-    **dict.fromkeys(
-        ("color", "textcolor", "colorbox"),
-        "a formula takes the colour of its text; stress a part with \\boxed or \\underbrace",
-    ),
     **dict.fromkeys(
         ("multicolumn", "multirow"),
         "a cell of a formula cannot span others: put the heading in one cell, or above the array "

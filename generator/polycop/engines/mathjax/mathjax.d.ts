@@ -97,6 +97,13 @@ interface TexInput {
   reset(): void;
 }
 
+interface TexParser {
+  GetArgument(command: string): string;
+  ParseArg(command: string): MmlNode;
+  Push(node: MmlNode): void;
+  create(type: "node", kind: string, children: MmlNode[], attributes: object): MmlNode;
+}
+
 interface MathItem {
   root: MmlNode;
   setMetrics(em: number, ex: number, width: number, scale: number): void;
@@ -116,6 +123,14 @@ declare const MathJax: {
     handlers: { html_ts: { RegisterHTMLHandler(adaptor: Adaptor): void } };
     input: {
       tex: {
+        Configuration: { Configuration: { create(name: string, settings: object): void } };
+        ParseUtil: { ParseUtil: { internalMath(parser: TexParser, text: string): MmlNode[] } };
+        TokenMap: {
+          CommandMap: new (
+            name: string,
+            commands: Record<string, (parser: TexParser, command: string) => void>,
+          ) => object;
+        };
         TexParser: { default: { prototype: { updateResult(): void } } };
         Token: { Token: new (name: string, sign: string, options: { texClass: number }) => object };
       };

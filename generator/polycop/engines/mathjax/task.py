@@ -32,4 +32,7 @@ def typeset(request: FormulaRequest) -> Formula:
         mathml=mathml(layout.tree, request.display),
         text=plain_text(layout.tree),
         pdf=drawing.pdf(),
+        baselines=tuple(
+            round(1 - (drawing.depth + y) / drawing.height, 4) for y in layout.baselines
+        ),
     )

@@ -22,7 +22,7 @@ from polycop.read.expand.functions import Functions, Reported, Runner
 from polycop.read.expand.masking import assigned_names, mask_braces
 from polycop.read.expand.source_map import as_phrase, take_marks, without_marks
 from polycop.read.expansion import SLOT, Expansion
-from polycop.read.syntax import include_paths, split_front_matter
+from polycop.read.syntax import include_paths, split_front_matter, without_title
 from polycop.sentinels import MASKED_BRACE
 
 MAX_DEPTH = 40
@@ -71,6 +71,7 @@ class _Expander(jinja2.BaseLoader):
         self._path, self._reader, self._diagnostics = path, reader, diagnostics
         self._language = language
         self._files: list[str] = []
+        self._front = ""
         self._variables: frozenset[str] = frozenset()
         self._stack: list[Place] = []
         self._steps = self._includes = 0
@@ -141,10 +142,12 @@ class _Expander(jinja2.BaseLoader):
     def _template(self, path: str) -> jinja2.Template:
         source = self._reader.text(path)
         front, body = split_front_matter(source)
-        if path == self._path or re.match(r"\s*[a-z-]+:", front):
+        if path == self._path:
+            source, self._front = without_title(front, body), front
+        elif re.match(r"\s*[a-z-]+:", front):
             source = body
         self._variables |= assigned_names(source)
-        source, found = mask_braces(source, path, self._variables)
+        source, found = mask_braces(source, path, self._variables, self._front)
         self._diagnostics.extend(found)
         self._files.append(path)
         code = compile_template(source, path, len(self._files) - 1)
@@ -249,7 +252,7 @@ class _Expander(jinja2.BaseLoader):
             if character and character in "“”‘’«»„":
                 hint = "retype the quotes in this tag as straight ones"
             elif character == "<":
-                hint = 'there are no shortcodes: for a file, write {% include "part.md" %}'
+                hint = "the shortcodes are include, video, kbd, meta and pagebreak"
             at = Place(error.filename or self._path, error.lineno)
             return [Problem(f"invalid Jinja: {error.message}".replace(MASKED_BRACE, "{"), at, hint)]
         if isinstance(error, jinja2.UndefinedError):

@@ -4,11 +4,12 @@ import re
 
 from polycop.diagnostics import Place, Problem
 from polycop.document.blocks import BUILT_IN
-from polycop.read.syntax import FenceLexer, formula_end
+from polycop.read.expand.shortcodes import SHORTCODE, expanded_shortcode
+from polycop.read.syntax import FenceLexer, any_formula_end
 from polycop.sentinels import MASKED_BRACE
 
 #: The start of a fence or a code span, an escape, a formula, a Jinja tag or a comment.
-_START = re.compile(r"`+|~{3,}|\\[\\`$<]|\$|\{[{%#]|<!--")
+_START = re.compile(r"`+|~{3,}|\\[\\`$<([]|\\begin|\$|\{[{%#]|<!--")
 _STRING = r"\"(?:\\.|[^\"\\])*+\"|'(?:\\.|[^'\\])*+'"
 _RAW = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z)"
 TAGS = {
@@ -41,7 +42,9 @@ def assigned_names(source: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", " ".join(map("".join, _ASSIGNED.findall(source)))))
 
 
-def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, list[Problem]]:
+def mask_braces(
+    source: str, path: str, names: frozenset[str], front: str = ""
+) -> tuple[str, list[Problem]]:
     """The source as Jinja is to read it, on the same lines, with its HTML comments emptied.
 
     `names` are the lesson's variables: in a formula, `{{k}}` plainly means one of them.
@@ -58,7 +61,7 @@ def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, lis
 
     while found := _START.search(source, position):
         start, sign = found.start(), found[0]
-        position = found.end()
+        position, is_formula = found.end(), sign in ("$", r"\(", r"\[", r"\begin")
         if sign.startswith(("```", "~~~")) and (fence := fences.opened_at(start)):
             if not fence.is_closed:
                 # The rest of the file would be published as code, solutions and all.
@@ -86,8 +89,12 @@ def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, lis
             continue
         elif sign[0] == "`":
             end = code_span_end(source, sign, position)
-        elif sign == "$":
-            end = formula_end(source, start)
+        elif is_formula:
+            end = any_formula_end(source, start)
+        elif (code := SHORTCODE.match(source, start)) and (text := expanded_shortcode(code, front)):
+            pieces += [source[done:start], text]
+            done = position = code.end()
+            continue
         elif sign == "{#" and ID.match(source, start):
             end = position
         elif sign in TAGS:
@@ -104,8 +111,8 @@ def mask_braces(source: str, path: str, names: frozenset[str]) -> tuple[str, lis
             continue
         if end is None:
             continue
-        parts = JINJA_IN_FORMULA.split(source[start:end]) if sign == "$" else [source[start:end]]
-        for value in _unspaced_values(parts[::2], names) if sign == "$" else ():
+        parts = JINJA_IN_FORMULA.split(source[start:end]) if is_formula else [source[start:end]]
+        for value in _unspaced_values(parts[::2], names) if is_formula else ():
             hint = f"in a formula, a value needs its two spaces: {{{{ {value[2:-2].strip()} }}}}"
             report(f"{value} would be read as TeX", source.index(value, start), hint)
         parts[::2] = [part.replace("{", MASKED_BRACE) for part in parts[::2]]

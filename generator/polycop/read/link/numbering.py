@@ -2,24 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from string import ascii_lowercase
 
 from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Place, Problem
 from polycop.document.blocks import EQUATION_PREFIX, FOOTNOTE_PREFIX, Privacy
-from polycop.document.nodes import Body, Container, Equation, Footnote, Heading, Node
+from polycop.document.nodes import Body, Container, Equation, EquationLine, Footnote, Heading, Node
 from polycop.document.tree import plain_text
 from polycop.document.typography import slug
 from polycop.document.visibility import privacy_inside
 
+NUMBERED = (Footnote, Equation, EquationLine, Container)
+
 
 def number(body: Node, lesson_number: int, diagnostics: Diagnostics) -> Node:
-    headings = [node for node in body.children if isinstance(node, Heading)]
-    levels = [heading.level for heading in headings]
-    if levels[:2] == [1, 2] and levels.count(1) == 1:
-        hint = "the title is in the front matter: remove this line, and start sections at ##"
-        message = "this heading would hold the whole lesson"
-        diagnostics.add(Problem(message, headings[0].place, hint))
     return _Numberer(body, lesson_number, diagnostics).visit(body, frozenset(), is_top=False)
 
 
@@ -27,7 +26,7 @@ def counter_of(node: Node) -> str:
     """Nodes with the same counter are numbered in one sequence."""
     if isinstance(node, Container):
         return node.kind.counter or node.kind.name
-    return type(node).__name__
+    return "Equation" if isinstance(node, EquationLine) else type(node).__name__
 
 
 class _Numberer:
@@ -49,16 +48,24 @@ class _Numberer:
         series = "N" if "instructor" in within else "S" if within else ""
         if isinstance(node, Heading):
             node = self._heading(node, series, is_top)
-        elif isinstance(node, Footnote | Equation | Container) and (prefix := _id_prefix(node)):
+        elif isinstance(node, NUMBERED) and (prefix := _id_prefix(node)):
             self._counts[counter_of(node), series] += 1
-            count = f"{series}{self._counts[counter_of(node), series]}"
-            shown = count if isinstance(node, Footnote) else self._prefix + count
-            identifier = node.id or self._fresh_id(f"{prefix}-{count}")
+            rank = f"{series}{self._counts[counter_of(node), series]}"
+            shown = rank if isinstance(node, Footnote) else self._prefix + rank
+            identifier = node.id or self._fresh_id(f"{prefix}-{rank}")
             node = structs.replace(node, number=shown, id=identifier)
+        if isinstance(node, Equation) and node.number:
+            return node.with_children(self._lettered(node))
         if not node.children:
             return node
         is_body = isinstance(node, Body)
         return node.with_children([self.visit(one, within, is_body) for one in node.children])
+
+    def _lettered(self, whole: Equation) -> Iterator[EquationLine]:
+        """The lines of a formula that has a number itself: 6.1a, 6.1b."""
+        letters = ("z" * rounds + letter for rounds in count() for letter in ascii_lowercase)
+        for line in whole.lines:
+            yield structs.replace(line, number=line.number or whole.number + next(letters))
 
     def _heading(self, node: Heading, series: str, is_top: bool) -> Heading:
         """`depth` is the rank among the headings above, whichever level the author began at."""
@@ -95,11 +102,12 @@ class _Numberer:
                 return identifier
 
 
-def _id_prefix(node: Footnote | Equation | Container) -> str:
+def _id_prefix(node: Footnote | Equation | EquationLine | Container) -> str:
     """Empty if the node takes no number."""
     if isinstance(node, Footnote):
         return FOOTNOTE_PREFIX
-    if isinstance(node, Equation):
-        return EQUATION_PREFIX if node.id else ""
+    if isinstance(node, Equation | EquationLine):
+        is_numbered = node.id or isinstance(node, EquationLine)
+        return EQUATION_PREFIX if is_numbered and not node.is_tagged else ""
     numbering = "never" if "unnumbered" in node.marks else node.kind.numbering
     return node.kind.prefix if numbering == "always" or (numbering == "with-id" and node.id) else ""

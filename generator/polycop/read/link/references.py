@@ -30,6 +30,7 @@ from polycop.document.nodes import (
     Failed,
     Image,
     Link,
+    Math,
     N,
     Node,
     NumericAnswer,
@@ -39,7 +40,8 @@ from polycop.document.nodes import (
     Text,
 )
 from polycop.document.pictures import PICTURE_SUFFIXES
-from polycop.document.tree import is_like
+from polycop.document.tex import label_id
+from polycop.document.tree import is_like, plain_text
 from polycop.document.visibility import privacy_inside
 from polycop.read.link.citations import Citer
 from polycop.read.link.files import publishable
@@ -49,6 +51,7 @@ from polycop.read.link.targets import LinkTarget
 
 _SCHEMES = ("", "http", "https", "mailto", "tel", "ftp", "data", "javascript", "about")
 _HINTED = 20
+_IN_FORMULA = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
 
 
 @dataclass
@@ -105,6 +108,9 @@ class Linker:
                 return self.citer.bracketed(
                     node, lambda key, bare: self._reference(node, key, within, bare)
                 )
+            case Math() if "ref" in node.tex:
+                tex = _IN_FORMULA.sub(lambda found: self._number(node, found, within), node.tex)
+                return [structs.replace(node, tex=tex)]
             case Link(destination=None):
                 return [structs.replace(node, destination=self._link(node, within))]
             case Image():
@@ -144,7 +150,19 @@ class Linker:
         words = Text(node.place, text[:1].upper() + text[1:] if capital else text)
         return Link(node.place, (words,), destination=LessonTarget(lesson.name, anchor))
 
+    def _number(self, node: Node, found: re.Match[str], within: frozenset[Privacy]) -> str:
+        r"""The TeX for a `\ref` or an `\eqref` in a formula."""
+        key = label_id(found[2])
+        if not (link := self._reference(node, key, within, bare=True)):
+            hint = self._suggest(key, self.targets(self.lesson))
+            raise mistake(f"nothing has the id '{key}'", hint=hint)
+        number = re.sub(r"[#%&_]", r"\\\g<0>", plain_text(link))
+        return rf"\text{{({number})}}" if found[1] else rf"\text{{{number}}}"
+
     def _has_prefix(self, identifier: str) -> bool:
+        # LaTeX's labels are commonly written as eq:name.
+        if ":" in identifier and self.mentioning(identifier):
+            return True
         prefix, hyphen, _ = identifier.partition("-")
         return bool(hyphen) and prefix in reference_prefixes(self.course.blocks)
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from polycop.document.blocks import Privacy
 from polycop.document.language import Language
-from polycop.document.nodes import Container, Equation, Heading, Node, Raw
+from polycop.document.nodes import Container, Equation, EquationLine, Heading, Node, Raw
 from polycop.document.visibility import privacy_inside
 from polycop.read.link.markup import ids_in
 
@@ -22,7 +22,8 @@ class LinkTarget(Struct, frozen=True):
             return self.node.kind.reference_in(language)
         if isinstance(self.node, Heading):
             return language.words["ref_heading"]
-        return language.words["ref_equation"] if isinstance(self.node, Equation) else "{number}"
+        is_equation = isinstance(self.node, Equation | EquationLine)
+        return language.words["ref_equation"] if is_equation else "{number}"
 
 
 def link_targets(body: Node) -> dict[str, LinkTarget]:

@@ -10,20 +10,30 @@ from polycop.diagnostics import Place, mistake
 from polycop.document.course import FrontMatter
 from polycop.read.load.schema import convert
 from polycop.read.resemblance import plainly_typed
-from polycop.read.syntax import split_front_matter
+from polycop.read.syntax import split_front_matter, split_title
 
 _QUOTE_IT = "put the text in single quotes, as in title: 'Regression: the basics'"
 _FLAGS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
 _DRAFT = r"raft ?: *(?:true|yes)\s*(?:#.*)?$"
 _MAX_LENGTH = 20_000
+#: Quarto's and Jupytext's keys for what a course sets once, or for a look that is ours here.
+_IGNORED = re.compile(
+    r"authors?|affiliations?|institute|date(?:-modified|-format)?|keywords|categories|tags|lang"
+    r"|image(?:-alt)?|order|format|output|theme|css|editor(?:_options)?|engine|jupyter|jupytext"
+    r"|kernelspec|bibliography|csl|link-citations|toc(?:-[a-z]+)?|number-(?:sections|depth)"
+    r"|page-layout|code-(?:tools|copy|line-numbers|overflow)|embed-resources|self-contained"
+    r"|highlight-style|html-math-method|title-block-[a-z]+|fontsize|geometry|documentclass"
+)
+_SUMMARIES = ("subtitle", "description", "abstract")
 
 
 def read_front_matter(text: str, path: str) -> FrontMatter:
     front, body = split_front_matter(text)
-    if not front.strip():
+    heading = split_title(body)[0]
+    if not front.strip() and not heading:
         hint = "start the file with three lines: ---, then title: Your title, then ---"
         raise mistake("the lesson has no front matter", Place(path), hint)
-    parsed = _parsed(front, path)
+    parsed = _parsed(front, heading, path)
     if not parsed.draft:
         _refuse_stray_draft(front + body[front.count("\n") :], front.count("\n") + 3, path)
     return parsed
@@ -38,8 +48,16 @@ def _refuse_stray_draft(text: str, count: int, path: str) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _parsed(front: str, path: str) -> FrontMatter:
-    fields = _fields(front, path)
+def _parsed(front: str, heading: str, path: str) -> FrontMatter:
+    fields = _fields(front, path) if front.strip() else {}
+    if heading:
+        if "title" not in fields and re.search(r"\{\{ .* \}\}|\{#|<!--", heading):
+            hint = "move the value or the comment to the text"
+            raise mistake("a title holds only words and maths", Place(path), hint)
+        fields.setdefault("title", heading)
+    summaries = [fields.pop(key) for key in _SUMMARIES if key in fields]
+    if any(summaries):
+        fields.setdefault("summary", next(filter(None, summaries)))
     if isinstance(draft := fields.get("draft"), str):
         fields["draft"] = _FLAGS.get(draft.lower(), draft.lower())
     return convert(fields, FrontMatter, path, front)
@@ -66,6 +84,8 @@ def _fields(front: str, path: str) -> dict[str, Any]:
         key, place = str(key_node.value).strip(), Place(path, key_node.start_mark.line + 1)
         if key in fields:
             raise mistake(f"'{key}' is given twice", place, "keep one")
+        if _IGNORED.fullmatch(key) and key not in FrontMatter.__struct_fields__:
+            continue
         if not isinstance(value, yaml.ScalarNode):
             if key not in FrontMatter.__struct_fields__:
                 fields[key] = ""  # The schema will say that it is unknown.

@@ -16,7 +16,10 @@ from polycop.read.load.sections import sections
 from polycop.read.syntax import include_paths, split_front_matter
 
 FORMAT = 1
-_INCLUDE = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+["']([^"']+)["']""")
+_INCLUDE = re.compile(
+    r"""\{%[-+]?\s*(?:include|import|from)\s+["']([^"']+)["']"""
+    r"""|\{\{<\s*include\s+["']?([^"'\n>]*[^"'\s>])"""
+)
 #: As in {% include "part." ~ lang ~ ".md" %}.
 _LANG = re.compile(r"""["']\s*[~+]\s*lang\s*[~+]\s*["']""")
 
@@ -85,7 +88,7 @@ def source_text(reader: Reader, lesson: Lesson, code: str) -> str:
 
 
 def _includes(text: str, code: str) -> list[str]:
-    return _INCLUDE.findall(_LANG.sub(code, text))
+    return [jinja or quarto for jinja, quarto in _INCLUDE.findall(_LANG.sub(code, text))]
 
 
 @lru_cache(maxsize=512)

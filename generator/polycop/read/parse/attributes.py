@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from polycop.diagnostics import Place, mistake
+from polycop.document.tex import label_id
 
 _PART = re.compile(
     r"\s*(?:#(?P<id>\w[\w:.-]*)|\.(?P<name>[\w-]+)|(?P<minus>-)(?!\S)"
@@ -43,5 +44,7 @@ def parse_attributes(text: str, place: Place) -> Attributes:
 
 def split_heading(text: str) -> tuple[str, str]:
     """The words of a heading, and what is inside its closing braces."""
+    if label := re.search(r"\\label\{([^{}]*)\}\s*$", text):
+        return text[: label.start()].rstrip(), "#" + label_id(label[1])
     found = _HEADING.search(text) or re.search(r"\{(#[\w-]+)\}\s*$", text)
     return (text[: found.start()].rstrip(), found[1]) if found else (text, "")

@@ -34,7 +34,7 @@ _LENGTH = r"[-+]?\s*+(?:\d++(?:[.,]\d*+)?|[.,]\d++)\s*+(?:em|ex|pt|pc|mu|cm|mm|i
 #: Lengths, colours, names and column layouts.
 SETTING = (
     rf"{_any_of('m?kern [hm]skip raise lower moveleft moveright above')}\s*+(?:{_LENGTH}|{_GROUP})"
-    rf"|{_any_of('[hvm]space operatorname tag color textcolor colorbox raisebox')}"
+    rf"|{_any_of('[hvm]space operatorname tag ref eqref color textcolor colorbox raisebox')}"
     rf"\*?\s*+(?:\[[^][]*+\])?{_GROUP}"
     rf"|{_any_of('[Rr]ule [Ss]pace')}(?:\[[^][]*+\])?(?:\{{{_LENGTH}\}})++|\{{{_LENGTH}\}}(?=\{{)"
     r"|\\verb(?P<bar>[^A-Za-z]).*?(?P=bar)"

@@ -7,10 +7,12 @@ from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Mistake, mistake
 from polycop.document.language import Typography
-from polycop.document.nodes import Math, N, Node, Value
+from polycop.document.nodes import Equation, Math, N, Node, Value
 from polycop.read.expansion import SLOT
 from polycop.read.macros import Macros
+from polycop.read.parse.colours import with_colours
 from polycop.read.parse.decimals import localise_numbers
+from polycop.read.parse.equations import with_numbers
 from polycop.read.parse.packages import package_macros
 from polycop.read.parse.phantoms import mask_phantoms
 from polycop.sentinels import VALUE_END, VALUE_START
@@ -20,9 +22,8 @@ _VALUE = re.compile(rf"\{{({VALUE_START}[^{VALUE_END}]*+.)\}}(?=\s*\^)")
 
 def fill_values(typed: str, value_of: Callable[[str], Value]) -> tuple[str, str]:
     """The formula with its computed values, and its form that is the same in every language."""
-    if re.search(r"\\(?:label|(?:eq)?ref)\s*\{|\{#eq[-:]", typed):
-        hint = "put {#eq-name} after the closing $$, and write @eq-name in the text"
-        raise mistake("a formula cannot hold a label or a reference", hint=hint)
+    if re.search(r"\{#eq[-:]", typed):
+        raise mistake("this id is inside its formula", hint="put {#eq-name} after the closing $$")
 
     tex = SLOT.sub(lambda found: f"{{{VALUE_START}{value_of(found[1]).tex}{VALUE_END}}}", typed)
     return tex, SLOT.sub(lambda found: f"{{{value_of(found[1]).neutral}}}", typed)
@@ -39,6 +40,10 @@ def finish_formulas(
             return (node,)
         try:
             tex = _VALUE.sub(_as_base, macros.expanded(node.tex, fallback))
+            if isinstance(node, Equation):
+                node = with_numbers(node, tex)
+                tex = node.tex
+            tex = with_colours(tex, macros.colours)
             return (structs.replace(node, tex=mask_phantoms(localise_numbers(tex, style, source))),)
         except Mistake as error:
             diagnostics.extend(problem.at(node.place) for problem in error.problems)

@@ -23,9 +23,9 @@ _FORMULAS = (
         r"close it, with no space inside the dollars and no empty line; \$ is a dollar",
     ),
     (
-        r"\\\((?!\\\))[\s\S]{1,300}?\\\)|\\\[(?:\s|[^\]]{0,300}?(?:[=^_]|\\[A-Za-z]))",
-        "this formula has LaTeX's brackets",
-        "write $x$ in a sentence and $$ x $$ on lines of its own",
+        r"\\[(\[](?:\s|[^\])]{0,300}?(?:[=^_]|\\[A-Za-z]))",
+        "this formula is not closed",
+        r"end it with \] or \), and leave no empty line in it",
     ),
     (
         r"\\begin\{(?:solution|exercise|proof|theorem|lemma|definition|example|remark)\}",
@@ -35,8 +35,7 @@ _FORMULAS = (
     (
         r"(?<![\w:.\\])\\[A-Za-z]{2,}|\\[A-Za-z]{2,}(?=\{)",
         "{} is LaTeX, outside a formula",
-        r"maths goes in dollars, as in $$ \begin{aligned} … \end{aligned} $$; the rest is Markdown:"
-        " ## Heading, **bold**, @fig-name, [@key]",
+        "maths goes in dollars, with no empty line; the rest is Markdown: ## Heading, **bold**",
     ),
 )
 _MARKS = (
@@ -44,7 +43,7 @@ _MARKS = (
     (
         r"\A(?:Table)?: \S[\s\S]*",
         "this is not a caption or a definition",
-        "put a table and its caption in ::: table {#tbl-name}; a definition right under its term",
+        "a caption goes next to its table, and a definition right under its term",
     ),
     (
         r"\{ ?#[\w:-]+(?: [^{}]{0,200})?\}",

@@ -11,9 +11,11 @@ from mdit_py_plugins.footnote import footnote_plugin
 from polycop.document.citation import KEY, MENTION
 from polycop.document.tex import MAX_FORMULA
 from polycop.read.parse import compat
+from polycop.read.parse.captions import table_captions
 from polycop.read.parse.dialects import dialects_plugin
+from polycop.read.parse.latex import latex_command
 from polycop.read.parse.lint import keep_words
-from polycop.read.syntax import formula_end
+from polycop.read.syntax import any_formula_end, formula_end, latex_formula, opens_latex_display
 from polycop.sentinels import MASKED_BAR
 
 MAX_NESTING = 40
@@ -37,7 +39,9 @@ def parser() -> MarkdownIt:
     markdown.block.ruler.before("table", "colons", _colons, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.before("table", "display", _display, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.at("html_block", _html, {"alt": ["paragraph", "reference", "blockquote"]})
+    markdown.inline.ruler.before("escape", "latex", latex_command)
     markdown.inline.ruler.before("escape", "formula", _formula)
+    markdown.core.ruler.after("block", "captions", table_captions)
     markdown.inline.ruler.before("link", "cross_reference", _reference)
     markdown.core.ruler.before("text_join", "words", keep_words)
     compat.keep_links_as_typed(markdown)
@@ -47,13 +51,13 @@ def parser() -> MarkdownIt:
 
 def hide_bars(text: str) -> str:
     """Tables are cut into cells before formulas are seen, so hide the bars of $P(y|x)$."""
-    return re.sub(r"^(?=.*\$).*\|.*$", lambda line: _hide_in_line(line[0]), text, flags=re.M)
+    return re.sub(r"^(?=.*[$\\]).*\|.*$", lambda line: _hide_in_line(line[0]), text, flags=re.M)
 
 
 def _hide_in_line(line: str) -> str:
     pieces, done = [], 0
     for sign in re.finditer(r"\\.|\$", line):
-        if sign[0] == "$" and sign.start() >= done and (end := formula_end(line, sign.start())):
+        if sign.start() >= done and (end := any_formula_end(line, sign.start())):
             pieces += [line[done : sign.start()], line[sign.start() : end].replace("|", MASKED_BAR)]
             done = end
     return "".join([*pieces, line[done:]])
@@ -91,16 +95,21 @@ def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A formula on lines of its own, which may start with + or - and not be a list."""
-    if not (text := _line(state, start)).startswith("$$") or state.is_code_block(start):
+    is_latex = opens_latex_display(text := _line(state, start))
+    if not (is_latex or text.startswith("$$")) or state.is_code_block(start):
         return False
+    closing = (
+        "$$" if not is_latex else r"\]" if text[1] == "[" else r"\end" + text[6:].split("}")[0]
+    )
     last = start
-    while "$$" not in text[2:]:
+    while closing not in text[2:]:
         last += 1
         if last >= end or state.isEmpty(last) or len(text) > MAX_FORMULA:
             return False
         text += "\n" + _line(state, last)
-    if (close := formula_end(text, 0)) is None:
+    if not (found := _formula_at(text, 0)):
         return False
+    tex, _, close = found
     label = _LABEL.match(text, close)
     if text[label.end() if label else close :].strip():
         return False
@@ -108,22 +117,31 @@ def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         last += 1
     if not silent:
         token = state.push("display", "", 0)
-        token.content, token.info = text[2 : close - 2], label[1] if label else ""
+        token.content, token.info = tex, label[1] if label else ""
         token.map = [start, last + 1]
         state.line = last + 1
     return True
 
 
+def _formula_at(text: str, start: int) -> tuple[str, bool, int] | None:
+    """Its TeX, whether it is displayed, and where it ends."""
+    if text[start] != "$":
+        return latex_formula(text, start)
+    dollars = 2 if text.startswith("$$", start) else 1
+    end = formula_end(text, start)
+    return (text[start + dollars : end - dollars], dollars == 2, end) if end else None
+
+
 def _formula(state: StateInline, silent: bool) -> bool:
-    start = state.pos
-    if state.src[start] != "$" or not (end := formula_end(state.src, start)) or end > state.posMax:
+    if state.src[state.pos] not in "$\\" or not (found := _formula_at(state.src, state.pos)):
         return False
-    dollars = 2 if state.src.startswith("$$", start) else 1
-    label = _LABEL.match(state.src, end, state.posMax) if dollars == 2 else None
+    tex, is_display, end = found
+    if end > state.posMax:
+        return False
+    label = _LABEL.match(state.src, end, state.posMax) if is_display else None
     if not silent:
-        token = state.push("display" if dollars == 2 else "formula", "", 0)
-        token.content = state.src[start + dollars : end - dollars]
-        token.info = label[1] if label else ""
+        token = state.push("display" if is_display else "formula", "", 0)
+        token.content, token.info = tex, label[1] if label else ""
     state.pos = label.end() if label else end
     return True
 

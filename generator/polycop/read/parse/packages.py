@@ -69,9 +69,10 @@ def package_macros(style: Typography) -> dict[str, Macro]:
 def _quantity(name: str, style: Typography, tokens: Tokens) -> list[str]:
     """siunitx's commands: a number, a unit, or both."""
     command = "\\" + name
+    tokens.option()
     if tokens.peek() != "{":
         hint = r"write \qty{9.81}{\meter\per\second\squared}, \num{1e-3} or \unit{kg}"
-        raise mistake(f"{command} takes its arguments in braces, and no options", hint=hint)
+        raise mistake(f"{command} takes its arguments in braces", hint=hint)
     number = "" if name in ("si", "unit") else _amount(tokens.argument(command), style)
     unit = "" if name in ("num", "ang") else _unit(tokens.argument(command))
     if name == "ang" or (number and unit == r"\mathrm{{}^\circ}"):

@@ -46,7 +46,7 @@ from polycop.document.page import Page
 from polycop.write import quizzes, raw_html
 from polycop.write.html_writer import image_element
 from polycop.write.layout import image_size, spans
-from polycop.write.portable import portable
+from polycop.write.portable import portable, with_tags
 from polycop.write.writer import Writer
 
 #: Notebooks look for maths before and after reading Markdown. It cannot span elements.
@@ -111,9 +111,8 @@ class MarkdownWriter(Writer):
         return f"${tex}$" if tex else ""
 
     def equation(self, node: Equation) -> str:
-        tex = portable(node.tex)
-        tag = rf" \tag{{{node.number}}}" if node.number and r"\tag" not in tex else ""
-        return f"$${tex}{tag}$$\n\n"
+        tag = rf" \tag{{{node.number}}}" if node.number and not node.lines else ""
+        return f"$${with_tags(node)}{tag}$$\n\n"
 
     def paragraph(self, node: Paragraph | Title | TableCell) -> str:
         return _STARTS_A_BLOCK.sub(r"\1\\", self.inner(node).strip(" ")) + "\n\n"

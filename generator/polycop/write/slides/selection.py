@@ -140,7 +140,7 @@ def _marked_within(node: Node) -> Iterator[Node]:
 def _excerpt(nodes: Sequence[Node], index: int, abbreviations: set[str]) -> Node | None:
     """What is shown of a node that carries no mark."""
     match node := nodes[index]:
-        case Equation() if node.number:
+        case Equation() if node.number or node.lines:
             before = _before(nodes, index, abbreviations)
             after = _after(nodes, index, abbreviations)
             return FormulaInContext(node.place, (*before, node, *after))

@@ -163,7 +163,6 @@ def test_an_unknown_command_is_not_taken_for_another(name):
         (r"x \label{a}", "{#eq-name}"),
         (r"\eqref{a}", "@eq-name"),
         (r"x \tag{1}", "{#eq-name}"),
-        (r"\color{red} x", "colour of its text"),
         (r"\text{中}", "U+4E2D"),
         ("א", "HEBREW LETTER ALEF"),
         ("{95}% + x", "would hide the rest"),
