@@ -13,13 +13,21 @@ import click
 
 from tests.benchmarks import scenarios as measure
 from tests.benchmarks.measure import adopt_daemons
-from tests.benchmarks.projects import Failure, Polycop, Quarto
+from tests.benchmarks.projects import (
+    Failure,
+    Notebooks,
+    Polycop,
+    PolycopNotebooks,
+    Quarto,
+    QuartoNotebooks,
+)
 from tests.benchmarks.table import MemoryRow, Row, markdown
 
 SIDE_BY_SIDE = ("cold", "unchanged", "word-html", "word-pdf", "preview")
 SCENARIOS = (
     *SIDE_BY_SIDE,
-    *("preview-large", "many-lessons", "long-lesson", "shipped", "commands", "commands-large"),
+    *("notebooks", "preview-large", "many-lessons", "long-lesson"),
+    *("shipped", "commands", "commands-large"),
 )
 NO_QUARTO = """Quarto was not found. Install it with
   micromamba create --prefix ~/quarto --channel conda-forge quarto=1.9.38
@@ -86,6 +94,18 @@ class Bench:
     def preview(self):
         yield self.both("Preview, from save to page", 50, measure.preview, self.repeats)
 
+    def notebooks(self):
+        repeats = self.repeats
+        for scenario, target, *measurement in (
+            ("cold, HTML and PDF", 4, measure.cold),
+            ("one word, HTML", 12, measure.one_word, repeats, False),
+            ("preview of one word", 50, measure.preview, repeats),
+            ("preview of the last cell", 5, measure.preview, repeats, Notebooks.change_last_cell),
+        ):
+            tools = PolycopNotebooks, QuartoNotebooks
+            ours, theirs = (self.small(tool, *measurement) for tool in tools)
+            yield Row(f"Notebooks, {scenario}", ours, "Quarto", theirs, faster=target)
+
     def preview_large(self):
         # Quarto would first have to render the large course, at ten times its cold build.
         ours = self.large(measure.preview, self.repeats)
@@ -145,11 +165,12 @@ def main(only, quarto, no_quarto, no_polycop, lessons, repeats):
     """Measure builds in scratch folders. A failed run gives status 1; a missed target does not."""
     if sys.platform != "linux":
         raise click.ClickException("The benchmark follows processes in a way that needs Linux.")
-    programs = {} if no_polycop else {Polycop: str(Path(sys.executable).with_name("polycop"))}
+    polycop = str(Path(sys.executable).with_name("polycop"))
+    programs = {} if no_polycop else dict.fromkeys((Polycop, PolycopNotebooks), polycop)
     if not no_quarto:
         if not (found := shutil.which(quarto)):
             raise click.ClickException(NO_QUARTO)
-        programs[Quarto] = str(Path(found).absolute())
+        programs |= dict.fromkeys((Quarto, QuartoNotebooks), str(Path(found).absolute()))
     chosen = {*only, *(SIDE_BY_SIDE if "side-by-side" in only else ())} or SCENARIOS
 
     adopt_daemons()

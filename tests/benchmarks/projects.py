@@ -11,11 +11,12 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
-from tests.benchmarks.courses import PolycopSyntax, QuartoSyntax
+from tests.benchmarks import notebooks
+from tests.benchmarks.courses import PolycopSyntax, QuartoSyntax, write_course
 from tests.benchmarks.lessons import LANGUAGES
 
-#: The start of an English paragraph, with the word that an earlier edit left there.
-OPENING = re.compile(r"\n\n(?:Draft\d+ )?(?=[A-Z][a-z]+ [a-z])")
+#: The start of an English paragraph, in Markdown or JSON, with the word that an earlier edit left.
+OPENING = re.compile(r"(\n\n|\\n\\n)(?:Draft\d+ )?(?=[A-Z][a-z]+ [a-z])")
 EDITS = itertools.count(1000)
 
 
@@ -28,6 +29,12 @@ def environment():
 
 
 class Project:
+    languages = LANGUAGES
+
+    @classmethod
+    def write(cls, folder, lessons, length):
+        return write_course(folder, cls.syntax, lessons, length)
+
     def __init__(self, folder, lessons, program):
         self.folder, self.lessons, self.program = folder, lessons, program
         self.edited = lessons[len(lessons) // 2]
@@ -57,7 +64,7 @@ class Project:
     def change_one_word(self):
         word = f"Draft{next(EDITS)}"
         text = self.source().read_text("utf-8")
-        self.source().write_text(OPENING.sub(f"\n\n{word} ", text, count=1), "utf-8")
+        self.source().write_text(OPENING.sub(rf"\1{word} ", text, count=1), "utf-8")
         return word
 
     def expect(self, *paths):
@@ -66,7 +73,7 @@ class Project:
                 raise self.failure(f"{path} was not written")
 
     def expect_everything(self):
-        for language, lesson in itertools.product(LANGUAGES, self.lessons):
+        for language, lesson in itertools.product(self.languages, self.lessons):
             page = self.page(language, lesson)
             self.expect(page, self.pdf(language, lesson))
             if "fig-" not in page.read_text("utf-8"):
@@ -91,7 +98,7 @@ class Polycop(Project):
         return self.folder / "build" / "site"
 
     def source(self):
-        return next(self.folder.glob(f"content/*[0-9]-{self.edited}/en.md"))
+        return next(self.folder.glob(f"content/*[0-9]-{self.edited}/en.*"))
 
     def page(self, language, lesson):
         return self.site / language / lesson / "index.html"
@@ -149,15 +156,51 @@ class Quarto(Project):
     def build_edited(self, pdf):
         """Quarto is told which file changed. Polycop has to find out."""
         formats = [] if pdf else ["--to", "html"]
-        self.run("render", f"en/{self.edited}.qmd", *formats, "--execute-daemon", self.THROUGHOUT)
+        source = self.source().relative_to(self.folder)
+        self.run("render", source, *formats, "--execute-daemon", self.THROUGHOUT)
 
     def serve(self, port):
         options = ["--host", "127.0.0.1", "--port", port, "--no-browser"]
         server = self.start("preview", *options, "--execute-daemon", self.THROUGHOUT)
-        return server, f"/en/{self.edited}.html"
+        return server, f"/{self.page('en', self.edited).relative_to(self.folder / '_site')}"
 
     def worth_requesting(self, text):
         """A browser waits to be told to reload: an early request makes Quarto render twice."""
         with suppress(FileNotFoundError):
             return text.encode() in self.page("en", self.edited).read_bytes()
         return False
+
+
+class Notebooks(Project):
+    languages = ("en",)
+
+    @classmethod
+    def write(cls, folder, lessons, length):
+        return notebooks.write_notebooks(folder, cls.files_of, lessons)
+
+    def change_last_cell(self):
+        """The cell prints the word in capitals, so finding those shows that it ran."""
+        word = f"Largest{next(EDITS)}"
+        text = self.source().read_text("utf-8")
+        self.source().write_text(re.sub(r"Largest\d*", word, text), "utf-8")
+        return word.upper()
+
+    def expect_everything(self):
+        super().expect_everything()
+        for lesson in self.lessons:
+            if "LARGEST" not in self.page("en", lesson).read_text("utf-8"):
+                raise self.failure(f"the last cell of {lesson} did not run")
+
+
+class PolycopNotebooks(Notebooks, Polycop):
+    files_of = staticmethod(notebooks.for_polycop)
+
+
+class QuartoNotebooks(Notebooks, Quarto):
+    files_of = staticmethod(notebooks.for_quarto)
+
+    def source(self):
+        return self.folder / self.edited / "index.qmd"
+
+    def page(self, language, lesson):
+        return self.folder / "_site" / lesson / "index.html"

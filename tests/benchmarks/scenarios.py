@@ -9,10 +9,9 @@ from functools import cache, partial
 
 import click
 
-from tests.benchmarks.courses import write_course
 from tests.benchmarks.lessons import LANGUAGES, REPOSITORY, data
 from tests.benchmarks.measure import median, stop_descendants, timed, timed_with_memory
-from tests.benchmarks.projects import Failure, Polycop
+from tests.benchmarks.projects import Failure, Polycop, Project
 
 #: A run that takes longer than this is not repeated.
 SHORT_SECONDS = 10
@@ -21,7 +20,7 @@ PREVIEW_PATIENCE_SECONDS = 60
 
 def generated(scratch, tool, program, lessons, length=1):
     folder = scratch / f"{tool.__name__.lower()}-{lessons}x{length}"
-    return tool(folder, write_course(folder, tool.syntax, lessons, length), program)
+    return tool(folder, tool.write(folder, lessons, length), program)
 
 
 def shipped(scratch, program):
@@ -109,7 +108,7 @@ def first_word(project):
 
 
 @measurement
-def preview(project, repeats):
+def preview(project, repeats, edit=Project.change_one_word):
     cold(project)
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
@@ -124,7 +123,7 @@ def preview(project, repeats):
 
     def save():
         time.sleep(1)  # An author's pause, in which the server finishes with the last save.
-        return timed(lambda: wait_for(project.change_one_word()))
+        return timed(lambda: wait_for(edit(project)))
 
     try:
         wait_for("fig-")
