@@ -1,10 +1,10 @@
 """Make every output in memory, and look for all that could be wrong with it."""
 
 from polycop.cache.reader import Reader
-from polycop.checks import content
+from polycop.checks import content, order
 from polycop.checks.repeat import unreproducible
 from polycop.diagnostics import Diagnostics
-from polycop.document.course import EDITIONS
+from polycop.document.course import EDITIONS, HOME
 from polycop.document.page import Files
 from polycop.exams.definition import FOLDER as EXAMS
 from polycop.exams.making import dry_run
@@ -38,7 +38,8 @@ class Check:
         with self.diagnostics.catching():
             self.diagnostics.extend(untranslated_words(self._reader, course))
             self.diagnostics.extend(content.mixed_alphabets(self._reader))
-        for lesson in course.lessons_of("site"):
+        self.diagnostics.extend(order.scheduled_drafts(course))
+        for lesson in (one for one in course.lessons.values() if not one.draft):
             with self.diagnostics.catching():
                 self.diagnostics.extend(status_problems(self._reader, course, lesson))
         for file in sorted((self._session.root / EXAMS).glob("[!._]*.toml")):
@@ -58,16 +59,27 @@ class Check:
 
     def _examine(self, context: OutputContext, target: Target) -> None:
         if target.kind == "page" and target.edition == "instructor":
-            self._examine_lesson(context, target)
+            self._examine_lesson(context, target.lesson, target)
+        if (
+            target.kind == "home"
+            and target.edition == "instructor"
+            and HOME in context.course.lessons
+        ):
+            self._examine_lesson(context, HOME, target)
         self._made[target] = make(context, target, self._available)
 
-    def _examine_lesson(self, context: OutputContext, target: Target) -> None:
-        lesson, lang = context.course.lessons[target.lesson], target.language
+    def _examine_lesson(self, context: OutputContext, name: str, target: Target) -> None:
+        lesson, lang = context.course.lessons[name], target.language
         document = documents.numbered(context, lesson, lang)
         self._numbers[target] = published_numbers.entry(document, target.path)
         page = pages.lesson_page(context, lesson.name, lang, target.edition)
         self.diagnostics.extend(content.missing_alternatives(page))
         self.diagnostics.extend(content.missing_labels(page))
+        if lang == lesson.source:
+            body = page.document.body
+            self.diagnostics.extend(
+                order.late_prerequisites(self._reader, page.course, lesson, body)
+            )
         if lang in lesson.versions and lang != lesson.source and not lesson.draft:
             with self.diagnostics.catching():
                 self.diagnostics.extend(

@@ -13,4 +13,11 @@ COURSE = click.argument(
     default=".",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
 )
+AS_OF = click.option(
+    "--as-of",
+    metavar="DATE",
+    type=click.DateTime(["%Y-%m-%d"]),
+    callback=lambda context, option, moment: moment and moment.date(),
+    help="Follow the schedule as on this day, such as 2027-02-01.",
+)
 VERBOSE = click.option("-v", "--verbose", is_flag=True, help="Say what runs again, and why.")

@@ -3,6 +3,7 @@
 import contextlib
 import socket
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from types import FrameType
 
@@ -10,7 +11,7 @@ import click
 import uvicorn
 
 from polycop.commands.console import Progress, report
-from polycop.commands.options import COURSE, VERBOSE
+from polycop.commands.options import AS_OF, COURSE, VERBOSE
 from polycop.diagnostics import Mistake, Problem, merged, mistake
 from polycop.preview.builder import PreviewBuilder
 from polycop.preview.server import INSTRUCTOR, Preview
@@ -21,8 +22,9 @@ from polycop.workers.pool import Pool
 @click.command()
 @COURSE
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", show_default=True)
+@AS_OF
 @VERBOSE
-def command(course: Path, port: int, verbose: bool) -> None:
+def command(course: Path, port: int, as_of: date | None, verbose: bool) -> None:
     """Preview the course in DIR on this computer. The open page follows each save."""
     if not (course / SETTINGS).is_file():
         raise mistake(f"there is no {SETTINGS} here", hint="start a course with: polycop new DIR")
@@ -40,7 +42,7 @@ def command(course: Path, port: int, verbose: bool) -> None:
             report(ordered, course)
 
     with listener, Pool(course) as pool, Progress(course, verbose) as progress:
-        builder = PreviewBuilder(course, pool, progress)
+        builder = PreviewBuilder(course, pool, progress, as_of)
         preview = Preview(builder, show_new)
 
         class Server(uvicorn.Server):

@@ -101,6 +101,18 @@ class Lesson(Struct, frozen=True):
         """Whether it prints compactly, with its solutions apart."""
         return self.kind in ("sheet", "lab")
 
+    def label(self, words: dict[str, str]) -> str:
+        """As in "Sheet 2". Empty if it has no number."""
+        return f"{words[self.kind]}\u00a0{self.number}" if self.number else ""
+
+    def tag(self, words: dict[str, str]) -> str:
+        """What lists put before the title of a sheet or a lab. A lesson has its bare number."""
+        is_tagged = self.is_worksheet and self.number
+        return f"{words[f'short_{self.kind}']}\u00a0{self.number}" if is_tagged else ""
+
+    def shows_solutions_in(self, edition: Edition) -> bool:
+        return edition == "instructor" or self.is_solved or bool(self.solved_exercises)
+
     def version(self, language: str) -> Version:
         """The translation, or the source where there is none."""
         return self.versions.get(language) or self.versions[self.source]

@@ -5,7 +5,7 @@ from msgspec import Struct, msgpack, structs
 from polycop.document.art import Drawing, Formula
 from polycop.document.course import Course, Edition, Lesson
 from polycop.document.language import Language
-from polycop.document.nodes import Equation, Math, Node, Plot, Title
+from polycop.document.nodes import Container, Equation, Math, Node, Plot, Title
 from polycop.document.pictures import Logo
 from polycop.document.tree import Document, plain_text
 
@@ -78,6 +78,21 @@ class Page(Struct, frozen=True):
     @property
     def text_language(self) -> Language:
         return self.course.languages[self.document.language]
+
+    @property
+    def title_prefix(self) -> str:
+        """What goes before the title of a sheet or a lab wherever it stands alone."""
+        label = self.lesson.label(self.language.words) if self.lesson else ""
+        return f"{label}\u00a0· " if label and self.lesson and self.lesson.is_worksheet else ""
+
+    @property
+    def full_title(self) -> str:
+        return self.title_prefix + self.art.text(self.document.title)
+
+    @property
+    def has_solutions(self) -> bool:
+        """Whether it shows a solution, or a note for the instructor."""
+        return any(block.kind.is_private for block in self.document.body.find(Container))
 
     @property
     def notice(self) -> str:

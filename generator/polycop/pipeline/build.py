@@ -76,7 +76,7 @@ def make(context: OutputContext, target: Target, available: Collection[Target]) 
 def build(session: Session, selection: Selection) -> Outcome:
     """The caller holds the lock on the build folder."""
     selection = checked(selection, session.course)
-    folders = {edition: session.root / "build" / edition for edition in EDITIONS}
+    folders = {edition: session.root / session.output / edition for edition in EDITIONS}
     for folder in folders.values():
         publish.recover(folder)
     published = {edition: publish.written_in(folder) for edition, folder in folders.items()}
@@ -139,7 +139,7 @@ def build(session: Session, selection: Selection) -> Outcome:
     if made:
         named = {_name(target): receipt for target, receipt in kept.items()}
         global_dependencies = {GENERATOR: session.fingerprints[GENERATOR]}
-        session.cache.put("receipts", Entry(global_dependencies, msgpack.encode(named)))
+        session.cache.put(_receipts_key(session), Entry(global_dependencies, msgpack.encode(named)))
     if session.jobs.ran > _TRIM_AFTER:
         session.cache.trim()
     outcome.dependencies.update(_all_dependencies(session, kept))
@@ -150,10 +150,12 @@ def _all_dependencies(session: Session, receipts: dict[Target, Receipt]) -> dict
     everything = session.reader
     everything.adopt(session.global_dependencies)
     for target, receipt in receipts.items():
-        prefix = f"file:build/{target.edition}/"
+        prefix = f"file:{session.output}/{target.edition}/"
         everything.adopt(receipt.dependencies)
         everything.adopt({prefix + name: known for name, known in receipt.files.items()})
-    everything.depend(*(f"file:build/{edition}/{publish.MANIFEST}" for edition in EDITIONS))
+    everything.depend(
+        *(f"file:{session.output}/{edition}/{publish.MANIFEST}" for edition in EDITIONS)
+    )
     return everything.dependencies
 
 
@@ -170,8 +172,12 @@ def checked(selection: Selection, course: Course) -> Selection:
     return Selection(selection.formats, selection.languages, lessons)
 
 
+def _receipts_key(session: Session) -> str:
+    return "receipts-as-of" if session.as_of else "receipts"
+
+
 def _receipts(session: Session) -> dict[str, Receipt]:
-    entry = session.cache.get("receipts")
+    entry = session.cache.get(_receipts_key(session))
     if not entry or session.fingerprints.first_change(entry.dependencies):
         return {}
     return msgpack.decode(entry.payload, type=dict[str, Receipt])

@@ -14,6 +14,7 @@ from polycop.document.language import Language
 from polycop.document.nodes import (
     Body,
     GlossaryEntry,
+    Heading,
     N,
     Node,
     Paragraph,
@@ -25,7 +26,7 @@ from polycop.document.nodes import (
 from polycop.document.page import ContentsEntry
 from polycop.document.tree import Document, plain_text
 from polycop.document.typography import folded, polish, polish_text
-from polycop.document.visibility import audience_of, visible_to
+from polycop.document.visibility import Audience, audience_of, visible_to
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.formats import LESSON_FILES
@@ -33,6 +34,7 @@ from polycop.read.expand.expander import expand
 from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
 from polycop.read.link.references import Linker
+from polycop.read.link.releases import unknown_exercises
 from polycop.read.link.targets import LinkTarget, link_targets
 from polycop.read.load.course import GLOSSARY, MACROS
 from polycop.read.macros import Macros, may_define
@@ -63,17 +65,34 @@ def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
 
     def compute(context: OutputContext) -> Document:
         document = read(context, version, variables)
-        return structs.replace(
-            document, body=number(document.body, lesson.number, context.diagnostics)
-        )
+        body = document.body.rewrite(_unnumbered) if lesson.kind == "page" else document.body
+        # A sheet counts its exercises from 1: "Sheet 2, Exercise 3".
+        body = number(body, lesson.number if lesson.kind == "lesson" else 0, context.diagnostics)
+        if version.language == lesson.source and not context.diagnostics.errors:
+            context.diagnostics.extend(unknown_exercises(context.course, lesson, body))
+        return structs.replace(document, body=body)
 
     return context.shared(("numbered", version.path, *variables.items()), compute)
 
 
-def linked(context: OutputContext, lesson: Lesson, lang: str, edition: Edition) -> Document:
-    """A lesson as the readers of one edition get it."""
+def _unnumbered(node: Node) -> tuple[Node]:
+    return (
+        structs.replace(node, marks=(*node.marks, "unnumbered"))
+        if isinstance(node, Heading)
+        else node,
+    )
+
+
+def linked(
+    context: OutputContext,
+    lesson: Lesson,
+    lang: str,
+    edition: Edition,
+    audience: Audience | None = None,
+) -> Document:
+    """A lesson as the readers of one edition get it. `audience` replaces the edition's own."""
     document = numbered(context, lesson, lang)
-    body = visible_to(audience_of(context.course, lesson, edition), document.body)
+    body = visible_to(audience or audience_of(context.course, lesson, edition), document.body)
     return link(context, structs.replace(document, body=body), lesson, lang, edition, document.body)
 
 

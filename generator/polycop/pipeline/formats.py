@@ -16,11 +16,18 @@ class Output(NamedTuple):
     linked_from: str = ""
 
 
+def output_folder(is_another_day: bool) -> str:
+    """Holds the editions. Those of `--as-of` stay apart, so that nothing publishes them."""
+    return "build/as-of" if is_another_day else "build"
+
+
 OUTPUTS = {
     "page": Output("html", "{language}/{lesson}/index.html", "pages:lesson"),
     "pdf": Output("pdf", "{language}/{lesson}.pdf", "handouts:handout", "page"),
+    "solutions": Output("pdf", "{language}/{lesson}-solutions.pdf", "handouts:solutions", "page"),
     "home": Output("html", "{language}/index.html", "pages:home"),
     "glossary": Output("html", "{language}/glossary/index.html", "pages:glossary"),
+    "schedule": Output("html", "{language}/schedule/index.html", "schedule:schedule"),
     "entry": Output("html", "index.html", "pages:entry"),
     "assets": Output("html", "assets/site.css", "pages:assets"),
     "book": Output("book", "{language}/course.pdf", "handouts:book", "home"),

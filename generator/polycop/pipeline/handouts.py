@@ -9,6 +9,7 @@ from polycop.document.art import PrintRequest
 from polycop.document.nodes import Node
 from polycop.document.page import Files, Page
 from polycop.document.tree import file_of
+from polycop.document.visibility import STUDENT
 from polycop.pipeline import pages, tasks
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.targets import Target
@@ -53,7 +54,18 @@ def _place_of(subject: str, shown: Sequence[Page]) -> Place | None:
 
 
 def handout(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
+    """A sheet is printed for the class, so even the instructor's copy has no solutions."""
+    audience = STUDENT if context.course.lessons[target.lesson].is_worksheet else None
+    page = pages.lesson_page(context, target.lesson, target.language, target.edition, audience)
+    return _printed(context, target, page)
+
+
+def solutions(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
     page = pages.lesson_page(context, target.lesson, target.language, target.edition)
+    return _printed(context, target, page) if page.has_solutions else {}
+
+
+def _printed(context: OutputContext, target: Target, page: Page) -> Files:
     request = paper.handout(page, pages.theme(context))
     source = Place(context.course.lessons[target.lesson].version(target.language).path)
     name = f"{target.edition}/{target.path}"

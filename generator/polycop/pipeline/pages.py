@@ -4,10 +4,11 @@ from msgspec import structs
 
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place
-from polycop.document.course import Edition, Lesson
+from polycop.document.course import HOME, Edition, Lesson
 from polycop.document.nodes import Body
 from polycop.document.page import Art, ContentsEntry, Files, Page
 from polycop.document.tree import Document
+from polycop.document.visibility import Audience
 from polycop.pipeline import documents, published_numbers
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.context import OutputContext
@@ -60,17 +61,19 @@ def _listed_art(context: OutputContext, contents: tuple[ContentsEntry, ...]) -> 
     )
 
 
-def lesson_page(context: OutputContext, name: str, lang: str, edition: Edition) -> Page:
-    """A lesson, ready for any format."""
+def lesson_page(
+    context: OutputContext, name: str, lang: str, edition: Edition, audience: Audience | None = None
+) -> Page:
+    """A lesson, ready for any format. `audience` replaces the edition's own."""
 
     def compute(context: OutputContext) -> Page:
         lesson = context.course.lessons[name]
-        document = documents.linked(context, lesson, lang, edition)
+        document = documents.linked(context, lesson, lang, edition, audience)
         return prepare(
             context, document, lang, edition, lesson, documents.contents(context, lang, edition)
         )
 
-    return context.shared(("page", name, lang, edition), compute)
+    return context.shared(("page", name, lang, edition, audience), compute)
 
 
 def glossary_page(context: OutputContext, lang: str, edition: Edition) -> Page:
@@ -99,6 +102,8 @@ def home_page(context: OutputContext, lang: str, edition: Edition) -> Page:
 
 def lesson(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
     page = lesson_page(context, target.lesson, target.language, target.edition)
+    if "solutions" in downloads and not page.has_solutions:
+        downloads = {kind: path for kind, path in downloads.items() if kind != "solutions"}
     files = _rendered(context, page, target, downloads, "lesson.html")
     is_private = target.edition == "instructor"
     return files | (published_numbers.entry(page.document, target.path) if is_private else {})
@@ -106,6 +111,13 @@ def lesson(context: OutputContext, target: Target, downloads: dict[str, str]) ->
 
 def home(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
     page = home_page(context, target.language, target.edition)
+    if (text := context.course.lessons.get(HOME)) and text.is_in(target.edition):
+        own, cover = lesson_page(context, HOME, target.language, target.edition), page.document
+        cited = {work.id: work for work in (*cover.cited, *own.document.cited)}
+        document = structs.replace(
+            own.document, title=cover.title, summary=cover.summary, cited=(*cited.values(),)
+        )
+        page = structs.replace(page, document=document, art=page.art | own.art)
     return _rendered(context, page, target, downloads, "home.html")
 
 

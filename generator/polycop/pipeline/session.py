@@ -13,6 +13,7 @@ from polycop.cache.dependencies import BUILT_IN_THEME, GENERATOR, LIBRARIES, Fin
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache
 from polycop.diagnostics import Diagnostics
+from polycop.pipeline.formats import output_folder
 from polycop.read.load.course import load_course
 from polycop.versions import check_versions
 from polycop.workers.jobs import Jobs, Observer, Task
@@ -40,6 +41,7 @@ class Session:
         check_versions()
         self.root = root
         self.as_of = as_of
+        self.output = output_folder(as_of is not None)
         self.fingerprints = Fingerprints(root, known)
         self.observer = observer
         self.cache = Cache.of(root)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from polycop.document.course import EDITIONS, Course, Edition
+from polycop.document.course import EDITIONS, Course, Edition, Lesson
 from polycop.pipeline.formats import OUTPUTS
 
 
@@ -35,9 +35,17 @@ def all_targets(course: Course) -> list[Target]:
         Target(name, edition, code, lesson)
         for edition in reversed(EDITIONS)
         for name, output in OUTPUTS.items()
-        if name != "glossary" or course.glossary
+        if {"glossary": bool(course.glossary), "schedule": course.has_schedule}.get(name, True)
         for code in (course.languages if "{language}" in output.path else [""])
         for lesson in (
-            [one.name for one in course.lessons_of(edition)] if "{lesson}" in output.path else [""]
+            [one.name for one in course.lessons_of(edition) if _has(one, name, edition)]
+            if "{lesson}" in output.path
+            else [""]
         )
     ]
+
+
+def _has(lesson: Lesson, output: str, edition: Edition) -> bool:
+    if output == "solutions":
+        return lesson.is_worksheet and lesson.shows_solutions_in(edition)
+    return lesson.kind != "page" or output in ("page", "pdf")

@@ -3,9 +3,10 @@
 import posixpath
 import threading
 import time
+from datetime import date
 from pathlib import Path
 
-from polycop.cache.dependencies import GENERATOR, LIBRARIES, THIS_BUILD, Fingerprints
+from polycop.cache.dependencies import GENERATOR, LIBRARIES, THIS_BUILD, TODAY, Fingerprints
 from polycop.diagnostics import Mistake
 from polycop.document.course import Edition
 from polycop.document.page import Files
@@ -30,9 +31,13 @@ class PreviewBuilder:
     It keeps the latest outputs, to serve them again while they are current, or under an error.
     """
 
-    def __init__(self, root: Path, pool: Pool, observer: Observer) -> None:
+    def __init__(
+        self, root: Path, pool: Pool, observer: Observer, as_of: date | None = None
+    ) -> None:
         self.root = root
-        self._pool, self._observer = pool, observer
+        self._pool, self._observer, self._as_of = pool, observer, as_of
+        #: The timezone of the schedule as it was last read. None if the date changes nothing.
+        self._zone: str | None = None
         # These cannot change under a running process, and are slow to compute.
         self._known = {
             dependency: Fingerprints(root)[dependency]
@@ -46,6 +51,11 @@ class PreviewBuilder:
     def warm(self) -> None:
         """Load what the first edit will need."""
         self._session().jobs.warm(tasks.TYPESET)
+
+    def today(self) -> str:
+        """The day that the schedule is at. Empty if the course does not follow the date."""
+        zone = self._zone
+        return "" if zone is None else Fingerprints(self.root)[TODAY + zone]
 
     def fetch(self, edition: Edition, path: str) -> bytes | None:
         """The file at this path of the output, or None. Problems are raised."""
@@ -75,7 +85,10 @@ class PreviewBuilder:
         timer.start()
 
     def _session(self) -> Session:
-        return Session(self.root, self._pool, self._observer, self._known)
+        session = Session(self.root, self._pool, self._observer, self._known, self._as_of)
+        follows_date = session.course.has_schedule and not self._as_of
+        self._zone = session.course.settings.timezone if follows_date else None
+        return session
 
     def _fetch(self, edition: Edition, path: str) -> bytes | None:
         session = self._session()
@@ -84,7 +97,7 @@ class PreviewBuilder:
         if target := targets.get(path):
             if target.kind != "assets":
                 session.diagnostics.raise_errors()
-            return self._files(session, target, available)[path]
+            return self._files(session, target, available).get(path)
         # Any other file comes with a main one, in the same folder.
         folder = "assets" if path.startswith("assets/") else posixpath.dirname(path)
         for main, target in targets.items():

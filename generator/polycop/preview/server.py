@@ -39,7 +39,7 @@ class Preview:
     ) -> None:
         self._builder, self._on_problems = builder, on_problems
         #: Differs after each change, and between two runs of the server.
-        self._version = str(time.time())
+        self._saved = str(time.time())
         self._changed = asyncio.Event()
         self._stopping = asyncio.Event()
         self.application = Starlette(
@@ -51,6 +51,11 @@ class Preview:
             ],
             lifespan=self._watching,
         )
+
+    @property
+    def _version(self) -> str:
+        """Open pages reload when it changes, which it also does at midnight."""
+        return self._saved + self._builder.today()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -74,7 +79,7 @@ class Preview:
             root, watch_filter=is_source, step=15, debounce=200, stop_event=self._stopping
         ):
             self._builder.changed(max(_saved_at(path) for _, path in changes))
-            self._version = str(time.time())
+            self._saved = str(time.time())
             self._changed.set()
             self._changed = asyncio.Event()
 
@@ -110,7 +115,7 @@ class Preview:
             if body is not None and not path.endswith(".html"):
                 problems, status = (), 200
         elif body is None:
-            hint = f"a draft is shown under {INSTRUCTOR} only"
+            hint = f"a draft, or what is not out yet, is shown under {INSTRUCTOR} only"
             problems, status = (Problem(f"this edition has no {path}", hint=hint),), 404
         if not problems and not path.endswith(".html"):
             kind = mimetypes.guess_type(path)[0] or "application/octet-stream"

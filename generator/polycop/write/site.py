@@ -1,7 +1,6 @@
 """The pages and assets of the site."""
 
 import posixpath
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlsplit
@@ -74,7 +73,7 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
     )
     files = writer.files | {page.path: html.encode()}
     if page.contents and (page.lesson or body.children):
-        entries = json.encode([page.art.text(page.document.title), [*_search_entries(page)]])
+        entries = json.encode([page.full_title, [*_search_entries(page)]])
         path = posixpath.join(posixpath.dirname(page.path), "search.js")
         files[path] = b"polycopSearch(" + entries + b");"
     return files
@@ -93,7 +92,7 @@ def _neighbours(page: Page) -> tuple[ContentsEntry | None, ContentsEntry | None]
     if not page.lesson or not page.contents:
         return None, None
     contents = page.contents
-    rank = bisect_left(contents, page.lesson.number, key=lambda entry: entry.lesson.number)
+    rank = [entry.lesson.name for entry in contents].index(page.lesson.name)
     return contents[rank - 1] if rank else None, next(iter(contents[rank + 1 : rank + 2]), None)
 
 
@@ -105,7 +104,8 @@ def _navigation(writer: WebWriter) -> Markup:
         # Seen from a folder that is no lesson's, all links take the same form.
         path = f"{code}/index.html" if page.path.count("/") < 2 else f"{code}/index/index.html"
         own = WebWriter(structs.replace(page, path=path), theme)
-        variables = {"url": own.url, "label": partial(_label, own), "code": code}
+        variables: dict[str, object] = {"url": own.url, "label": partial(_label, own), "code": code}
+        variables["words"] = page.language.words
         return theme.render("navigation.html", contents=page.contents, **variables), own
 
     html, shared = theme.once((code, page.edition, page.path.count("/")), render)

@@ -47,7 +47,7 @@ def write_notebook(page: Page, data: Files) -> bytes:
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
-        "title": page.art.text(page.document.title),
+        "title": page.full_title,
     }
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return (json.dumps(notebook, ensure_ascii=False, indent=1, sort_keys=True) + "\n").encode()
@@ -84,7 +84,7 @@ class _Notebook:
             advice.append(words["notebook_gaps"])
         is_private = page.edition == "instructor"
         lines = [
-            f"# {writer.inner(page.document.title)}",
+            f"# {writer.text(page.title_prefix)}{writer.inner(page.document.title)}",
             f"**{writer.text(words['instructor_edition'])}**" if is_private else "",
             writer.paragraph(page.document.summary).strip(),
             writer.text(page.notice),
