@@ -1,6 +1,10 @@
 """Where the cells of a table lie, when some span several rows or columns."""
 
-from polycop.document.nodes import Table, TableCell
+from collections.abc import Collection
+
+from msgspec import structs
+
+from polycop.document.nodes import Table, TableCell, TableRow
 
 
 def placed_cells(table: Table) -> list[tuple[int, int, TableCell]]:
@@ -45,3 +49,12 @@ def header_count(table: Table) -> int:
             break
         count = group.stop
     return count
+
+
+def with_columns(table: Table, columns: Collection[int]) -> Table:
+    """These columns alone. A merged cell keeps the part of it that lies in them."""
+    rows: list[list[TableCell]] = [[] for _ in table.rows]
+    for rank, column, cell in placed_cells(table):
+        if span := sum(one in columns for one in range(column, column + cell.colspan)):
+            rows[rank].append(structs.replace(cell, colspan=span))
+    return table.with_children(map(TableRow.with_children, table.rows, rows))

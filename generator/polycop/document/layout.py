@@ -15,6 +15,7 @@ from polycop.document.nodes import (
     Tab,
     Tabs,
 )
+from polycop.document.tree import is_space
 
 #: In CSS pixels: the width of the printed text, of which a column takes a share.
 TEXT_WIDTH = 605
@@ -22,6 +23,8 @@ TEXT_WIDTH = 605
 EM = 16
 #: A column with no width of its own gets at least this share, before all are scaled to fit.
 _LEAST_SHARE = 0.1
+#: Shares that add up to a little more than the whole, as 50% and 55% do, still mean one row.
+_FULL_ROW = 1.15
 
 
 def share_of(length: str) -> float:
@@ -47,9 +50,30 @@ def row(columns: Sequence[Column]) -> Columns:
 
 
 def in_rows(nodes: Sequence[Node], count: int) -> list[Columns]:
-    """A grid of equal columns, `count` to a row."""
-    columns = [Column(node.place, (node,), share=1 / count) for node in nodes]
+    """A grid, `count` to a row. A `Column` among the nodes keeps its own share."""
+    columns = [
+        node if isinstance(node, Column) else Column(node.place, (node,), share=1 / count)
+        for node in nodes
+    ]
     return [row(columns[start : start + count]) for start in range(0, len(columns), count)]
+
+
+def packed(columns: Sequence[Column]) -> list[Columns]:
+    """A new row starts where a column's share no longer fits."""
+    rows: list[list[Column]] = []
+    for column in columns:
+        if not rows or sum(one.share for one in rows[-1]) + column.share > _FULL_ROW:
+            rows.append([])
+        rows[-1].append(column)
+    return [*map(row, rows)]
+
+
+def apart(block: Node) -> list[Node]:
+    """A paragraph of pictures alone gives a paragraph for each. Any other block stays whole."""
+    shown = [node for node in block.children if not is_space(node)]
+    if not isinstance(block, Paragraph) or not all(isinstance(node, Image) for node in shown):
+        return [block]
+    return [Paragraph(node.place, (node,)) for node in shown]
 
 
 def untabbed(node: Node) -> Sequence[Node]:

@@ -70,7 +70,9 @@ def detached(context: OutputContext, lesson: Lesson, document: Document, block: 
 
 
 def _ids_of(node: Node) -> list[str]:
-    """A line of a formula comes along with the other lines."""
+    """A line of a formula comes along with the other lines, and a part with its figure."""
+    if isinstance(node, Figure):
+        return [one.id for one in node.find(Figure) if one is node or one.letter]
     return [one.id for one in (node.walk() if isinstance(node, Equation) else [node])]
 
 
@@ -86,6 +88,7 @@ def renumbered(document: Document, lesson: Lesson, counts: Counter[tuple[str, st
         if (
             not isinstance(node, (*NUMBERED, Heading))
             or (isinstance(node, Equation | EquationLine) and node.is_tagged)
+            or (isinstance(node, Figure) and node.letter)
             or not node.number
             or "." in node.number
         ):
@@ -96,6 +99,8 @@ def renumbered(document: Document, lesson: Lesson, counts: Counter[tuple[str, st
         counts[counter_of(node), series] += 1
         number = f"{series}{counts[counter_of(node), series]}"
         changes[node.id] = (node.number, number)
+        if isinstance(node, Figure):
+            changes.update({one.id: changes[node.id] for one in node.find(Figure) if one.letter})
         if isinstance(node, Equation):
             changes.update({line.id: changes[node.id] for line in node.lines if not line.is_tagged})
             node = node.with_children(

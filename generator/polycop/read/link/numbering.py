@@ -10,7 +10,17 @@ from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Place, Problem
 from polycop.document.blocks import EQUATION_PREFIX, FOOTNOTE_PREFIX, Privacy
-from polycop.document.nodes import Body, Container, Equation, EquationLine, Footnote, Heading, Node
+from polycop.document.nodes import (
+    Body,
+    Container,
+    Equation,
+    EquationLine,
+    Figure,
+    Footnote,
+    Heading,
+    Layout,
+    Node,
+)
 from polycop.document.tree import plain_text
 from polycop.document.typography import slug
 from polycop.document.visibility import privacy_inside
@@ -18,8 +28,13 @@ from polycop.document.visibility import privacy_inside
 NUMBERED = (Footnote, Equation, EquationLine, Container)
 
 
-def number(body: Node, lesson_number: int, diagnostics: Diagnostics) -> Node:
-    return _Numberer(body, lesson_number, diagnostics).visit(body, frozenset(), is_top=False)
+def number(
+    body: Node, lesson_number: int, diagnostics: Diagnostics, letters: str = ascii_lowercase
+) -> Node:
+    """`letters` name the parts of a figure."""
+    return _Numberer(body, lesson_number, letters, diagnostics).visit(
+        body, frozenset(), is_top=False
+    )
 
 
 def counter_of(node: Node) -> str:
@@ -29,10 +44,29 @@ def counter_of(node: Node) -> str:
     return "Equation" if isinstance(node, EquationLine) else type(node).__name__
 
 
+def with_lettered_parts(figure: Figure, letters: str) -> Figure:
+    """The parts of figure 6.2 are 6.2a and 6.2b. After z come aa and bb."""
+    ranks = count()
+
+    def lettered(node: Node) -> Node:
+        if isinstance(node, Layout):
+            return node.with_children(map(lettered, node.children))
+        if not isinstance(node, Figure) or "unnumbered" in node.marks:
+            return node
+        rounds, rank = divmod(next(ranks), len(letters))
+        letter = letters[rank] * (rounds + 1)
+        return structs.replace(node, letter=letter, number=figure.number + letter)
+
+    return figure.with_children(map(lettered, figure.children))
+
+
 class _Numberer:
     """Walks a document once, giving each node its number and, where it needs one, an id."""
 
-    def __init__(self, body: Node, lesson_number: int, diagnostics: Diagnostics) -> None:
+    def __init__(
+        self, body: Node, lesson_number: int, letters: str, diagnostics: Diagnostics
+    ) -> None:
+        self._letters = letters
         self._prefix = f"{lesson_number}." if lesson_number else ""
         self._diagnostics = diagnostics
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -48,6 +82,8 @@ class _Numberer:
         series = "N" if "instructor" in within else "S" if within else ""
         if isinstance(node, Heading):
             node = self._heading(node, series, is_top)
+        elif isinstance(node, Figure) and node.letter:
+            pass  # A part has its number from its figure.
         elif isinstance(node, NUMBERED) and (prefix := _id_prefix(node)):
             self._counts[counter_of(node), series] += 1
             rank = f"{series}{self._counts[counter_of(node), series]}"
@@ -56,6 +92,8 @@ class _Numberer:
             node = structs.replace(node, number=shown, id=identifier)
         if isinstance(node, Equation) and node.number:
             return node.with_children(self._lettered(node))
+        if isinstance(node, Figure):
+            node = with_lettered_parts(node, self._letters)
         if not node.children:
             return node
         is_body = isinstance(node, Body)

@@ -9,7 +9,7 @@ from polycop.document.tex import label_id
 
 _PART = re.compile(
     r"\s*(?:#(?P<id>\w[\w:.-]*)|\.(?P<name>[\w-]+)|(?P<minus>-)(?!\S)"
-    r"""|(?P<key>[\w-]+)=(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'"""
+    r"""|(?P<key>[\w-]+)(?: = |=)(?:"(?P<double>(?:\\"(?=[^"]*")|[^"])*)"|'(?P<single>[^']*)'"""
     r"""|[“„«]\s*(?P<curly>[^"“”»]*)[”“»]|(?P<bare>[^\s"']+)))"""
 )
 _HEADING = re.compile(r"(?:^|(?<=\s))\{ ?((?:[#.]|[a-z-]+=\")[^{}]*|-) ?\}\s*$")
@@ -34,7 +34,7 @@ def parse_attributes(text: str, place: Place) -> Attributes:
         if part["key"]:
             values[part["key"]] = "".join(
                 filter(None, part.group("double", "single", "curly", "bare"))
-            )
+            ).replace('\\"', '"')
         elif part["id"]:
             identifier = part["id"]
         else:

@@ -7,70 +7,85 @@ from typing import get_args
 from msgspec import structs
 
 from polycop.diagnostics import Place, mistake, suggest
-from polycop.document.blocks import Mark, Registry
+from polycop.document.blocks import BlockKind, Mark, Registry
 from polycop.document.nodes import (
     Block,
-    Caption,
     Choice,
-    Container,
     Explanation,
     Failed,
-    Figure,
     Heading,
-    Image,
     List,
     Node,
     NumericAnswer,
-    Paragraph,
-    Plot,
     Quiz,
     Quote,
-    Raw,
-    RawBlock,
-    RawInline,
-    Table,
     Text,
     Title,
 )
 from polycop.read.parse.attributes import parse_attributes
+from polycop.read.parse.figures import OpenFigure, close_figure
+from polycop.read.parse.layout import (
+    GRID_SETTINGS,
+    IGNORED_SETTINGS,
+    OpenLayout,
+    is_layout,
+    is_plain_class,
+    open_layout,
+    read_grid,
+)
+from polycop.read.parse.looks import length
 
 #: Quarto's names. There, an id's prefix alone can also name the block.
 _ALIASES = {
-    "callout-note": "note",
-    "callout-tip": "tip",
-    **dict.fromkeys(("callout-warning", "callout-caution", "callout-important"), "warning"),
+    "callout": "note",
+    **{f"callout-{name}": name for name in ("note", "tip", "warning", "caution", "important")},
 }
+#: With such an id, Quarto numbers a callout.
+_CALLOUT_PREFIXES = ("nte", "wrn", "cau", "imp")
 #: Quarto's settings. `name` is a title, and the last two only adjust a look that is ours here.
 _QUARTO_SETTINGS = ("name", "collapse", "icon", "appearance")
 _MARKS: dict[str, Mark] = {mark: mark for mark in get_args(Mark)}
 _TICK = re.compile(r"\[([ xX])\]\s*")
 _OPENING = re.compile(r"([^\s{]*)\s*(?:\{(.*)\})?", re.DOTALL)
-_RAW_PICTURE = re.compile(r"<(img|svg|video|iframe|object|embed)\b", re.IGNORECASE)
 
 
 def open_block(
-    info: str, place: Place, kinds: Registry, prose: Callable[[str], list[Node]]
-) -> Block:
+    info: str,
+    place: Place,
+    kinds: Registry,
+    prose: Callable[[str], list[Node]],
+    in_figure: bool = False,
+) -> Block | OpenLayout:
     """The block that a line such as `::: note {#id}` opens, holding its title if it has one."""
     if not (opening := _OPENING.fullmatch(info)):
         hint = 'write ::: name {#id title="Text"}, and start the text on the next line'
         raise mistake(f"cannot read '::: {info}'", place, hint)
     attributes = parse_attributes(opening[2] or "", place)
-    name, *classes = [*filter(None, [opening[1]]), *attributes.classes] or [""]
+    names = [*filter(None, [opening[1]]), *attributes.classes]
+    name, *classes = [one for one in names if one in kinds or not is_plain_class(one)] or [""]
+    prefix = attributes.id.partition("-")[0]
     if not name:
         by_prefix = {kind.prefix: kind.name for kind in kinds.values() if kind.prefix}
-        name = (by_prefix | {"exr": "exercise"}).get(attributes.id.partition("-")[0], "")
+        name = (by_prefix | {"exr": "exercise"}).get(prefix, "")
+    # An id alone may name a private block in another tool, as #sol-slope does in Quarto.
+    is_unnamed = not name and bool(attributes.id)
+    if name not in kinds and not is_unnamed and is_layout(name or "".join(names[:1]), attributes):
+        return open_layout(names, attributes, place, prose)
     if not name:
         raise mistake("this block has no name", place, "write it as in ::: note {#id}")
-    if not (kind := kinds.get(name) or kinds.get(_ALIASES.get(name, ""))):
-        hint = suggest(name, kinds)
+    if not (kind := kinds.get(name) or _callout(name, kinds)):
+        hint = suggest(name, [*kinds, "columns", "column", "tabs", "margin", "center"])
         if not hint.startswith("did you"):
             hint = f"declare it as [blocks.{name}] in content/course.toml, or {hint}"
         raise mistake(f"there is no block '{name}'", place, hint)
     marks = read_marks(classes, place, kinds)
-    settings = attributes.values
-    for key in sorted(settings.keys() - {"title", *_QUARTO_SETTINGS}):
-        raise mistake(f"a block has no setting '{key}'", place, suggest(key, ["title", "collapse"]))
+    settings, is_figure = attributes.values, kind.like in ("figure", "table")
+    own = ["title", "collapse", *(("width", *GRID_SETTINGS) if is_figure else ())]
+    ignored = IGNORED_SETTINGS if is_figure else ()
+    for key in sorted(settings.keys() - {*own, *ignored, *_QUARTO_SETTINGS}):
+        raise mistake(f"a block has no setting '{key}'", place, suggest(key, own))
+    if name in _ALIASES and prefix in _CALLOUT_PREFIXES and not kind.prefix:
+        kind = structs.replace(kind, prefix=prefix, numbering="with-id")
     if (collapse := settings.get("collapse")) is not None:
         if collapse not in ("true", "false"):
             raise mistake(f"'collapse' cannot be '{collapse}'", place, 'write "true" or "false"')
@@ -81,7 +96,23 @@ def open_block(
     elif not opening[1]:
         # In Quarto's spelling a heading may give the title. `close_block` fills or drops this one.
         title = (Title(place),)
-    return Block(place, title, kind=kind, id=attributes.id, marks=marks)
+    if not is_figure:
+        return Block(place, title, kind=kind, id=attributes.id, marks=marks)
+    return OpenFigure(
+        place,
+        title,
+        kind=kind,
+        id=attributes.id,
+        marks=marks,
+        grid=read_grid(settings, place),
+        width=length(settings.get("width", ""), "width", place),
+        is_part=in_figure,
+    )
+
+
+def _callout(name: str, kinds: Registry) -> BlockKind | None:
+    """A course's own copy of blocks.toml may lack some."""
+    return kinds.get(_ALIASES[name], kinds["warning"]) if name in _ALIASES else None
 
 
 def read_marks(classes: Sequence[str], place: Place, kinds: Registry) -> tuple[Mark, ...]:
@@ -98,7 +129,7 @@ def close_block(block: Block) -> Node:
     if block.title and not block.title.children:
         block = _titled_by_heading(block)
     if block.kind.like in ("figure", "table"):
-        return _figure(block)
+        return close_figure(block)
     return _quiz(block) if block.kind.like == "quiz" else block
 
 
@@ -110,36 +141,6 @@ def _titled_by_heading(block: Block) -> Block:
         if is_alone:
             return block.with_children([Title(first.place, first.children), *others])
     return block.with_children(block.content)
-
-
-def _figure(block: Block) -> Node:
-    if any(block.find(Failed)):
-        return block
-    is_table, name = block.kind.like == "table", block.kind.name
-    is_subject = _is_table if is_table else _is_picture
-    subjects = [node for node in block.content if is_subject(node)]
-    caption = [node for node in block.content if not is_subject(node)]
-    if not subjects:
-        wanted = "a table" if is_table else "{{ plot(…) }} or an image"
-        raise mistake(f"this {name} shows nothing", block.place, f"put {wanted} in it")
-    if all(isinstance(node, Container) and node.kind.is_private for node in caption):
-        hint = "after an empty line, say what to notice"
-        raise mistake(f"this {name} has no caption", block.place, hint)
-    parts = (*filter(None, [block.title]), *subjects, Caption(caption[0].place, (*caption,)))
-    return Figure(block.place, parts, kind=block.kind, id=block.id, marks=block.marks)
-
-
-def _is_table(node: Node) -> bool:
-    return isinstance(node, Table) or (isinstance(node, RawBlock) and "<table" in node.text.lower())
-
-
-def _is_picture(node: Node) -> bool:
-    is_paragraph = isinstance(node, Paragraph)
-    if isinstance(node, Plot) or (is_paragraph and node.child(Image)):
-        return True
-    starts_raw = is_paragraph and node.child(RawInline) and not isinstance(node.children[0], Text)
-    is_raw = isinstance(node, RawBlock) or starts_raw
-    return bool(is_raw) and any(_RAW_PICTURE.search(one.text) for one in node.find(Raw))
 
 
 def _quiz(block: Block) -> Node:

@@ -1,7 +1,7 @@
 """Block tokens to the document's body."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -9,14 +9,16 @@ from typing import Any
 from markdown_it.token import Token
 
 from polycop.diagnostics import Diagnostics, Mistake, Place, mistake
-from polycop.document.blocks import BUILT_IN, Registry, reference_prefixes
+from polycop.document.blocks import BUILT_IN, BlockKind, Registry, reference_prefixes
 from polycop.document.nodes import (
     Alignment,
     Block,
     Body,
     Code,
+    Division,
     Equation,
     Failed,
+    Figure,
     Heading,
     LineBreak,
     List,
@@ -42,8 +44,10 @@ from polycop.read.parse import compat
 from polycop.read.parse.attributes import parse_attributes, split_heading
 from polycop.read.parse.blocks import close_block, open_block, read_marks
 from polycop.read.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
+from polycop.read.parse.figures import OpenFigure
 from polycop.read.parse.footnotes import FootnoteText, attach_footnotes
 from polycop.read.parse.inlines import inlines
+from polycop.read.parse.layout import OpenLayout, close_layout, gathered
 from polycop.read.parse.lint import doubts, lint
 from polycop.read.parse.markdown import MAX_NESTING, PREFIXES, hide_bars, parser
 from polycop.read.parse.markers import Fault, damaged_markers, displaced_lines
@@ -56,7 +60,7 @@ from polycop.read.parse.open_solutions import check_open_solutions
 from polycop.read.parse.source import Source
 
 #: Written among the words of a paragraph, these still stand alone.
-_STANDALONE = (Plot, Recipe, NumericAnswer, Equation)
+_STANDALONE = (Plot, Recipe, NumericAnswer, Equation, Figure, Paragraph, Division)
 _ALIGNMENTS: dict[object, Alignment] = {
     "text-align:left": "left",
     "text-align:center": "center",
@@ -123,7 +127,7 @@ class _Builder:
     def _blocks(self, tokens: Iterator[Token], depth: int) -> list[Node]:
         """The nodes up to the token that closes this level, with ::: lines paired."""
         levels: list[list[Node]] = [[]]
-        opened: list[Block | Failed] = []
+        opened: list[Block | OpenLayout | Failed] = []
         starts: list[int] = []
         for token in tokens:
             if token.nesting < 0:
@@ -135,31 +139,42 @@ class _Builder:
             if token.type != "colons":
                 levels[-1] += self._block(token, place, tokens, depth + len(opened) + 1)
             elif token.info:
-                opened.append(self._open(self._source.with_ids(token.info), place))
+                in_figure = any(isinstance(one, OpenFigure) for one in opened)
+                opened.append(self._open(self._source.with_ids(token.info), place, in_figure))
                 levels.append(list(opened[-1].children))
                 starts.append(self._line)
             elif opened:
-                block, start = opened.pop().with_children(levels.pop()), starts.pop()
+                block, start = opened.pop().with_children(gathered(levels.pop())), starts.pop()
                 if isinstance(block, Block) and block.kind.is_private:
                     self._private.append((start, self._line))
-                closed = self._converted(block, close_block) if isinstance(block, Block) else block
-                levels[-1].append(closed)
+                levels[-1] += self._closed(block)
             else:
                 hint = "remove it, or check the line that should open the block"
                 self._source.report("this ::: closes no block", place, hint)
         for block in opened:
-            if isinstance(block, Block):
+            if not isinstance(block, Failed):
+                name = block.kind.name if isinstance(block, Block) else block.name
                 hint = "end it with a line of ::: at the same indentation"
-                self._source.report(f"this {block.kind.name} is not closed", block.place, hint)
-        return [node for level in levels for node in level]
+                self._source.report(f"this {name} is not closed", block.place, hint)
+        return gathered([node for level in levels for node in level])
 
-    def _open(self, info: str, place: Place) -> Block | Failed:
+    def _open(self, info: str, place: Place, in_figure: bool) -> Block | OpenLayout | Failed:
+        prose = partial(self.prose, line=self._line)
         try:
-            return open_block(info, place, self._kinds, partial(self.prose, line=self._line))
+            return open_block(info, place, self._kinds, prose, in_figure)
         except Mistake as error:
             self._diagnostics.extend(error.problems)
             identifier = re.search(r"#([\w-]+)", info)
             return Failed(place, id=identifier[1] if identifier else "")
+
+    def _closed(self, block: Block | OpenLayout | Failed) -> Sequence[Node]:
+        try:
+            if isinstance(block, OpenLayout):
+                return close_layout(block)
+            return [close_block(block) if isinstance(block, Block) else block]
+        except Mistake as error:
+            self._diagnostics.extend(error.problems)
+            return block.children if isinstance(block, OpenLayout) else [block]
 
     def _converted(self, block: N, shape: Callable[[N], Node]) -> N | Node:
         try:
@@ -243,7 +258,8 @@ class _Builder:
             return [self._heading(int(token.tag[1]), inline, place)]
         if token.type == "paragraph_open" and (entry := DEFINED_TERM.fullmatch(inline.content)):
             return self._definition(entry[1], entry[2], token, place)
-        nodes = self._inlines(inline, self._line)
+        figures = self._kinds["figure"] if token.type == "paragraph_open" else None
+        nodes = self._inlines(inline, self._line, figures)
         if token.type != "paragraph_open":
             alignment = _ALIGNMENTS.get(token.attrs.get("style"), "")
             return [TableCell(place, (*self._inline_only(nodes),), token.tag == "th", alignment)]
@@ -291,14 +307,14 @@ class _Builder:
             self._source.warn(message, place, hint)
         return Heading(place, children, level, id=attributes.id, marks=marks)
 
-    def _inlines(self, inline: Token, line: int) -> list[Node]:
+    def _inlines(self, inline: Token, line: int, figures: BlockKind | None = None) -> list[Node]:
         for offset, message, hint in lint(inline):
             self._source.report(
                 self._source.plain(message), self._source.place(line + offset), hint
             )
         for offset, message, hint in doubts(inline):
             self._source.warn(self._source.plain(message), self._source.place(line + offset), hint)
-        return inlines(inline.children or (), line, self._source, self._env)
+        return inlines(inline.children or (), line, self._source, self._env, figures)
 
     def _inline_only(self, nodes: list[Node]) -> list[Node]:
         """Report the plots, equations and the like among nodes that must stay in a line."""

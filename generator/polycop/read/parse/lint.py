@@ -11,7 +11,7 @@ from polycop.read.syntax import overlong_formula
 from polycop.sentinels import DIGITS, IMAGE, OBJECT, SLOT_END, SLOT_START
 
 _VALUE = f"{SLOT_START}[{DIGITS}]+{SLOT_END}"
-_FIGURE = "put it in ::: figure {#fig-name}, then an empty line, the caption and :::"
+_SETTINGS = "write them right after the image, as in ![…](a.png){#fig-name width=50%}"
 #: Patterns in the words, each with its message and hint. Only a group's first match counts.
 _FORMULAS = (
     (
@@ -39,7 +39,7 @@ _FORMULAS = (
     ),
 )
 _MARKS = (
-    (IMAGE + r"\{[#.\w ][^{}]{0,200}\}", "an image takes no settings", _FIGURE),
+    (IMAGE + r"(?:\{[#.\w ][^{}]{0,200}\}| \{[\w-]+=)", "these settings are not read", _SETTINGS),
     (
         r"\A(?:Table)?: \S[\s\S]*",
         "this is not a caption or a definition",
@@ -50,7 +50,7 @@ _MARKS = (
         "{} names nothing",
         "an id follows a heading, a $$ formula $$ or the name of a ::: block",
     ),
-    (r"\{\.[a-z][^{}]{0,200}\}", "{} marks nothing", "use a ::: block; words take no marks"),
+    (r"\{\.[a-z][^{}]{0,200}\}", "{} marks nothing", "use a ::: block, or [words]{.underline}"),
     (
         r"(?<=\S)[ \t]+:::|(?<=[^\w\s:]):::",
         "::: in the middle of a line opens and closes nothing",

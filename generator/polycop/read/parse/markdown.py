@@ -15,6 +15,7 @@ from polycop.read.parse.captions import table_captions
 from polycop.read.parse.dialects import dialects_plugin
 from polycop.read.parse.latex import latex_command
 from polycop.read.parse.lint import keep_words
+from polycop.read.parse.spans import spans_plugin
 from polycop.read.syntax import any_formula_end, formula_end, latex_formula, opens_latex_display
 from polycop.sentinels import MASKED_BAR
 
@@ -36,6 +37,7 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 10}).enable("table")
     footnote_plugin(markdown, move_to_end=False, always_match_refs=True)
     dialects_plugin(markdown)
+    spans_plugin(markdown)
     markdown.block.ruler.before("table", "colons", _colons, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.before("table", "display", _display, _INTERRUPTS)  # type: ignore[arg-type]
     markdown.block.ruler.at("html_block", _html, {"alt": ["paragraph", "reference", "blockquote"]})

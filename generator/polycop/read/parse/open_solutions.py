@@ -3,7 +3,7 @@
 import re
 
 from polycop.document.blocks import Registry
-from polycop.document.nodes import Container, Heading, Node, Paragraph, Raw, Text
+from polycop.document.nodes import Container, Heading, Layout, Node, Paragraph, Raw, Tab, Text
 from polycop.document.tree import is_like, plain_text
 from polycop.read.parse.source import Source
 
@@ -17,9 +17,11 @@ _HINT = "put it between ::: solution and :::; if students may read it, use ::: h
 
 
 def check_open_solutions(node: Node, kinds: Registry, source: Source) -> None:
-    if isinstance(node, Container):
-        if node.kind.is_private:
-            return
+    if isinstance(node, Container) and node.kind.is_private:
+        return
+    if isinstance(node, Tab) and _HEADED.match(plain_text(node.title)) and _shows_text(node):
+        source.warn("students will see this solution", node.place, _HINT)
+    if isinstance(node, Container | Layout):
         for paragraph in node.children:
             if isinstance(paragraph, Paragraph) and (line := _bare_name(paragraph, kinds)):
                 hint = f"write ::: {line.text}, and close each block with its own :::"
@@ -29,6 +31,10 @@ def check_open_solutions(node: Node, kinds: Registry, source: Source) -> None:
     if not isinstance(node, Paragraph):
         for child in node.children:
             check_open_solutions(child, kinds, source)
+
+
+def _shows_text(tab: Tab) -> bool:
+    return not all(isinstance(node, Container) and node.kind.is_private for node in tab.content)
 
 
 def _bare_name(paragraph: Paragraph, kinds: Registry) -> Text | None:

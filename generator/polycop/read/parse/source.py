@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem
 from polycop.document.nodes import (
@@ -39,6 +40,9 @@ class Source:
 
     def report(self, message: str, place: Place, hint: str) -> None:
         self._diagnostics.add(Problem(message, place, hint))
+
+    def extend(self, problems: Iterable[Problem]) -> None:
+        self._diagnostics.extend(problems)
 
     def warn(self, message: str, place: Place, hint: str) -> None:
         self._diagnostics.add(Problem(message, place, hint, severity="warning"))

@@ -5,13 +5,17 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
+from polycop.document.layout import apart, packed, share_of
 from polycop.document.nodes import (
     Choice,
     Code,
+    Column,
+    Division,
     Equation,
     Explanation,
     Figure,
     Heading,
+    Image,
     List,
     ListItem,
     Node,
@@ -26,7 +30,7 @@ from polycop.document.nodes import (
 from polycop.document.page import Page
 from polycop.document.tree import is_like
 from polycop.write.quizzes import lettered
-from polycop.write.slides.metrics import PICTURE, Metrics, is_picture
+from polycop.write.slides.metrics import PICTURE, Metrics, stacked_pictures
 from polycop.write.slides.nodes import (
     FormulaInContext,
     Outline,
@@ -123,9 +127,16 @@ class _Layout:
             if not blocks or not isinstance(blocks[0], Paragraph):
                 blocks.insert(0, Paragraph(node.place))
             name = node.kind.label_in(self._page.text_language)
-            label = Tag(node.place, f"{name}\u00a0{node.number}{self._words['caption_end']} ")
+            whole = f"{name}\u00a0{node.number}{self._words['caption_end']} "
+            label = Tag(node.place, f"({node.letter}) " if node.letter else whole)
             blocks[0] = blocks[0].with_children([label, *blocks[0].children])
             return (node.with_children([*others, caption.with_children(blocks)]),)
+        if len(pictures := apart(node)) > 1 and all(one.width for one in node.find(Image)):
+            # On a page they would share a line.
+            widths = (share_of(one.width) for one in node.find(Image))
+            pairs = zip(pictures, widths, strict=True)
+            rows = packed([Column(one.place, (one,), share=width) for one, width in pairs])
+            return (Division(node.place, (*rows,)),)
         return (node,)
 
     def _outline(self, chosen: list[Topic]) -> list[Topic]:
@@ -171,7 +182,7 @@ class _Layout:
         for part in parts:
             size = self._size(part, largest)
             spare = max(HEIGHT - self._height(part, size), 0)
-            if pictures := sum(is_picture(one) for node in part for one in node.walk()):
+            if pictures := sum(map(stacked_pictures, part)):
                 top, picture = 0.0, PICTURE * size + spare / pictures
             else:
                 top, picture = spare * (0.2 if isinstance(first, _FROM_THE_TOP) else 0.36), 0

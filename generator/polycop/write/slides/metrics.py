@@ -11,11 +11,14 @@ from functools import cache
 
 import uharfbuzz as hb
 
+from polycop.document.grid import column_count, placed_cells
+from polycop.document.layout import pixels_of
 from polycop.document.nodes import (
     Block,
     Caption,
     Choice,
     Code,
+    Columns,
     Container,
     Embed,
     Equation,
@@ -40,6 +43,7 @@ from polycop.document.nodes import (
     Rule,
     Strong,
     Table,
+    TableCell,
     Text,
     Title,
 )
@@ -60,6 +64,10 @@ _FONTS = {Strong: "Sans-Semibold", InlineCode: "Code-Regular"}
 CODE, CODE_LINE, CODE_LETTER = 0.72, 1.36, 0.6
 #: The least height of a picture. It then takes whatever room is left.
 PICTURE = 8.0
+#: In pixels. A picture this small runs with the text.
+_ICON = 24
+#: Around a column's text, across.
+GUTTER = 1.0
 #: Engines kern and round differently.
 SLACK = 0.985
 _PIECES = re.compile(r"[ \t\n]+|[^ \t\n]+")
@@ -88,7 +96,16 @@ def _advance(letter: str, font_name: str, language: str) -> float:
 def is_picture(node: Node) -> bool:
     if isinstance(node, RawInline | Embed):
         return node.tag in (("video", "iframe") if isinstance(node, Embed) else ("img",))
-    return isinstance(node, Plot | Image)
+    if isinstance(node, Image):
+        lengths = (one for one in (node.width, node.height) if one and not one.endswith("%"))
+        return not any(pixels_of(one) <= _ICON for one in lengths)
+    return isinstance(node, Plot)
+
+
+def stacked_pictures(node: Node) -> int:
+    """How many pictures lie one above the other in it, and so share the height that is left."""
+    counts = [*map(stacked_pictures, node.children)]
+    return is_picture(node) + (max(counts, default=0) if isinstance(node, Columns) else sum(counts))
 
 
 def scale_of(node: Node) -> float:
@@ -133,6 +150,10 @@ class Metrics:
                 guesses = [Text(node.place, line or ".") for line in lines]
                 pictures = sum(map(is_picture, node.walk()))
                 return sum(self.prose([one], width) + GAP for one in guesses) + pictures * PICTURE
+            case Columns():
+                whole = width + GUTTER
+                filled = (one for one in node.columns if one.children)
+                return max((self.height(c, whole * c.share - GUTTER) for c in filled), default=0)
             case NumericAnswer():
                 return 2.6
             case Table():
@@ -215,26 +236,30 @@ class Metrics:
 
     def rows(self, table: Table, width: float) -> list[float]:
         """As browsers do: each column gets its longest word, then a share of what is left."""
-        fonts = ["Sans-Semibold", *["Sans-Regular"] * (len(table.children) - 1)]
-        rows = list(zip(table.children, fonts, strict=True))
-        least, most = [], []
-        for column in range(len(table.children[0].children)):
-            cells = [self._words(row.children[column].children, font) for row, font in rows]
-            least.append(max((word[0] for cell in cells for word in cell), default=0))
-            most.append(max(sum(max(word[0], 0) + 0.21 for word in cell) for cell in cells))
+        cells = placed_cells(table)
+        least, most = [0.0] * column_count(table), [0.0] * column_count(table)
+        for _, column, cell in cells:
+            words = self._words(cell.children, _font_of(cell))
+            low = max((word[0] for word in words), default=0) / cell.colspan
+            high = sum(max(word[0], 0) + 0.21 for word in words) / cell.colspan
+            for one in range(column, column + cell.colspan):
+                least[one], most[one] = max(least[one], low), max(most[one], high)
         spare, wanted = width * SLACK - 1.2 * len(least) - sum(least), sum(most) - sum(least)
         share = min(spare / wanted, 1) if wanted > 0 else 1
         if spare < 0:
-            return [math.inf] * len(rows)
+            return [math.inf] * len(table.children)
         widths = [
             max((low + share * (high - low)) / SLACK + 0.01, 1.1)
             for low, high in zip(least, most, strict=True)
         ]
-        return [
-            0.4
-            + max(
-                self.prose(cell.children, across, font) or ASCENT + DESCENT
-                for cell, across in zip(row.children, widths, strict=True)
-            )
-            for row, font in rows
-        ]
+        heights = [0.4 + ASCENT + DESCENT] * len(table.children)
+        for row, column, cell in cells:
+            across = sum(widths[column : column + cell.colspan])
+            own = (0.4 + self.prose(cell.children, across, _font_of(cell))) / cell.rowspan
+            for one in range(row, min(row + cell.rowspan, len(heights))):
+                heights[one] = max(heights[one], own)
+        return heights
+
+
+def _font_of(cell: TableCell) -> str:
+    return "Sans-Semibold" if cell.is_header else "Sans-Regular"

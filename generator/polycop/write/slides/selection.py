@@ -7,13 +7,16 @@ from typing import TypeGuard
 from msgspec import Struct, structs
 
 from polycop.document.blocks import Mark
+from polycop.document.layout import untabbed
 from polycop.document.nodes import (
     Block,
+    Columns,
     Container,
     Equation,
     Figure,
     Footnote,
     Heading,
+    Layout,
     List,
     ListItem,
     Node,
@@ -47,7 +50,7 @@ class Topic(Struct):
 
 def topics(page: Page) -> list[Topic]:
     abbreviations = set(page.text_language.words["slides_abbreviations"].split())
-    body = page.document.body.rewrite(lambda node: () if isinstance(node, Footnote) else (node,))
+    body = page.document.body.rewrite(_for_slides)
     found: list[Topic] = []
     gists = _first_paragraphs(body.children, abbreviations)
     #: The headings in force, outermost first.
@@ -78,6 +81,12 @@ def topics(page: Page) -> list[Topic]:
     return found
 
 
+def _for_slides(node: Node) -> Sequence[Node]:
+    if isinstance(node, Footnote) or (isinstance(node, Layout) and "no-slide" in node.marks):
+        return ()
+    return untabbed(node) if node.children or not isinstance(node, Columns) else ()
+
+
 def is_note(node: Node) -> bool:
     """Whether it is for the instructor alone, and so goes in a slide's notes."""
     return isinstance(node, Container) and node.kind.privacy == "instructor"
@@ -91,7 +100,7 @@ def is_about_lesson(node: Node) -> TypeGuard[Block]:
 
 
 def _marks(node: Node) -> tuple[Mark, ...]:
-    return node.marks if isinstance(node, Container) else ()
+    return node.marks if isinstance(node, Container | Layout) else ()
 
 
 def _first_paragraphs(nodes: Sequence[Node], abbreviations: set[str]) -> set[int]:
@@ -156,10 +165,15 @@ def _excerpt(nodes: Sequence[Node], index: int, abbreviations: set[str]) -> Node
             return None
         case Figure():
             caption = node.children[-1]
-            if isinstance(first := caption.children[0], Paragraph):
+            if isinstance(first := next(iter(caption.children), None), Paragraph):
                 opening = certain_opening(sentences(first.children, abbreviations))
                 caption = caption.with_children(_paragraph(opening) or [first])
             return node.with_children([*node.children[:-1], caption])
+        case Layout():
+            inside = node.children
+            ranks = (n for n, one in enumerate(inside) if CLASSROOM.sees(one))
+            is_shown = any(_excerpt(inside, rank, abbreviations) for rank in ranks)
+            return node if is_shown else None
         case Block() if node.kind.like == "mistake":
             return _quotation_apart(node, abbreviations)
     return node if isinstance(node, Container | Plot) else None

@@ -6,9 +6,13 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from polycop.document.grid import column_count, header_count, row_groups, with_columns
+from polycop.document.layout import stacked
 from polycop.document.nodes import (
     Caption,
     Code,
+    Columns,
+    Division,
     Equation,
     Heading,
     List,
@@ -59,6 +63,8 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
             return [
                 p for one in (code, output) if one.text for p in split(one, metrics, width, room)
             ]
+        case Columns():
+            return split(Division(node.place, (*stacked(node),)), metrics, width, room)
         case Table():
             return _rows(node, metrics, width, room)
         case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
@@ -77,11 +83,11 @@ def _filled(
     return [whole(part) for part in parts]
 
 
-def _balanced(nodes: Sequence[Node], heights: Sequence[float], room: float) -> list[list[Node]]:
+def _balanced(nodes: Sequence[T], heights: Sequence[float], room: float) -> list[list[T]]:
     """As few parts as can be, and about equally full: no last slide with a single row."""
 
-    def parts(limit: float) -> list[list[Node]]:
-        made: list[list[Node]] = []
+    def parts(limit: float) -> list[list[T]]:
+        made: list[list[T]] = []
         used = math.inf
         for node, height in zip(nodes, heights, strict=True):
             if used + height > limit:
@@ -98,19 +104,20 @@ def _balanced(nodes: Sequence[Node], heights: Sequence[float], room: float) -> l
 
 def _rows(table: Table, metrics: Metrics, width: float, room: float) -> list[Node]:
     """Each part repeats the header. A table that is too wide is cut between columns first."""
-    scale, (head, *rows) = scale_of(table), table.children
-    top, *heights = metrics.rows(table, width / scale)
-    if top == math.inf and len(head.children) > 2:
-        middle = (len(head.children) + 1) // 2
+    scale, count, columns = scale_of(table), header_count(table), column_count(table)
+    heights = metrics.rows(table, width / scale)
+    if math.inf in heights and columns > 2:
+        middle = (columns + 1) // 2
         halves = (
-            table.with_children(
-                r.with_children([r.children[0], *r.children[cut]]) for r in table.children
-            )
-            for cut in (slice(1, middle), slice(middle, None))
+            with_columns(table, [0, *cut]) for cut in (range(1, middle), range(middle, columns))
         )
         return [part for half in halves for part in split(half, metrics, width, room)]
-    parts = _balanced(rows, heights, (room - GAP) / scale - top - 0.2)
-    return [table.with_children([head, *part]) for part in parts] or [table]
+    groups = [slice(one.start, one.stop) for one in row_groups(table) if one.start >= count]
+    left = (room - GAP) / scale - sum(heights[:count]) - 0.2
+    parts = _balanced(groups, [sum(heights[group]) for group in groups], left)
+    rows = table.children
+    cut = (rows[:count] + rows[part[0].start : part[-1].stop] for part in parts)
+    return [table.with_children(one) for one in cut] or [table]
 
 
 def _children(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]:

@@ -140,7 +140,10 @@ class SlideWriter(HtmlWriter):
         words = f"<div><strong>{self.inner(node.title)}</strong></div>" if node.title else ""
         if node.caption:
             words += f'<div class="caption">{self.inner(node.caption)}</div>'
-        return f'<figure class="{kind_classes(node.kind)}">{words}{self.subjects(node)}</figure>'
+        classes, subjects = kind_classes(node.kind), self.subjects(node)
+        if node.letter and node.kind.like == "figure":
+            return f'<figure class="{classes} part">{subjects}{words}</figure>'
+        return f'<figure class="{classes}">{words}{subjects}</figure>'
 
     def alt_of(self, plot: Plot) -> str:
         return super().alt_of(plot) or self.words["figure"]
