@@ -20,10 +20,19 @@ class Place(Struct, frozen=True, order=True, array_like=True):
     """A line of an author's file. The path is relative to the course, with forward slashes."""
 
     path: str
+    #: In a notebook, a line of the text that it becomes, unless the cell is given.
     line: int = 1
+    #: A notebook's cell, from 1.
+    cell: int = 0
+
+    @property
+    def in_notebook(self) -> bool:
+        return self.path.lower().endswith(".ipynb")
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
+        if self.cell:
+            return f"{self.path}, cell {self.cell}, line {self.line}"
+        return self.path if self.in_notebook else f"{self.path}:{self.line}"
 
 
 class Problem(Struct, frozen=True):
@@ -55,6 +64,11 @@ class Problem(Struct, frozen=True):
         if self.place in (None, place):
             return self.at(place)
         return structs.replace(self, calls=(*self.calls, place))
+
+    def eased(self) -> "Problem":
+        """Only a warning in a notebook, for what Jupyter accepts and the page can still show."""
+        is_eased = self.place and self.place.in_notebook
+        return structs.replace(self, severity="warning") if is_eased else self
 
     @property
     def key(self) -> tuple[Place, str, str, str]:

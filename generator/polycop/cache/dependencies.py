@@ -46,7 +46,7 @@ _REASONS = {
 #: Only Polycop and Python read these, and such reads are tracked one by one.
 _SOURCES = (
     ".md", ".jinja", ".py", ".bib", "macros.tex", "course.toml", "glossary.toml", "labels.toml",
-    "translations.json", "catalogue.toml",
+    ".ipynb", "translations.json", "catalogue.toml",
 )  # fmt: skip
 
 
@@ -107,6 +107,8 @@ class Fingerprints:
         match kind:
             case "file":
                 return file_digest(path)
+            case "notebook":
+                return _notebook(path, name)[0]
             case "exists":
                 return "yes" if os.access(path, os.F_OK) else MISSING
             case "listing":
@@ -168,16 +170,34 @@ def _mentions_in(root: str) -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
     for folder in (f"content/{name}" for name in names_in(os.path.join(root, "content"))):
         for name in names_in(os.path.join(root, folder)):
-            if not name.lower().endswith((".md", ".jinja")):
+            if not name.lower().endswith((".md", ".jinja", ".ipynb")):
                 continue
-            try:
-                with open(os.path.join(root, folder, name), "rb") as file:
-                    text = unicodedata.normalize("NFC", file.read().decode(errors="replace"))
-            except OSError:
-                continue
+            path = os.path.join(root, folder, name)
+            text = _notebook(path, name)[1] if name.lower().endswith(".ipynb") else _text(path)
             for identifier in set(re.findall(r"(?:#|\\label\{)(\w(?:[\w:.-]*\w)?)", text)):
                 index.setdefault(identifier, []).append(f"{folder}/{name}")
     return index
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return unicodedata.normalize("NFC", file.read().decode(errors="replace"))
+    except OSError:
+        return ""
+
+
+def _notebook(path: str, name: str) -> tuple[str, str]:
+    """The digest of what its author typed, and that text."""
+    from polycop.cache.notebook_file import read_notebook
+    from polycop.diagnostics import Mistake
+
+    try:
+        with open(path, "rb") as file:
+            notebook = read_notebook(file.read(), name)
+    except (OSError, Mistake):
+        return MISSING, ""
+    return notebook.digest, "\n".join(cell.source for cell in notebook.cells)
 
 
 def _tree_digest(folder: str, *skipped: str) -> str:

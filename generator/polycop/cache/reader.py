@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from polycop.cache.dependencies import BUILT_IN_THEME, Fingerprints, digest, files_under, names_in
+from polycop.cache.notebook_file import MAX_NOTEBOOK_BYTES, Notebook, read_notebook
 from polycop.diagnostics import Place, mistake
 from polycop.resources import THEME
 from polycop.sentinels import RESERVED
@@ -32,6 +33,7 @@ class Reader:
         self.root = fingerprints.root
         self.dependencies: dict[str, str] = {}
         self._names: dict[str, dict[str, str]] = {}
+        self._notebooks: dict[str, Notebook] = {}
 
     def depend(self, *dependencies: str) -> None:
         self.adopt({dependency: self.fingerprints[dependency] for dependency in dependencies})
@@ -44,6 +46,8 @@ class Reader:
                 self.dependencies[dependency] = "unsettled"
 
     def exists(self, path: str) -> bool:
+        if self._pasted(path) is not None:
+            return True
         path = self._on_disk(path)
         self.depend(f"exists:{path}")
         return os.path.isfile(self.root / path)  # noqa: PTH113 (pathlib raises on a long name)
@@ -79,6 +83,28 @@ class Reader:
         return names_in(self.root / folder)
 
     def binary(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        if (pasted := self._pasted(path)) is not None:
+            return pasted
+        data = self._untracked(path, limit)
+        self.adopt({f"file:{self._on_disk(path)}": digest(data)})
+        return data
+
+    def notebook(self, path: str) -> Notebook:
+        """Running it in Jupyter and saving it changes nothing that this depends on."""
+        if path not in self._notebooks:
+            notebook = read_notebook(self._untracked(path, MAX_NOTEBOOK_BYTES), path)
+            self.adopt({f"notebook:{self._on_disk(path)}": notebook.digest})
+            self._notebooks[path] = notebook
+        return self._notebooks[path]
+
+    def _pasted(self, path: str) -> bytes | None:
+        """A picture that is stored in a notebook reads as a file below it."""
+        holder, _, name = path.rpartition("/")
+        if Place(holder).in_notebook and self.exists(holder):
+            return self.notebook(holder).pictures.get(name)
+        return None
+
+    def _untracked(self, path: str, limit: int) -> bytes:
         file = self.root / self.real_path(path)
         if not file.is_relative_to(self.root):
             raise mistake(f"{path} is outside the course", hint="copy it into the course's folder")
@@ -86,12 +112,10 @@ class Reader:
             if file.stat().st_size > limit:
                 message = f"{path} is larger than {limit // 1_000_000} MB"
                 raise mistake(message, Place(path), "split it or make it smaller")
-            data = file.read_bytes()
+            return file.read_bytes()
         except OSError as error:
             message = f"cannot read {path}: {error.strerror}"
             raise mistake(message, hint="check its name and permissions") from None
-        self.adopt({f"file:{self._on_disk(path)}": digest(data)})
-        return data
 
     def text(self, path: str) -> str:
         return decode(self.binary(path, MAX_TEXT_BYTES), path)

@@ -12,6 +12,7 @@ from polycop.diagnostics import Place, Problem
 from polycop.document.destinations import EXTERNAL
 from polycop.document.nodes import Container, Plot
 from polycop.document.page import Files, Page
+from polycop.read.sources import lesson_text
 
 _ADDRESS = re.compile(r"""<(?!use\b)[a-zA-Z][^<>]*?\s(?:href|src)=["']?([^"'\s<>]+)""")
 _ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""")
@@ -44,7 +45,7 @@ def dead_links(site: Files, sources: dict[str, str], reader: Reader) -> Iterator
 def _typed_at(address: str, source: str | None, reader: Reader) -> Place | None:
     if not source:
         return None
-    text = reader.text(source)
+    text = lesson_text(reader, source)
     return Place(source, text.count("\n", 0, max(text.find(address), 0)) + 1)
 
 
@@ -72,10 +73,11 @@ def mixed_alphabets(reader: Reader) -> Iterator[Problem]:
     """A Latin a in a Cyrillic word looks right, but defeats search, spelling and hyphenation."""
     folders = (reader.root / name for name in ("content", "figures", "templates/languages"))
     for file in (file for folder in folders for file in files_under(folder, "data")):
-        if file.suffix not in (".md", ".jinja", ".toml"):
+        is_lesson = file.suffix == ".ipynb" and len(file.stem) < 4
+        if not is_lesson and file.suffix not in (".md", ".jinja", ".toml"):
             continue
         path = file.relative_to(reader.root).as_posix()
-        for number, line in enumerate(_ESCAPE.sub(" ", reader.text(path)).split("\n"), 1):
+        for number, line in enumerate(_ESCAPE.sub(" ", lesson_text(reader, path)).split("\n"), 1):
             words = re.findall(r"[^\W\d_]+", line) if _MIXED.search(line) else ()
             for word in filter(_MIXED.search, words):
                 hint = "retype it; its Latin letters are " + ", ".join(re.findall(_LATIN, word))

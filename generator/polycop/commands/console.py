@@ -10,12 +10,12 @@ from pathlib import Path
 
 import click
 
-from polycop.cache.reader import quoted_line
 from polycop.diagnostics import Mistake, Problem, merged
 from polycop.pipeline.publish import locked
 from polycop.pipeline.published_numbers import Move
 from polycop.pipeline.session import Session
 from polycop.read.load.course import SETTINGS
+from polycop.read.sources import located
 from polycop.workers.pool import Pool
 
 MAX_PROBLEMS = 100
@@ -99,12 +99,12 @@ def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> It
 def report(problems: Iterable[Problem], root: Path | None) -> None:
     """Print problems, each with the line at fault. Every command prints its own through here."""
     ordered = merged(problems)
-    for problem in ordered[:MAX_PROBLEMS]:
+    for problem, typed in (located(one, root) for one in ordered[:MAX_PROBLEMS]):
         where = click.style(f"{problem.place}: ", bold=True) if problem.place else ""
         colour = "red" if problem.severity == "error" else "yellow"
         severity = click.style(f"{problem.severity}: ", fg=colour, bold=True)
         lines = [where + severity + problem.message]
-        if problem.place and root and (typed := quoted_line(problem.place, root)):
+        if typed:
             lines.append(f"  | {typed}")
         lines += [f"  {note}" for note in problem.notes()]
         if problem.hint:
@@ -135,6 +135,8 @@ def _annotation(problem: Problem, root: Path | None) -> str:
     where = ""
     if problem.place and root:
         path = Path(os.path.relpath(root / problem.place.path, os.environ.get("GITHUB_WORKSPACE")))
-        where = f" file={escaped(path.as_posix(), ':,')},line={problem.place.line}"
+        place = problem.place
+        at = f"title={escaped(str(place), ':,')}" if place.in_notebook else f"line={place.line}"
+        where = f" file={escaped(path.as_posix(), ':,')},{at}"
     text = escaped("\n".join([problem.message, *problem.notes(), problem.hint]).strip())
     return f"::{problem.severity}{where}::{text}"

@@ -53,9 +53,8 @@ def _show(session: Session, langs: tuple[str, ...]) -> None:
         click.echo(lesson.name.ljust(width) + "".join(cells))
     for name, lang in (pair for pair in course.outdated if pair[1] in langs):
         lesson = course.lessons[name]
-        click.secho(
-            f"\n{lesson.versions[lang].path} has not followed {lesson.source}.md:", bold=True
-        )
+        source = lesson.versions[lesson.source].path.rpartition("/")[2]
+        click.secho(f"\n{lesson.versions[lang].path} has not followed {source}:", bold=True)
         for heading, lines in changes(reader, lesson, lang):
             click.echo(f"\n  {heading}")
             for line in lines:

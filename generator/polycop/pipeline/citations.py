@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from polycop.cache.reader import Reader
+from polycop.diagnostics import Place
 from polycop.document.citation import Citation, mentioned_keys
 from polycop.document.course import BIBLIOGRAPHY
 from polycop.document.language import Language
@@ -10,6 +11,7 @@ from polycop.pipeline import tasks
 from polycop.pipeline.context import OutputContext
 from polycop.read.link.citations import Citer
 from polycop.read.link.labels import CitationLabels, Distinction
+from polycop.read.sources import typed_body
 
 
 def citer_for(context: OutputContext, language: Language, ids: Callable[[], list[str]]) -> Citer:
@@ -36,7 +38,13 @@ def _mentioned(context: OutputContext) -> frozenset[str]:
     texts = (
         context.reader.binary(path).decode(errors="replace") for path in _sources(context.reader)
     )
-    return frozenset(key for text in texts for key in mentioned_keys(text))
+    versions = (
+        one for lesson in context.course.lessons.values() for one in lesson.versions.values()
+    )
+    notebooks = (
+        typed_body(context.reader, one.path) for one in versions if Place(one.path).in_notebook
+    )
+    return frozenset(key for text in (*texts, *notebooks) for key in mentioned_keys(text))
 
 
 def _sources(reader: Reader, folder: str = "content", depth: int = 3) -> Iterator[str]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jinja2
 
-from polycop.cache.reader import quoted_line
 from polycop.diagnostics import Problem, merged
 from polycop.document.course import Edition
+from polycop.read.sources import located
 
 _EMPTY = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polycop</title><body>'
 
@@ -27,7 +27,7 @@ def with_overlay(
     edition: Edition,
     other_edition: str,
 ) -> bytes:
-    quoted = [(one, quoted_line(one.place, root) if one.place else "") for one in merged(problems)]
+    quoted = [located(one, root) for one in merged(problems)]
     overlay = _template().render(
         problems=quoted, version=version, edition=edition, other_edition=other_edition
     )

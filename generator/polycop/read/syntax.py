@@ -49,7 +49,7 @@ def formula_end(text: str, start: int) -> int | None:
     after_amount = start > 0 and (text[start - 1].isdigit() or text[start - 1] == SLOT_END)
     if not first or first.isspace() or (after_amount and first in ",.;:!?)/|*"):
         return None
-    close = _closing_dollar(text, start + 1)
+    close = closing_dollar(text, start + 1)
     if close is None or (text[close - 1].isspace() and text[close - 2] != "\\"):
         return None
     if first.isdigit() and text[close + 1 : close + 2].isdigit():
@@ -116,7 +116,7 @@ def overlong_formula(text: str) -> int | None:
     return None
 
 
-def _closing_dollar(text: str, start: int) -> int | None:
+def closing_dollar(text: str, start: int) -> int | None:
     """The next dollar outside braces, since `\\text{if $x$}` may hold some."""
     depth = 0
     inner: list[int] = []

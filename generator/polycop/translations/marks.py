@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from polycop.cache.reader import Reader
 from polycop.document.nodes import Node
+from polycop.read.sources import lesson_text
 
 REORDERED = "reordered"
 NUMBERS_DIFFER = "numbers differ"
@@ -27,7 +28,7 @@ class Marks:
 
     def lines(self, path: str, mark: str) -> set[int]:
         if (path, mark) not in self._lines:
-            self._lines[path, mark] = _marked_lines(self._reader.text(path), mark)
+            self._lines[path, mark] = _marked_lines(lesson_text(self._reader, path), mark)
         return self._lines[path, mark]
 
 

@@ -22,6 +22,7 @@ from polycop.read.expand.functions import Functions, Reported, Runner
 from polycop.read.expand.masking import assigned_names, mask_braces
 from polycop.read.expand.source_map import as_phrase, take_marks, without_marks
 from polycop.read.expansion import SLOT, Expansion
+from polycop.read.sources import checked_text
 from polycop.read.syntax import include_paths, split_front_matter, without_title
 from polycop.sentinels import MASKED_BRACE
 
@@ -140,7 +141,7 @@ class _Expander(jinja2.BaseLoader):
         raise jinja2.TemplateNotFound(name)
 
     def _template(self, path: str) -> jinja2.Template:
-        source = self._reader.text(path)
+        source = checked_text(self._reader, path, self._diagnostics)
         front, body = split_front_matter(source)
         if path == self._path:
             source, self._front = without_title(front, body), front

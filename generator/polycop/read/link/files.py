@@ -6,10 +6,16 @@ import unicodedata
 from collections.abc import Collection
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import mistake, suggest
+from polycop.diagnostics import Place, mistake, suggest
+from polycop.read.sources import holds_private_cells
 
 #: Editors and people leave copies such as en.md~, en.md.bak and #en.md#.
 _SOURCE = re.compile(r"(\.md|\.jinja|(^|/)translations\.json)([.~# ][^/]*)?$")
+#: As en.ipynb, en-Copy1.ipynb, en.ipynb.bak, and the en.py or en.html that was made from it.
+_LESSON_COPY = re.compile(
+    r"(?i)(?P<folder>content/[^/]+)/(?P<language>[a-z]{2,3}(?:-[a-z]{2})?)"
+    r"(?:(?:[-_. ][^/]*)?\.ipynb(?:[.~# ][^/]*)?|\.py|\.html)"
+)
 _CODE = re.compile(r"figures/.*\.pyc?([.~# ][^/]*)?$")
 _PLOTS = re.compile(r"figures/[^/]+/plots\.py")
 _DOMAIN = re.compile(r"www\.|[\w-]+(\.[\w-]+)*\.(com|org|net|edu|io|fr|bg|eu)(/|$)")
@@ -40,16 +46,27 @@ def publishable(reader: Reader, folder: str, address: str, recipes: Collection[s
 
 
 def _is_private(reader: Reader, path: str, folder: str) -> bool:
-    path, own = path.casefold(), folder.casefold() + "/"
+    typed, path, own = path, path.casefold(), folder.casefold() + "/"
     is_own = own.startswith("content/exams/") and path.startswith(own)
     is_exam = path.startswith("content/exams/") and (not is_own or path.endswith(".toml"))
     return bool(
         is_exam
         or _SOURCE.search(path)
+        or _is_private_notebook(reader, typed)
         or (_CODE.match(path) and not _PLOTS.fullmatch(path))
         or path.startswith(("build/", reader.real_path("build").casefold() + "/"))
         or any(part.startswith(".") for part in path.split("/"))
     )
+
+
+def _is_private_notebook(reader: Reader, path: str) -> bool:
+    """A lesson's notebook, a copy or a script of it, or any notebook that has private cells."""
+    if copy := _LESSON_COPY.fullmatch(path):
+        names = {name.lower() for name in reader.names_in(copy["folder"])}
+        stem = copy["language"].lower()
+        if f"{stem}.ipynb" in names and f"{stem}.md" not in names:
+            return True
+    return Place(path).in_notebook and reader.exists(path) and holds_private_cells(reader, path)
 
 
 def _hint(reader: Reader, address: str, path: str) -> str:

@@ -31,6 +31,7 @@ from polycop.read.load.subset import folder_order, split, with_parts_moved
 from polycop.read.load.subset import lesson_name as lesson_name
 from polycop.read.load.translations import outdated_languages
 from polycop.read.resemblance import TOML_COMMENT_HINT, holds_comment
+from polycop.read.sources import SUFFIXES, front_text
 from polycop.read.syntax import split_front_matter
 
 GLOSSARY = "content/glossary.toml"
@@ -130,8 +131,9 @@ def _lessons(reader: Reader, settings: Settings, diagnostics: Diagnostics) -> di
         if name not in _NOT_LESSONS and name[0] != "_" and (reader.root / "content" / name).is_dir()
     ]
     for name in reader.names_in("content"):
-        if re.fullmatch(r"\d+[-_. ].*\.q?md", name):
-            hint = f"move it to content/{name.rpartition('.')[0]}/{settings.languages[0]}.md"
+        if re.fullmatch(r"\d+[-_. ].*\.(q?md|ipynb)", name):
+            stem, _, suffix = name.replace(".qmd", ".md").rpartition(".")
+            hint = f"move it to content/{stem}/{settings.languages[0]}.{suffix}"
             diagnostics.add(Problem("a lesson is a folder", Place(f"content/{name}"), hint))
     lessons: dict[str, Lesson] = {}
     taken = {*RESERVED, "schedule"} if settings.schedule else {*RESERVED}
@@ -165,20 +167,28 @@ def load_lesson(
     versions = {}
     files = {name.lower(): name for name in reader.names_in(folder)}
     for code in settings.languages:
-        if not (file := files.get(f"{code.lower()}.md")):
+        found = [files[key] for suffix in SUFFIXES if (key := code.lower() + suffix) in files]
+        if not found:
             continue
-        path = f"{folder}/{file}"
+        path = f"{folder}/{found[0]}"
+        if found[1:]:
+            message = f"this notebook is not the lesson, since {found[0]} is beside it"
+            place = Place(f"{folder}/{found[1]}", 0)
+            diagnostics.add(Problem(message, place, "rename or remove one", severity="warning"))
         try:
-            is_bare = name == HOME and not split_front_matter(reader.text(path))[0]
-            front = FrontMatter(name) if is_bare else read_front_matter(reader.text(path), path)
+            text = front_text(reader, path)
+            is_bare = name == HOME and not split_front_matter(text)[0]
+            front = FrontMatter(name) if is_bare else read_front_matter(text, path)
         except Mistake as error:
             diagnostics.extend([p.at(Place(path)) for p in error.problems])
             front = FrontMatter(name)
         versions[code] = Version(code, path, front)
     if not versions:
         if folder.rpartition("/")[2][0].isdigit() and files:
-            hint = f"name each file after its language, such as {settings.languages[0]}.md"
-            place = Place(f"{folder}/{min(files.values())}")
+            likely = [one for one in files.values() if one.endswith(SUFFIXES)]
+            place = Place(f"{folder}/{min(likely or files.values())}")
+            example = settings.languages[0] + (".ipynb" if place.in_notebook else ".md")
+            hint = f"name each file after its language, such as {example}"
             diagnostics.add(Problem("this folder has no lesson file", place, hint))
         return None
     source = settings.source_language if settings.source_language in versions else min(versions)
@@ -187,14 +197,14 @@ def load_lesson(
         if version.front.source in versions and version.front.source == declared[0].front.source:
             source = version.front.source
         else:
-            place = Place(version.path, line_of(reader.text(version.path), "source"))
+            place = Place(version.path, line_of(front_text(reader, version.path), "source"))
             hint = "name one language that the lesson has, the same in every file"
             diagnostics.add(Problem(f"'{version.front.source}' cannot be the source", place, hint))
     draft = any(version.front.draft for version in versions.values())
     # As with `draft`, one language is enough to say it.
     others = [version for version in versions.values() if version.front.kind != "lesson"]
     for version in (one for one in others if one.front.kind != others[0].front.kind):
-        place = Place(version.path, line_of(reader.text(version.path), "kind"))
+        place = Place(version.path, line_of(front_text(reader, version.path), "kind"))
         message = f"{others[0].path} says that this is a {others[0].front.kind}"
         diagnostics.add(Problem(message, place, "give every language the same kind"))
     kind = "page" if name == HOME else others[0].front.kind if others else "lesson"

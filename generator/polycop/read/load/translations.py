@@ -13,7 +13,8 @@ from polycop.cache.reader import MAX_TEXT_BYTES, Reader
 from polycop.diagnostics import Place, mistake
 from polycop.document.course import Lesson
 from polycop.read.load.sections import sections
-from polycop.read.syntax import include_paths, split_front_matter
+from polycop.read.sources import typed_body
+from polycop.read.syntax import include_paths
 
 FORMAT = 1
 _INCLUDE = re.compile(
@@ -77,9 +78,9 @@ def load_record(reader: Reader, lesson: Lesson) -> TranslationRecord:
 def source_text(reader: Reader, lesson: Lesson, code: str) -> str:
     """What a translation must follow: the source's words, and the includes that it alone uses."""
     version = lesson.versions[lesson.source]
-    body = split_front_matter(reader.text(version.path))[1]
+    body = typed_body(reader, version.path)
     parts = [version.front.title, version.front.summary, body]
-    translated = _includes(reader.text(lesson.versions[code].path), code)
+    translated = _includes(typed_body(reader, lesson.versions[code].path), code)
     for name in _includes(body, lesson.source):
         paths = include_paths(name, lesson.folder)
         if name not in translated:

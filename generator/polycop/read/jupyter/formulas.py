@@ -1,0 +1,100 @@
+"""Formulas as Jupyter finds them, retyped so that a lesson's Markdown finds the same."""
+
+import re
+
+from polycop.document.tex import MAX_FORMULA
+from polycop.read.jupyter.parts import Edit
+from polycop.read.syntax import closing_dollar, formula_end
+
+_ENVIRONMENT = re.compile(r"\\(begin|end) ?\{([A-Za-z]+\*?)\}")
+_DISPLAYED = re.compile(r"\\begin ?\{(?:align|alignat|eqnarray|equation|gather|multline)\*?\}")
+_NOT_MATHS = re.compile(
+    "solution|exercise|proof|theorem|lemma|definition|example|remark|itemize|enumerate|document"
+    "|figure|table|tabular|center"
+)
+_DISPLAY = re.compile(r"\$\$((?:\\.|(?!\$\$)[^\\`])*+)\$\$", re.DOTALL)
+_BRACKETED = re.compile(r"\\\\\((.*?)\\\\\)|\\\\\[(.*?)\\\\\]", re.DOTALL)
+_EMPTY_LINE = re.compile(r"\n[ \t>]*\n")
+#: A line end after which Markdown would start something else.
+_BREAK = re.compile(r"\s*\n[ \t]*(?=[-+*=>#|<:_~\n]|\d+[.)]|\Z)")
+_COMMENT = re.compile(r"(\\.)|(?<=\d)( ?%)|%.*")
+_PROSE = re.compile(r"[^\W\d_]{2,}[,.;:)]* +\(?[^\W\d_]{2}|^[\d.,]+[kKM]?\)?[,.;:]? +[^\W\d_]{2}")
+#: A heading or a row of a table, which cannot hold a displayed formula.
+_ONE_LINE = re.compile(r"[ \t>]*(?:#{1,6} |\|)")
+
+
+def formula_at(text: str, start: int) -> Edit | None:
+    """The formula that opens here with dollars, with brackets or as an environment, if one does."""
+    if not (found := _delimited(text, start)):
+        return None
+    tex, end, is_display = found
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    if before.lstrip().startswith(">"):
+        tex = re.sub(r"\n[ \t>]*", "\n", tex)
+    tex = _COMMENT.sub(lambda one: one[1] or (r"\%" if one[2] else ""), tex)
+    is_display = is_display or bool(_DISPLAYED.search(tex))
+    if not tex.strip():
+        return Edit(start, end, "")
+    if is_display and not _ONE_LINE.match(before):
+        ending = "\n" if tex.rstrip(" \t").endswith("\n") else ""
+        tex = _BREAK.sub(" ", tex) + ending
+        return Edit(start, end, f"$${_one_line(tex) if '>' in before else tex}$$")
+    tex = (r"\displaystyle " if is_display else "") + _one_line(tex).strip()
+    if (len(tex) - len(tex.rstrip("\\"))) % 2:
+        tex += " "  # The space of a final "\ ".
+    # An empty group keeps it from being read as a price.
+    context = text[max(start - 1, 0) : start].replace("$", "")
+    is_read = formula_end(f"{context}${tex}${text[end : end + 1]}", len(context))
+    return Edit(start, end, f"${tex}$" if is_read else f"${{}}{tex}$")
+
+
+def _one_line(tex: str) -> str:
+    return re.sub(r"\s*\n\s*", " ", tex)
+
+
+def _delimited(text: str, start: int) -> tuple[str, int, bool] | None:
+    """The TeX, the end of the formula, and whether it is displayed."""
+    limit = start + MAX_FORMULA
+    if text.startswith("\\begin", start):
+        end = _environment_end(text, start, limit)
+        return (text[start:end], end, True) if end else None
+    if text[start] == "\\":
+        found = _BRACKETED.match(text, start, limit)
+        return found and (found[1] or found[2] or "", found.end(), found[1] is None)
+    if text.startswith("$$", start):
+        found = _DISPLAY.match(text, start, limit)
+        if not found or any(map(_is_prose, _EMPTY_LINE.split(found[1])[1:])):
+            return None
+        return found[1], found.end(), True
+    if (close := closing_dollar(text, start + 1)) is None:
+        return None
+    tex = text[start + 1 : close]
+    if formula_end(text, start) or not _is_price(text, start, close):
+        return tex, close + 1, False
+    return None
+
+
+def _environment_end(text: str, start: int, limit: int) -> int | None:
+    depth = 0
+    for found in _ENVIRONMENT.finditer(text, start, limit):
+        if not depth and (found.start() > start or _NOT_MATHS.fullmatch(found[2])):
+            return None
+        depth += 1 if found[1] == "begin" else -1
+        if not depth:
+            return found.end()
+    return None
+
+
+def _is_prose(tex: str) -> bool:
+    return bool(_PROSE.search(tex)) and not re.search(r"[\\=^_]", tex)
+
+
+def _is_price(text: str, start: int, close: int) -> bool:
+    """Jupyter takes "$5 or $10" for a formula, but its author did not."""
+    tex = text[start + 1 : close]
+    both_before = tex[:1].isdigit() and text[close + 1 : close + 2].isdigit()
+    both_after = text[max(start - 2, 0) : start].rstrip()[-1:].isdigit() and re.search(
+        r"\d ?$", tex
+    )
+    is_plain = not re.search(r"[\\=^_]", tex)
+    return _is_prose(tex) or (is_plain and bool(both_before or both_after))

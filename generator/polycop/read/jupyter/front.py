@@ -1,0 +1,98 @@
+"""A notebook's front matter: what its first cell says, and a title wherever one is found."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from polycop.read.jupyter.parts import Edit, Line, Part, edited
+from polycop.read.syntax import fences, split_front_matter
+
+_HEADING = re.compile(
+    r"^ {0,3}(?P<hashes>#{1,6})(?:[ \t]+|(?=[^\W\d_]))(?P<words>[^\n]*\S)"
+    r"|(?:\A|(?<=\n\n))(?P<above>[^\W_][^\n]*)\n {0,3}(?P<rule>=+|-{2,})[ \t]*$"
+    r"|<[hH](?P<level>[1-6])\b[^<>]*>(?P<inner>(?s:.){1,500}?)</[hH][1-6]>"
+    r"|<!--(?s:.*?)(?:-->|\Z)|\$\$(?s:.{1,5000}?)\$\$",
+    re.MULTILINE,
+)
+_DECORATION = re.compile(
+    r"!\[[^][]*\]\([^()]*\)|</?[A-Za-z][^<>$]*>|<!--.*?-->|\[(?=[^][]*\]\()|\]\([^()]*\)"
+    r"|\s#+$|\{[#.-][^{}]*\}$|\*\*"
+)
+#: As in "2. Data", "2.1 Data", "II - Data" and "b) Data", but not "3 ways" or "A model".
+TYPED_NUMBER = re.compile(
+    r"[*_]*(?:\d\d?(?:\.\d\d?)+|(?:\d\d?|[IVX]{1,4}|[A-Za-z])(?:[.)/]| ?[-–—:])[ *]"
+    r"|\d\d? [A-ZÀ-ÝА-Я])"
+)
+#: Headings this small may come before the title. They are notices, such as a licence.
+_SMALL = 4
+
+
+class Heading(NamedTuple):
+    level: int
+    #: Without its tags and links.
+    words: str
+    part: int
+    start: int
+    end: int
+
+
+def headings(parts: Sequence[Part]) -> Iterator[Heading]:
+    for index, part in enumerate(parts):
+        if part.type != "markdown" or part.block:
+            continue
+        text = part.text
+        code = [*fences(text)] if "```" in text or "~~~" in text else []
+        for found in _HEADING.finditer(text):
+            typed = found["words"] or found["above"] or found["inner"] or ""
+            words = " ".join(_DECORATION.sub("", re.sub("<br ?/?>", " ", typed)).split())
+            if words and not any(one.start <= found.start() < one.end for one in code):
+                underlined = 1 if "=" in (found["rule"] or "") else 2
+                level = len(found["hashes"] or "") or int(found["level"] or underlined)
+                yield Heading(level, words, index, *found.span())
+
+
+def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]]:
+    """The lines of the front matter, and the parts without them and without the title."""
+    front: list[Line] = []
+    parts = [*parts]
+    if parts and parts[0].type != "code" and not parts[0].block:
+        first = parts[0]
+        typed = split_front_matter(first.text)[0]
+        if re.match(r"(?:\s*#.*\n)*\s*[\w-]+:\s", typed):
+            count = typed.count("\n")
+            front = [*first.lines[1:count]]
+            rest = first.lines[count + 1 :]
+            parts[:1] = [structs.replace(first, lines=rest)] if rest else []
+    if not any(line.text.startswith("title:") for line in front):
+        title = Line(fallback)
+        if found := _title_among([*headings(parts)]):
+            *notices, heading = found
+            part = parts[heading.part]
+            title = part.lines[part.text.count("\n", 0, heading.start)].saying(heading.words)
+            # From the end, so that the positions of the others hold.
+            _replace(parts, heading, "")
+            for notice in reversed(notices):
+                _replace(
+                    parts, notice, parts[notice.part].text[notice.start : notice.end].lstrip("# ")
+                )
+        front.append(title.saying("title: '" + title.text.replace("'", "''") + "'"))
+    return [front[0].saying("---"), *front, front[-1].saying("---")], parts
+
+
+def _title_among(found: list[Heading]) -> list[Heading]:
+    """The title, after the notices that come before it. Empty if all are sections."""
+    at = next((rank for rank, one in enumerate(found) if one.level < _SMALL), 0)
+    if not found:
+        return []
+    title, peers = found[at], [one for one in found[at + 1 :] if one.level <= found[at].level]
+    is_counted = TYPED_NUMBER.match(title.words) and any(TYPED_NUMBER.match(p.words) for p in peers)
+    if not peers or (title.level == 1 and not is_counted):
+        return found[: at + 1]
+    return []
+
+
+def _replace(parts: list[Part], heading: Heading, text: str) -> None:
+    lines = edited(parts[heading.part].lines, [Edit(heading.start, heading.end, text)])
+    parts[heading.part] = structs.replace(parts[heading.part], lines=(*lines,))

@@ -1,0 +1,123 @@
+"""A whole notebook as the text of a lesson, each line of which knows its cell."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from msgspec import Struct, structs
+
+from polycop.cache.notebook_file import Notebook
+from polycop.read.jupyter.front import TYPED_NUMBER, headings, take_front
+from polycop.read.jupyter.parts import Line, Part, Slip, joined
+from polycop.read.jupyter.private import STUB, separated
+
+#: The option of a cell that each tag of Jupyter Book, nbconvert or nbclient stands for.
+_OPTIONS = {
+    **dict.fromkeys(("remove-cell", "to-remove"), "include: false"),
+    **dict.fromkeys(("remove-input", "no-input"), "echo: false"),
+    **dict.fromkeys(("remove-output", "remove-stdout"), "output: false"),
+    **dict.fromkeys(("hide-input", "hide-cell", "hide-code"), "code-fold: true"),
+    **dict.fromkeys(("skip-execution", STUB), "eval: false"),
+    **dict.fromkeys(("raises-exception", "nbval-raises-exception"), "error: true"),
+    "remove-stderr": "warning: false",
+}
+_OPTION = re.compile(r"#\s?\|\s*([\w-]+)")
+_CODE = re.compile(r"(`+)(?s:.*?)\1")
+#: What only a lesson would say. Any other braces may be a course on templates, or TeX.
+_JINJA = re.compile(
+    r"\{\{-?\s*(?:cells[.\[]|(?:claim|answer|tick|run|plot|recipe)\()"
+    r"|\{\{ [^{}\n]*\| *(?:nums?|percent|sci|sig)\b|\{%[^{}\n]*(?:\bcells\.|\brun\()"
+)
+#: Markdown would join such a start to the list that the cell before ended with.
+_GOES_ON = re.compile(r"\s|[-*+]\s|\w{1,4}[.)]\s")
+_MARKDOWN_FORMATS = ("format:text/markdown", "format:text/html")
+
+
+class Separated(Struct, frozen=True):
+    """A notebook whose Markdown is still as it was typed. Loading a course needs no more."""
+
+    front: list[Line]
+    parts: list[Part]
+    slips: list[Slip]
+
+
+@lru_cache(maxsize=256)
+def separate(notebook: Notebook, fallback_title: str) -> Separated:
+    parts, slips = separated(notebook)
+    if not re.match(r"(?i)i?python", notebook.language) and any(p.type == "code" for p in parts):
+        message = f"this notebook's cells are in {notebook.language}, and only Python is run"
+        hint = "export it from Jupyter as Markdown, with its outputs, and use that as the lesson"
+        slips = [Slip(Line(""), message, hint)]
+    shown = (part for part in map(_with_plain_tags, parts) if _is_shown(part))
+    return Separated(*take_front([*shown], notebook.title or fallback_title), slips)
+
+
+def _with_plain_tags(part: Part) -> Part:
+    return structs.replace(part, tags=tuple(tag.lower().replace("_", "-") for tag in part.tags))
+
+
+def _is_shown(part: Part) -> bool:
+    """A raw cell that names another format, such as LaTeX, is for that format alone."""
+    formats = {tag for tag in part.tags if tag.startswith("format:")}
+    is_foreign = part.type == "raw" and formats.difference(_MARKDOWN_FORMATS, ["format:text/plain"])
+    return part.type == "code" or not (is_foreign or "remove-cell" in part.tags)
+
+
+def as_typed(separated: Separated) -> str:
+    """The body, in a form that follows the author's edits and not this program's."""
+    texts = (joined(_fenced(p.lines, "")) if p.type == "code" else p.text for p in separated.parts)
+    return "\n\n".join(texts)
+
+
+@lru_cache(maxsize=32)
+def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> list[Line]:
+    """`has_shared` tells that the lesson has a shared.jinja, and so uses Jinja."""
+    from polycop.read.jupyter.markdown import Habits, retyped
+
+    whole = separate(notebook, fallback_title)
+    prose = "\n".join(_CODE.sub("", part.text) for part in whole.parts if part.type != "code")
+    numbered = sum(bool(TYPED_NUMBER.match(one.words)) for one in headings(whole.parts))
+    footnotes = frozenset(re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose))
+    habits = Habits(has_shared or bool(_JINJA.search(prose)), numbered > 0, footnotes)
+    lines = [*whole.front]
+    for block, group in groupby(whole.parts, lambda part: part.block):
+        held: list[Line] = []
+        for part in group:
+            if part.type == "code":
+                own = _fenced((*_options(part), *_code(part)), "{python}")
+            elif part.type == "raw" and not _is_markdown(part):
+                own = _fenced(part.lines, "")
+            else:
+                own = retyped(part.lines, habits)
+            empty = own[0].saying("")
+            held += [empty, own[0].saying("<!-- -->")] if _GOES_ON.match(own[0].text) else []
+            held += [empty, *own]
+        if block:
+            first, last = held[0], held[-1]
+            held = [first, first.saying(f"::: {block}"), *held, last.saying(""), last.saying(":::")]
+        lines += held
+    return lines
+
+
+def _is_markdown(raw: Part) -> bool:
+    return raw.text.startswith((":::", "<")) or any(tag in _MARKDOWN_FORMATS for tag in raw.tags)
+
+
+def _options(part: Part) -> Iterator[Line]:
+    typed = {found[1] for line in _code(part) if (found := _OPTION.match(line.text))}
+    for option in dict.fromkeys(filter(None, map(_OPTIONS.get, part.tags))):
+        if option.partition(":")[0] not in typed:
+            yield part.lines[0].saying(f"#| {option}")
+
+
+def _code(part: Part) -> tuple[Line, ...]:
+    """The label and the caption of a cell belong to its solution, and not to its stub."""
+    if STUB not in part.tags:
+        return part.lines
+    return tuple(line for line in part.lines if not re.match(r"#\s?\|", line.text))
+
+
+def _fenced(lines: tuple[Line, ...], language: str) -> list[Line]:
+    marks = "`" * max([4, *(len(run) + 1 for run in re.findall("`{4,}", joined(lines)))])
+    return [lines[0].saying(marks + language), *lines, lines[-1].saying(marks)]

@@ -1,0 +1,275 @@
+"""A Markdown cell as Jupyter reads it, retyped as a lesson's Markdown that reads the same."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from textwrap import dedent
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from msgspec import Struct
+
+from polycop.read.jupyter.formulas import formula_at
+from polycop.read.jupyter.parts import Edit, Line, edited, joined, line_starts
+from polycop.read.jupyter.tags import BLOCKS, TAG, WHOLE, Tags
+from polycop.read.syntax import fences
+from polycop.sentinels import MASKED_BRACE
+
+_SIGN = re.compile(
+    r"(?P<heading>^ {0,3}#{1,6}(?:(?= )|(?=[^\W\d_])))"
+    r"|(?P<formula>\\\\[(\[]|\\begin ?\{|\$)|(?P<dollar>\\\\\$)|\\."
+    r"|(?<!`)(?P<ticks>`++)(?:(?!\n[ \t>]*\n)(?s:.)){1,2000}?(?<!`)(?P=ticks)(?!`)|`+"
+    r"|(?P<comment><!--)|(?P<arrow>-->)|<[A-Za-z][\w+.-]+:[^\s<>]*>|<[^\s<>@]+@[\w.-]+>"
+    r"|(?P<tag><(?=/?[A-Za-z]))|(?P<note>\[\^[^][\s]*\]|\^\[)"
+    r"|\]\((?:[^()\n]|\([^()\n]*\))*+\)|\]:[ \t]*\S+"
+    r"|(?P<address>(?<![\w\[\"'=/])https?://(?:[^\s<>()\[\]|`*]|\([^\s<>()]*\))*"
+    r"(?:[\w/=#]|\([^\s<>()]*\)))"
+    r"|(?P<jinja>\{\{(?:(?!\{\{).)*?\}\}|\{%.*?%\}|\{#\s(?s:.*?)#\})|(?P<brace>\{(?=[{%#]))"
+    r"|(?P<line_end>\n(?:[ \t]*\n)*)",
+    re.MULTILINE,
+)
+_BRACE = re.compile(r"\{(?=[{%#])")
+_JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
+_STATEMENT = re.compile(
+    r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
+)
+_DIRECTIVE = re.compile(r"([^`~]*)([`~]+)[ \t]*\{([\w-]+)[^{}]*\}[ \t]*(.*)")
+#: Jupyter Book's boxes, and the blocks that stand for them.
+_BOXES = {
+    **dict.fromkeys(("note", "admonition", "seealso", "important"), "note"),
+    **dict.fromkeys(("warning", "caution", "attention", "danger", "error"), "warning"),
+    **dict.fromkeys(("tip", "hint"), "tip"),
+    **{name: name for name in ("exercise", "solution")},
+}
+_MAX_DEPTH = 8
+
+
+class Habits(Struct, frozen=True):
+    """What the whole notebook tells of each of its cells."""
+
+    #: Whether its author writes Jinja. If not, braces are only text.
+    uses_jinja: bool
+    #: Whether the author numbers the headings.
+    has_typed_numbers: bool
+    #: The calls, such as "[^1]", of the footnotes that it defines.
+    footnotes: frozenset[str]
+
+
+def retyped(lines: Sequence[Line], habits: Habits) -> list[Line]:
+    lines = _with_plain_fences(lines)
+    lines = edited(lines, _Scanner(lines, habits).edits())
+    if "<" in joined(lines):
+        lines = edited(lines, _opened_html(lines))
+    if habits.has_typed_numbers:
+        lines = edited(lines, _unnumbered(lines))
+    return [*lines]
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").disable("inline")
+
+
+def _blocks(lines: Sequence[Line], kind: str) -> Iterator[tuple[Token, int, int]]:
+    """The blocks of one kind, each with where it starts and ends in the joined text."""
+    starts = line_starts(lines)
+    for token in _parser().parse(joined(lines)):
+        if token.type == kind and token.map:
+            yield token, starts[token.map[0]], starts[token.map[1]] - 1
+
+
+def _with_plain_fences(lines: Sequence[Line], depth: int = 0) -> Sequence[Line]:
+    """Close each fence, and leave none that would run: Jupyter only shows them."""
+    text, edits = joined(lines), []
+    for start, end, is_closed in fences(text):
+        first = text[start:end].partition("\n")[0]
+        margin, marks = re.split(r"(`{3,}|~{3,})", first, maxsplit=1)[:2]
+        directive = _DIRECTIVE.match(first)
+        box = _BOXES.get(directive[3]) if directive and depth < _MAX_DEPTH else None
+        if directive and box:
+            title = "" if box in ("exercise", "solution") else directive[4].replace('"', "'")
+            is_title = directive[3] == "admonition"
+            opening = f'{box} {{title="{title}"}}' if is_title else f"{box}\n{margin}{title}"
+            options = re.compile(r"(?:\n[ \t]*:[\w-]+:.*)*").match(text, start + len(first))
+            edits.append(Edit(start, options.end() if options else 0, f"{margin}::: {opening}"))
+        elif directive:
+            edits.append(Edit(start, start + len(first), margin + marks + directive[3]))
+        closing = re.sub(r"[^\s>]", " ", margin) + (":::" if box else marks)
+        if box or not is_closed:
+            edits.append(Edit(text.rfind("\n", 0, end) if is_closed else end, end, f"\n{closing}"))
+    if not edits:
+        return lines
+    # A box may hold other fences.
+    return _with_plain_fences(edited(lines, edits), depth + 1) if depth < _MAX_DEPTH else lines
+
+
+class _Scanner:
+    """Goes once through what is not code, since what comes first decides what the rest is."""
+
+    def __init__(self, lines: Sequence[Line], habits: Habits) -> None:
+        self._text = text = joined(lines)
+        self._habits = habits
+        self._tags = Tags(text)
+        #: While in a heading, how many elements were open before it.
+        self._heading: int | None = None
+        self._code = {fence.start: fence.end for fence in fences(text)}
+        self._indented: dict[int, int] = {}
+        if re.search(r"(?m)^[ >]*(?:    |\t)", text):
+            self._indented = {start: end for _, start, end in _blocks(lines, "code_block")}
+
+    def edits(self) -> Iterator[Edit]:
+        text, position = self._text, 0
+        while position < len(text):
+            if end := self._code.get(position):
+                position = end
+            elif (end := self._indented.get(position)) and not self._is_html(position):
+                yield from self._masked(position, end)
+                position = end
+            elif end:
+                del self._indented[position]
+                yield Edit(position, end - len(text[position:end].lstrip()), "")
+            elif found := _SIGN.search(text, position):
+                edit = self._retyped(found)
+                yield from [edit] if edit else []
+                position = max(edit.end, found.start() + 1) if edit else found.end()
+            else:
+                break
+        if self._heading is not None:
+            yield Edit(len(text), len(text), self._tags.closed(self._heading))
+        if closing := self._tags.closed():
+            is_block = any(tag[2] in BLOCKS for tag in TAG.finditer(closing))
+            is_after_code = len(text) in (*self._code.values(), *self._indented.values())
+            yield Edit(len(text), len(text), "\n\n" * (is_block or is_after_code) + closing)
+
+    def _is_html(self, position: int) -> bool:
+        """Inside an element, indented tags are not code."""
+        return bool(self._tags.depth and re.compile(r"\s*</?[A-Za-z]").match(self._text, position))
+
+    def _masked(self, start: int, end: int) -> Iterator[Edit]:
+        for brace in _BRACE.finditer(self._text, start, end):
+            yield Edit(*brace.span(), MASKED_BRACE)
+
+    def _retyped(self, found: re.Match[str]) -> Edit | None:
+        text, (start, end), sign = self._text, found.span(), found[0]
+        match found.lastgroup:
+            case "heading":
+                self._heading = self._tags.depth
+                return None if text[end] == " " else Edit(start, end, sign + " ")
+            case "line_end":
+                return self._line_end(start, end)
+            case "formula":
+                return self._formula(start, end)
+            case "dollar":
+                return Edit(start, end, r"\$")
+            case "comment":
+                close = text.find("-->", start + 2)
+                inner = text[end : close if close >= 0 else len(text)].replace("<!--", "")
+                return Edit(start, close + 3 if close >= 0 else len(text), f"<!--{inner}-->")
+            case "arrow":
+                return Edit(start, end, "--&gt;")
+            case "tag":
+                return self._tag(start)
+            case "note" if sign not in self._habits.footnotes:
+                return Edit(start, start + 1, f"&#{ord(sign[0])};")
+            case "address" if not self._tags.is_in("a", "code", *WHOLE):
+                return Edit(start, end, f"<{sign}>")
+            case "jinja" if self._habits.uses_jinja and _STATEMENT.match(sign):
+                return None
+            case "jinja" | "brace":
+                return Edit(start, start + 1, MASKED_BRACE)
+        is_in_address = sign.startswith("]") and not self._habits.uses_jinja
+        return Edit(start, end, _BRACE.sub(MASKED_BRACE, sign)) if is_in_address else None
+
+    def _line_end(self, start: int, end: int) -> Edit | None:
+        if self._heading is not None:
+            closing, self._heading = self._tags.closed(self._heading), None
+            return Edit(start, end, closing + self._text[start:end])
+        if self._tags.is_in("table", "video", "audio") and end not in self._code:
+            self._indented.pop(end, None)
+            return Edit(start, end, "\n")
+        return None
+
+    def _formula(self, start: int, end: int) -> Edit | None:
+        formula = None if self._tags.is_in("code", "pre") else formula_at(self._text, start)
+        if not formula:
+            is_bare = self._text[start] == "$"
+            return Edit(start, end, "&#36;" if self._tags.depth else r"\$") if is_bare else None
+        pieces = (
+            _JINJA_IN_FORMULA.split(formula.text) if self._habits.uses_jinja else [formula.text]
+        )
+        pieces[::2] = [_BRACE.sub(MASKED_BRACE, piece) for piece in pieces[::2]]
+        return formula._replace(text="".join(pieces))
+
+    def _tag(self, start: int) -> Edit | None:
+        if not (tag := TAG.match(self._text, start)):
+            return Edit(start, start + 1, "&lt;")
+        if end := self._tags.end_of_drawing(tag):
+            edit = Edit(start, end, " ".join(self._text[start:end].split()))
+        else:
+            edit = self._tags.retyped(tag, self._heading is not None)
+        is_live = self._habits.uses_jinja
+        return edit if is_live else edit._replace(text=_BRACE.sub(MASKED_BRACE, edit.text))
+
+
+def _opened_html(lines: Sequence[Line]) -> Iterator[Edit]:
+    """Put the words of each block of HTML in paragraphs, where formulas and Markdown are read."""
+    text = joined(lines)
+    for token, start, end in _blocks(lines, "html_block"):
+        if re.match(r"\s*<(?:!--|pre)", token.content):
+            continue
+        first = text[start:end].partition("<")[0]
+        margin = "\n" + re.sub(r"[^\s>]", " ", first) if token.level else "\n"
+        pieces = [piece for piece in _pieces(token.content) if piece]
+        yield Edit(
+            start + len(first) * bool(token.level), end, "\n\n".join(pieces).replace("\n", margin)
+        )
+
+
+def _pieces(html: str) -> Iterator[str]:
+    """The tags of blocks, whole tables and the like, and the Markdown between them."""
+    done = 0
+    for tag in TAG.finditer(html):
+        name = tag[2].lower()
+        if tag.start() < done or (name not in BLOCKS and name not in WHOLE):
+            continue
+        yield _paragraphs(html[done : tag.start()])
+        done = tag.end()
+        is_whole = name in WHOLE or name == "summary" or re.fullmatch(r"h\d", name)
+        last = re.compile(rf"</{name}>", re.IGNORECASE)
+        closings = [*last.finditer(html, done)] if is_whole and not tag[1] else []
+        if closings:
+            is_nested = name == "table" and html.count("<table", done, closings[0].start())
+            closing = closings[-1 if is_nested else 0]
+            done = closing.end()
+            if re.fullmatch(r"h\d", name):
+                words = TAG.sub(_inline_only, html[tag.end() : closing.start()])
+                anchor = f"<a{tag[3]}></a>" if re.search(r"\bid=", tag[3]) else ""
+                yield f"{'#' * int(name[1])} {anchor}{' '.join(words.split())}"
+                continue
+        yield html[tag.start() : done]
+    yield _paragraphs(html[done:])
+
+
+def _inline_only(tag: re.Match[str]) -> str:
+    return "" if tag[2].lower() in BLOCKS else tag[0]
+
+
+def _paragraphs(text: str) -> str:
+    first, _, others = text.partition("\n")
+    text = f"{first.strip()}\n{dedent(others)}".strip()
+    # A tag alone on its line would start a block of HTML again.
+    if (tag := TAG.match(text)) and (rest := re.match(r"[ \t]*\n\s*", text[tag.end() :])):
+        after = text[tag.end() + rest.end() :]
+        starts_block = re.match(r"#{1,6} |[-*+] |\d+[.)] |```|\||>|:::", after)
+        return tag[0] + ("\n\n" if starts_block else " ") + after
+    return text
+
+
+def _unnumbered(lines: Sequence[Line]) -> Iterator[Edit]:
+    """The text refers to the author's own numbers, so ours would only confuse."""
+    text = joined(lines)
+    for token, start, end in _blocks(lines, "heading_open"):
+        stop = end if token.markup[0] == "#" else text.rfind("\n", start, end)
+        words = re.sub(r"(?:\s#+)?\s*$", "", text[start:stop])
+        if not re.search(rf"[{{{MASKED_BRACE}][#.-][^{{}}]*\}}$", words):
+            yield Edit(start + len(words), stop, " {-}")

@@ -1,0 +1,120 @@
+"""The HTML of a Markdown cell, which ends with the cell whether or not its author closed it."""
+
+import re
+from collections.abc import Iterator
+
+from polycop.read.jupyter.parts import Edit
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*+)((?:\s(?:"[^"]*+"|'[^']*+'|[^<>"'])*+|/)?)>""")
+BLOCKS = _names(
+    "address article aside blockquote center dd details div dl dt figcaption figure footer h1 h2"
+    " h3 h4 h5 h6 header hr li nav ol p section summary ul"
+)
+#: Their contents are not Markdown, or not to be cut into paragraphs.
+WHOLE = _names("audio iframe math object pre svg table textarea video")
+_VOID = _names("area br col embed hr img input source track wbr")
+_KNOWN = _names(
+    "a abbr b bdi bdo big button caption cite code colgroup del dfn em font i ins kbd label map"
+    " mark picture q rp rt ruby s samp small span strike strong sub sup tbody td tfoot th thead"
+    " time tr tt u var solution instructor"
+).union(BLOCKS, WHOLE, _VOID)
+#: Jupyter removes the first with their contents, and keeps the contents of the second.
+_REMOVED = ("script", "style", "head", "title")
+_UNWRAPPED = ("html", "body", "link", "meta", "left", "right", "justify", "main", "form", "o")
+_HIDDEN = re.compile(r"""(?i)display\s*:\s*none|\shidden\b(?![^<>="']*["'])|class=["']hidden["']""")
+_DEFINITIONS = re.compile(r"\$\$?[^$]*\\(?:(?:re)?newcommand|def|DeclareMath)[^$]*\$\$?")
+_ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_FONT_SIZES = (0.7, 0.85, 1, 1.1, 1.3, 1.6, 2)
+_NEEDS_NO_END = ("p", "li", "dd", "dt", "td", "th", "tr")
+
+
+class Tags:
+    """Follows the tags of one cell, in order, and says how to retype them."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        #: Each open element's name as typed, and the tag that closes it.
+        self._open: list[tuple[str, str]] = []
+
+    def is_in(self, *names: str) -> bool:
+        return any(name in names for name, _ in self._open)
+
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    def retyped(self, tag: re.Match[str], in_heading: bool) -> Edit:
+        name, start = tag[2].lower(), tag.start()
+        if name in _REMOVED or (not tag[1] and name in _KNOWN and _HIDDEN.search(tag[3])):
+            end = tag.end() if tag[1] or name in _VOID else self._end_of(name, tag.end())
+            # Macros are often kept out of sight.
+            kept = [] if name in _REMOVED else _DEFINITIONS.findall(self._text, start, end)
+            return Edit(start, end, " ".join(" ".join(kept).split()))
+        if name in _UNWRAPPED or (in_heading and name in BLOCKS):
+            return Edit(*tag.span(), "")
+        if name not in _KNOWN:
+            return Edit(start, start + 1, "&lt;")
+        if name in _VOID:
+            text = f"<{name}>" if name == "br" else "" if tag[1] else _one_line(tag[0])
+            return Edit(*tag.span(), text)
+        if tag[1]:
+            depths = [rank for rank, (one, _) in enumerate(self._open) if one == name]
+            return Edit(*tag.span(), self.closed(depths[-1]) if depths else "")
+        is_next = name in _NEEDS_NO_END and self._open and self._open[-1][0] == name
+        before = self.closed(self.depth - 1) if is_next else ""
+        opening, closing = _modern(name, _one_line(tag[3]).removesuffix("/"))
+        if tag[3].endswith("/") and (name == "a" or name in WHOLE):
+            return Edit(*tag.span(), opening + closing)
+        self._open.append((name, closing))
+        return Edit(*tag.span(), before + opening)
+
+    def end_of_drawing(self, tag: re.Match[str]) -> int | None:
+        """Where an element ends whose tags are not HTML's."""
+        name = tag[2].lower()
+        return self._end_of(name, tag.end()) if name in ("svg", "math") and not tag[1] else None
+
+    def closed(self, depth: int = 0) -> str:
+        """The tags that close every element from this depth on."""
+        closings = [closing for _, closing in reversed(self._open[depth:])]
+        del self._open[depth:]
+        return "".join(closings)
+
+    def _end_of(self, name: str, start: int) -> int:
+        depth = 1
+        for tag in re.compile(rf"(?i)<(/?){name}\b[^<>]*>").finditer(self._text, start):
+            if not (depth := depth + (-1 if tag[1] else 1)):
+                return tag.end()
+        return len(self._text)
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*\n[\s>]*(?=.)", " ", text)
+
+
+def _modern(name: str, attributes: str) -> tuple[str, str]:
+    """The two tags of an element, with styles for the old attributes that paper ignores."""
+    values = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(attributes)}
+    styles = [*_styles(name, values)]
+    if name == "p" or name == "center":
+        name = "div"
+    if styles:
+        own = values.get("style", "")
+        style = ";".join(filter(None, [*styles, own])).replace('"', "'")
+        kept = [f' {key}="{values[key]}"' for key in ("id", "class") if key in values]
+        attributes = "".join(kept) + f' style="{style}"'
+    return f"<{name}{attributes}>", f"</{name}>"
+
+
+def _styles(name: str, values: dict[str, str]) -> Iterator[str]:
+    if name == "center" or (name in ("p", "div") and "align" in values):
+        yield f"text-align:{values.get('align', 'center')}"
+    if name == "font" and (colour := values.get("color")):
+        yield "color:" + ("#" if re.fullmatch("[0-9A-Fa-f]{6}", colour) else "") + colour
+    if name == "font" and (size := re.match(r"[-+]?\d", values.get("size", ""))):
+        rank = int(size[0]) + (2 if size[0][0] in "-+" else -1)
+        yield f"font-size:{_FONT_SIZES[min(max(rank, 0), 6)]}em"
