@@ -139,7 +139,7 @@ def test_code_that_reads_the_date_runs_again_the_next_day(project, monkeypatch):
     project.build()
     project.build()
     assert project.ran == {}
-    monkeypatch.setattr(time, "strftime", lambda _: "tomorrow")
+    monkeypatch.setattr(time, "strftime", lambda *_: "tomorrow")
     project.build()
     assert project.ran == {"experiment demo.line()": "the date changed"}
 

@@ -7,6 +7,7 @@ import sysconfig
 from pathlib import Path
 from types import FrameType
 
+from polycop.cache.dependencies import names_in
 from polycop.resources import PACKAGE, THEME
 from polycop.workers.job import compat
 
@@ -21,7 +22,13 @@ SUPPORTING = frozenset(
      "joblib", "kiwisolver", "markupsafe", "msgspec", "narwhals", "packaging", "patsy", "psutil",
      "pyparsing", "python_calamine", "six", "threadpoolctl", "tzdata", "uharfbuzz")
 )  # fmt: skip
-KNOWN = SCIENTIFIC | SUPPORTING | sys.stdlib_module_names
+#: What runs cells.
+SHELL = frozenset(
+    ("IPython", "asttokens", "decorator", "executing", "ipython_pygments_lexers", "jedi",
+     "matplotlib_inline", "parso", "pexpect", "prompt_toolkit", "ptyprocess", "pure_eval",
+     "pygments", "stack_data", "traitlets", "typing_extensions", "wcwidth")
+)  # fmt: skip
+KNOWN = SCIENTIFIC | SUPPORTING | SHELL | sys.stdlib_module_names
 
 _SITE = tuple(
     folder + os.sep
@@ -29,6 +36,14 @@ _SITE = tuple(
         *(sysconfig.get_path(name) for name in ("purelib", "platlib")),
         *site.getsitepackages(),
         site.getusersitepackages(),
+        # Such as a folder of `pip install --target`, or another environment's.
+        *(
+            entry
+            for entry in sys.path
+            if Path(entry).is_absolute()
+            and not Path.cwd().is_relative_to(entry)
+            and any(name.endswith(".dist-info") for name in names_in(entry))
+        ),
     }
     # On Windows the list also holds the environment's own folder.
     if folder != sys.prefix
