@@ -1,11 +1,14 @@
 """Make every output in memory, and look for all that could be wrong with it."""
 
+from msgspec import structs
+
 from polycop.cache.reader import Reader
 from polycop.checks import content, order
 from polycop.checks.repeat import unreproducible
-from polycop.diagnostics import Diagnostics
+from polycop.diagnostics import Diagnostics, Mistake
 from polycop.document.course import EDITIONS, HOME
 from polycop.document.page import Files
+from polycop.exams.definition import DELETED_LESSON
 from polycop.exams.definition import FOLDER as EXAMS
 from polycop.exams.making import dry_run
 from polycop.pipeline import documents, pages, published_numbers
@@ -43,8 +46,14 @@ class Check:
             with self.diagnostics.catching():
                 self.diagnostics.extend(status_problems(self._reader, course, lesson))
         for file in sorted((self._session.root / EXAMS).glob("[!._]*.toml")):
-            with self.diagnostics.catching():
-                dry_run(self._session, f"{EXAMS}/{file.name}", printed="pdf" in formats)
+            try:
+                dry_run(self._session, path := f"{EXAMS}/{file.name}", printed="pdf" in formats)
+                self.diagnostics.extend(order.untaught_questions(self._reader, course, path))
+            except Mistake as error:
+                self.diagnostics.extend(
+                    structs.replace(one, severity="warning") if one.kind == DELETED_LESSON else one
+                    for one in error.problems
+                )
         # Where a page could not be made, every link to it would look dead.
         if len(self._made) == len(targets):
             for edition in EDITIONS:

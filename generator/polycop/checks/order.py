@@ -1,4 +1,4 @@
-"""Lessons that come before what they need, and drafts whose day has come."""
+"""Lessons that come before what they need, drafts whose day has come, and untaught questions."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -9,6 +9,7 @@ from polycop.document.course import Course, Lesson
 from polycop.document.destinations import LessonTarget
 from polycop.document.nodes import Link, Node
 from polycop.document.tree import is_like
+from polycop.exams.definition import load_exam
 from polycop.read.load.subset import lesson_name, load_catalogue
 
 
@@ -38,6 +39,13 @@ def _was_written_first(reader: Reader, name: str, other: str) -> bool:
     """Then its author knew that the other comes later, and only points to it."""
     names = [*map(lesson_name, load_catalogue(reader))]
     return name in names and other in names[names.index(name) :]
+
+
+def untaught_questions(reader: Reader, course: Course, path: str) -> Iterator[Problem]:
+    for question in load_exam(reader, course, path, [*course.languages]).questions:
+        if question.lesson.name in course.left_out:
+            message = f"'{question.name}' is a question of a lesson that is left out"
+            yield Problem(message, question.place, "ask another", severity="warning")
 
 
 def scheduled_drafts(course: Course) -> Iterator[Problem]:

@@ -1,12 +1,14 @@
 """polycop add-lesson"""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
 from polycop.diagnostics import mistake
+from polycop.document.course import Kind
 from polycop.document.typography import slug
 from polycop.read.load.course import RESERVED, next_folder
 
@@ -17,10 +19,14 @@ _SHARED = '{# Every language sees what is set here, such as:\n{% set r = run("to
 @click.argument("title")
 @COURSE
 @click.option("--lang", "language", metavar="L", help="Write it in this language first.")
-def command(title: str, course: Path, language: str | None) -> None:
+@click.option("--kind", type=click.Choice(get_args(Kind)), default="lesson", show_default=True)
+def command(title: str, course: Path, language: str | None, kind: Kind) -> None:
     """Start a lesson called TITLE at the end of the course in DIR."""
     with session_of(course) as session:
-        settings, lessons = session.course.settings, session.course.lessons
+        settings, lessons = (
+            session.course.settings,
+            session.course.lessons | session.course.left_out,
+        )
     name = slug(title)[:60]
     if not name or name.casefold() in (*RESERVED, *map(str.casefold, lessons)):
         raise mistake(f"the address '{name}' is not free", hint="choose another title")
@@ -33,7 +39,10 @@ def command(title: str, course: Path, language: str | None) -> None:
     folder.mkdir()
     quoted = "'" + " ".join(title.split()).replace("'", "''") + "'"
     source = f"source: {lang}\n" if lang != settings.source_language else ""
-    (folder / f"{lang}.md").write_text(f"---\ntitle: {quoted}\n{source}---\n\n", encoding="utf-8")
+    front = f"title: {quoted}\n{source}" + (f"kind: {kind}\n" if kind != "lesson" else "")
+    (folder / f"{lang}.md").write_text(f"---\n{front}---\n\n", encoding="utf-8")
     (folder / "shared.jinja").write_text(_SHARED, encoding="utf-8")
     click.echo(f"Write content/{folder.name}/{lang}.md.")
+    if settings.lessons is not None:
+        click.echo(f"To teach it, add \"{name}\" to 'lessons' in content/course.toml.")
     click.echo("To keep it from students until it is ready, add 'draft: true' under its title.")

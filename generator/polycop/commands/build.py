@@ -2,12 +2,14 @@
 
 import os
 import time
+from datetime import date
 from pathlib import Path
 
 import click
 
 from polycop.cache import up_to_date
-from polycop.commands.options import COURSE, FORMAT, VERBOSE
+from polycop.commands.options import AS_OF, COURSE, FORMAT, VERBOSE
+from polycop.pipeline.formats import output_folder
 
 
 @click.command()
@@ -22,27 +24,32 @@ from polycop.commands.options import COURSE, FORMAT, VERBOSE
     default=("html", "pdf"),
     help="What to build; may be repeated. The default is html and pdf.",
 )
+@AS_OF
 @VERBOSE
 def command(
     course: Path,
     languages: tuple[str, ...],
     lessons: tuple[str, ...],
     formats: tuple[str, ...],
+    as_of: date | None,
     verbose: bool,
 ) -> None:
-    """Build the course in DIR: build/site for students, build/instructor with solutions."""
+    """Build the course in DIR: build/site for students, build/instructor with solutions.
+
+    With --as-of, both go to build/as-of, which is never published.
+    """
     start, asked = time.monotonic(), (formats, languages, lessons)
-    site = os.path.relpath(course / "build" / "site")
-    if up_to_date.is_up_to_date(course, asked):
+    site = os.path.relpath(course / output_folder(as_of is not None) / "site")
+    if up_to_date.is_up_to_date(course, (asked, as_of)):
         click.echo(f"{site} is up to date.")
         return
 
     from polycop.commands.console import session_of, show_moves
     from polycop.pipeline.build import Selection, build
 
-    with session_of(course, verbose, exclusive=True) as session:
+    with session_of(course, verbose, exclusive=True, as_of=as_of) as session:
         outcome = build(session, Selection(*asked))
-        up_to_date.remember(course, asked, outcome.dependencies)
+        up_to_date.remember(course, (asked, as_of), outcome.dependencies)
     show_moves(outcome.moved, limit=None if verbose else 12)
     if outcome.dropped:
         kinds = " ".join(sorted({f"--format {target.format}" for target in outcome.dropped}))

@@ -1,12 +1,13 @@
 """polycop check"""
 
+from datetime import date
 from pathlib import Path
 
 import click
 
 from polycop.checks.course import Check
 from polycop.commands.console import session_of, show_moves
-from polycop.commands.options import COURSE, FORMAT, VERBOSE
+from polycop.commands.options import AS_OF, COURSE, FORMAT, VERBOSE
 
 
 @click.command()
@@ -20,14 +21,17 @@ from polycop.commands.options import COURSE, FORMAT, VERBOSE
     default=("pdf",),
     help="What to try besides the pages; may be repeated. The default is pdf.",
 )
+@AS_OF
 @VERBOSE
-def command(course: Path, twice: bool, formats: tuple[str, ...], verbose: bool) -> None:
+def command(
+    course: Path, twice: bool, formats: tuple[str, ...], as_of: date | None, verbose: bool
+) -> None:
     """Find every problem of the course in DIR, and list the numbers that moved.
 
     It looks for build errors, translation problems, dead links, missing text alternatives, and
     words that mix alphabets. It writes to the cache only.
     """
-    with session_of(course, verbose) as session:
+    with session_of(course, verbose, as_of=as_of) as session:
         check = Check(session)
         check.run(formats, twice)
         show_moves(check.moves())

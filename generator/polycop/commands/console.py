@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from datetime import date
 from pathlib import Path
 
 import click
@@ -83,14 +84,16 @@ class Progress:
 
 
 @contextlib.contextmanager
-def session_of(root: Path, verbose: bool = False, exclusive: bool = False) -> Iterator[Session]:
+def session_of(
+    root: Path, verbose: bool = False, exclusive: bool = False, as_of: date | None = None
+) -> Iterator[Session]:
     """A session with its workers. A `Mistake` raised inside learns the course's root."""
     # The lock comes first: a build that has waited must see the files as they are now.
     is_locked = exclusive and (root / SETTINGS).is_file()
     lock = locked(root / "build") if is_locked else contextlib.nullcontext()
     try:
         with lock, Progress(root, verbose) as progress, Pool(root) as pool:
-            yield Session(root, pool, progress)
+            yield Session(root, pool, progress, as_of=as_of)
     except Mistake as error:
         error.root = root
         raise

@@ -19,6 +19,8 @@ BANK = f"{FOLDER}/bank"
 MAX_QUESTIONS = 100
 #: The most that fits on a page.
 MAX_LINES = 30
+#: The kind of a problem that stops the exam, but must not stop the course from being published.
+DELETED_LESSON = "deleted lesson"
 
 
 class _File(Struct, frozen=True):
@@ -141,8 +143,12 @@ def _question(reader: Reader, course: Course, data: Any, at: Place, langs: list[
     name, _, identifier = entry.use.partition("/")
     if not identifier:
         lesson = _from_bank(reader, course, name)
-    elif name in course.lessons:
-        lesson = course.lessons[name]
+    elif found := course.lessons.get(name) or course.left_out.get(name):
+        lesson = found
+        if lesson.ids is not None:
+            message = f"'{entry.use}' is a question of a lesson whose folder is deleted"
+            hint = "ask another question, or restore the folder and leave it out of 'lessons'"
+            raise Mistake(Problem(message, hint=hint, kind=DELETED_LESSON))
     else:
         hint = f'write use = "{identifier}"' if name == "bank" else suggest(name, course.lessons)
         raise mistake(f"there is no lesson '{name}'", hint=hint)

@@ -25,7 +25,9 @@ def untranslated_words(reader: Reader, course: Course) -> Iterator[Problem]:
     for code, language in course.languages.items():
         if language.borrowed:
             message = "these interface words are missing: " + ", ".join(language.borrowed)
-            yield Problem(message, Place(f"templates/languages/{code}/lesson.toml"), "add them")
+            # A release that adds a word must not stop a course from being published.
+            place = Place(f"templates/languages/{code}/lesson.toml")
+            yield Problem(message, place, "add them; English stands in", severity="warning")
         if not _are_alike(code, REFERENCE):
             yield from _english_interface(reader, code)
     settings = course.settings

@@ -11,6 +11,7 @@ from polycop.cache.dependencies import REACHED, TODAY
 from polycop.cache.reader import Reader, line_of
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.course import SETTINGS, Lesson, Release, Settings
+from polycop.read.sources import lesson_text
 
 _HEADER = re.compile(r"""^[ \t]*\[\[\s*["']?schedule["']?\s*\]\]|\{\s*date\s*=""", re.MULTILINE)
 _KEYS = ("date", "publish", "solutions")
@@ -150,7 +151,7 @@ def _unnamed_exercises(
     """An automatic id, such as ex-3, is another exercise once one is added above it."""
     for one in (one for one in releases if re.fullmatch(r"[a-z]+-\d+", one.exercise)):
         for version in lessons[one.lesson].versions.values():
-            if not re.search(rf"#{one.exercise}(?![\w-])", reader.text(version.path)):
+            if not re.search(rf"#{one.exercise}(?![\w-])", lesson_text(reader, version.path)):
                 hint = "give the exercise an id of its own, as in ::: exercise {#ex-slope}"
                 yield Problem(f"{version.path} has no #{one.exercise}", one.place, hint)
 
