@@ -67,7 +67,9 @@ def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
         document = read(context, version, variables)
         body = document.body.rewrite(_unnumbered) if lesson.kind == "page" else document.body
         # A sheet counts its exercises from 1: "Sheet 2, Exercise 3".
-        body = number(body, lesson.number if lesson.kind == "lesson" else 0, context.diagnostics)
+        prefix = lesson.number if lesson.kind == "lesson" else 0
+        letters = context.course.languages[version.language].words["choice_letters"]
+        body = number(body, prefix, letters, context.diagnostics)
         if version.language == lesson.source and not context.diagnostics.errors:
             context.diagnostics.extend(unknown_exercises(context.course, lesson, body))
         return structs.replace(document, body=body)

@@ -15,6 +15,7 @@ from polycop.document.nodes import (
     RawInline,
 )
 from polycop.document.tree import file_of
+from polycop.write.players import on_request
 from polycop.write.settings import public_address
 from polycop.write.writer import Writer
 
@@ -24,14 +25,12 @@ def written(node: Node, writer: Writer) -> str:
     match node:
         case Embed() if not writer.is_online:
             return _placeholder(node, writer)
+        case Embed():
+            return _parts(on_request(node, writer.page.document.language), writer)
         case Raw() if not node.children:
             return node.text
-        case Raw() | Embed():
-            # A writer may frame a tag, as slides do an image.
-            return "".join(
-                writer.write(part) if isinstance(part, RawInline | Embed) else written(part, writer)
-                for part in node.children
-            )
+        case Raw():
+            return _parts(node, writer)
         case MarkupText():
             return node.text
         case RawAttribute():
@@ -43,6 +42,14 @@ def written(node: Node, writer: Writer) -> str:
             return escape(writer.anchor(node.text))
     # Markdown between the tags of a video.
     return writer.write(node)
+
+
+def _parts(node: Raw | Embed, writer: Writer) -> str:
+    # A writer may frame a tag, as slides do an image.
+    return "".join(
+        writer.write(part) if isinstance(part, RawInline | Embed) else written(part, writer)
+        for part in node.children
+    )
 
 
 def _attribute(node: RawAttribute, writer: Writer) -> str:

@@ -46,7 +46,7 @@ def pixels(drawing):
         (b"<!DOCTYPE html><html>Not found", "is a web page"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC"),
-        (b"%PDF-1.7", "is a PDF"),
+        (b"%PDF-1.7", "is damaged or locked"),
         (b"Some words", "is not a picture"),
         *(
             (saved(NOISE, kind)[:-300], "damaged|not a picture")

@@ -10,7 +10,7 @@ _NOT_PICTURES = (
     (rb"\s*\Z", "is empty", "save or copy it again"),
     (rb"version https://git-lfs", "is a Git LFS pointer", "run git lfs pull, in CI too"),
     (rb"(?i)\s*<(!doctype html|html|head|body)", "is a web page", "save the picture itself"),
-    (rb"%PDF|%!PS", "is a PDF or PostScript file", "export it as SVG or PNG"),
+    (rb"%!PS", "is a PostScript file", "export it as PDF, SVG or PNG"),
     (rb"(?s).{4}ftyp(hei|hev|mif1(?!.{0,24}avif))", "is in the HEIC format", "export it as JPEG"),
     (rb"\x1f\x8b", "is compressed", "save it as plain SVG"),
 )  # fmt: skip
@@ -26,6 +26,10 @@ def check(request: tuple[bytes, dict[str, str]]) -> Checked:
     for pattern, cause, hint in _NOT_PICTURES:
         if re.match(pattern, start):
             raise mistake(cause, hint=hint)
+    if start.lstrip().startswith(b"%PDF"):
+        from polycop.engines.pictures.pdf import check_pdf
+
+        return check_pdf(data)
     if start.lstrip().startswith((b"<", b"\xff\xfe<", b"\xfe\xff\0<")):
         from polycop.engines.pictures.vector import check_svg
 

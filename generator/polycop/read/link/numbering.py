@@ -28,9 +28,7 @@ from polycop.document.visibility import privacy_inside
 NUMBERED = (Footnote, Equation, EquationLine, Container)
 
 
-def number(
-    body: Node, lesson_number: int, diagnostics: Diagnostics, letters: str = ascii_lowercase
-) -> Node:
+def number(body: Node, lesson_number: int, letters: str, diagnostics: Diagnostics) -> Node:
     """`letters` name the parts of a figure."""
     return _Numberer(body, lesson_number, letters, diagnostics).visit(
         body, frozenset(), is_top=False

@@ -292,8 +292,8 @@ class Linker:
         # GitHub's pages give such addresses as plot.png?raw=true.
         path = unquote(re.sub(r"(\.\w{3,4})[?#].*", r"\1", address))
         picture = self._file(path, "", "picture")
-        if not path.lower().endswith(PICTURE_SUFFIXES):
-            hint = "export it as PNG, JPEG or SVG, or link to it without the !"
+        if not path.lower().endswith((*PICTURE_SUFFIXES, ".pdf")):
+            hint = "export it as PDF, SVG, PNG or JPEG, or link to it without the !"
             raise mistake(f"{picture.path} is not an image that browsers show", hint=hint)
         return picture
 

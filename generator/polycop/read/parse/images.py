@@ -113,4 +113,4 @@ def _player(address: str, title: str, width: str, place: Place) -> Node:
     if not (file := _PLAYED.search(address)):
         return RawInline(place, text=f'<iframe class="video" {attributes}></iframe>')
     tag = "video" if file[1] else "audio"
-    return RawInline(place, text=f'<{tag} controls preload="metadata" {attributes}></{tag}>')
+    return RawInline(place, text=f"<{tag} controls {attributes}></{tag}>")

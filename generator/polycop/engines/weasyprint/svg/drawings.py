@@ -25,7 +25,7 @@ from polycop.engines.weasyprint.svg.styles import flatten_styles
 _DENSITY, _MAX_DOTS = 4.2, 3200
 _PLAIN_ELEMENTS = frozenset(
     """svg g defs title desc metadata rect circle ellipse line polyline polygon path text use
-    clipPath style""".split()  # noqa: SIM905
+    clipPath style image""".split()  # noqa: SIM905
 )
 _PLAIN_PROPERTIES = frozenset(
     """id class version baseProfile role style x y width height viewBox x1 y1 x2 y2 cx cy r rx ry d
@@ -34,6 +34,7 @@ _PLAIN_PROPERTIES = frozenset(
     stroke-dashoffset clip-path font-family font-size font-weight font-style text-anchor
     pointer-events""".split()  # noqa: SIM905
 )
+_IMAGE_ATTRIBUTES = ("width", "height", "transform", "style", "preserveAspectRatio")
 _RELATIVE_VALUE = re.compile(r"(?i)currentcolor|inherit|\d(?:%|em)")
 _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
@@ -126,10 +127,12 @@ def _is_plain(root: Element) -> bool:
         name = local_name(element)
         if name not in _PLAIN_ELEMENTS or (name == "svg" and element is not root):
             return False
-        if name == "clipPath" and [(local_name(one), one.get("transform")) for one in element] != [
-            ("rect", None)
-        ]:
+        if name == "clipPath" and not _is_plain_clip(element):
             return False
+        if name == "image":
+            if not _is_plain_image(element):
+                return False
+            continue
         if name == "text" and re.search(r"[\s,]", element.get("x", "") + element.get("y", "")):
             return False
         pairs = (part.partition(":") for part in element.get("style", "").split(";"))
@@ -140,6 +143,23 @@ def _is_plain(root: Element) -> bool:
             if key not in _PLAIN_PROPERTIES or (key != "d" and _RELATIVE_VALUE.search(value)):
                 return False
     return True
+
+
+def _is_plain_clip(clip: Element) -> bool:
+    shapes = [(local_name(one), one.get("transform")) for one in clip]
+    return shapes in ([("rect", None)], [("path", None)])
+
+
+def _is_plain_image(image: Element) -> bool:
+    """Pixels stretched over a box, as in a figure that was a PDF."""
+    attribute, address = address_of(image)
+    return (
+        address.startswith(("data:image/png;", "data:image/jpeg;"))
+        and image.get("preserveAspectRatio") == "none"
+        and all(image.get(side, "").isdigit() for side in ("width", "height"))
+        and re.fullmatch(r"(?:image-rendering: ?\w+;?)?", image.get("style", "")) is not None
+        and image.attrib.keys() <= {attribute, *_IMAGE_ATTRIBUTES}
+    )
 
 
 def _pixels(root: Element, width: float, height: float) -> bytes:
