@@ -7,6 +7,7 @@ from msgspec import msgpack, structs
 
 from polycop.diagnostics import Mistake, Problem
 from polycop.document.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
+from polycop.document.faulty_tex import as_typed, with_command_named
 from polycop.document.language import Language
 from polycop.document.nodes import Equation, Math, Node, Plot
 from polycop.document.page import Art
@@ -17,6 +18,8 @@ from polycop.pipeline.context import OutputContext
 from polycop.pipeline.label_problems import blame
 from polycop.pipeline.slider_runs import Results, start_sliders
 from polycop.read.load.labels import load_labels
+
+_MAX_UNKNOWN = 20
 
 
 def make_art(
@@ -46,7 +49,10 @@ def make_art(
     ]
     rendered: dict[tuple[str, bool], Formula] = {}
     for node, key in formulas:
-        if key not in rendered and (formula := context.attempt(node.place, typeset[key])):
+        wait = typeset[key]
+        if node.place.in_notebook:
+            wait = partial(_as_far_as_possible, context, node, wait, language)
+        if key not in rendered and (formula := context.attempt(node.place, wait)):
             rendered[key] = formula
     drawings = {
         msgpack.encode(plot.call): drawing
@@ -74,6 +80,26 @@ def _typeset(
             return context.start(tasks.TYPESET, structs.replace(request, macros=macros), label)()
 
     return formula
+
+
+def _as_far_as_possible(
+    context: OutputContext, node: Math, wait: Callable[[], Formula], language: Language
+) -> Formula:
+    """Like Jupyter, show an unknown command by its name, and a broken formula as it was typed."""
+    tex = node.tex
+    for _ in range(_MAX_UNKNOWN):
+        try:
+            return wait()
+        except Mistake as error:
+            if error.problems[0].is_environmental:
+                raise
+            context.diagnostics.extend(one.at(node.place).eased() for one in error.problems)
+            named = with_command_named(tex, error.problems[0].subject)
+        if named == tex:
+            break
+        tex = named
+        wait = _typeset(context, tex, isinstance(node, Equation), (), language)
+    return _typeset(context, as_typed(node.tex), isinstance(node, Equation), (), language)()
 
 
 def _start_sliders(context: OutputContext, call: PlotCall) -> Callable[[], Results]:

@@ -11,15 +11,16 @@ from msgspec import Struct
 
 from polycop.read.jupyter.formulas import formula_at
 from polycop.read.jupyter.parts import Edit, Line, edited, joined, line_starts
-from polycop.read.jupyter.tags import BLOCKS, TAG, WHOLE, Tags
+from polycop.read.jupyter.tags import BLOCKS, TAG, WHOLE, Tags, badge_words
 from polycop.read.syntax import fences
 from polycop.sentinels import MASKED_BRACE
 
 _SIGN = re.compile(
-    r"(?P<heading>^ {0,3}#{1,6}(?:(?= )|(?=[^\W\d_])))"
+    r"(?P<heading>^ {0,3}#{1,6}(?=[^\S\n]|[^\W\d_]))"
     r"|(?P<formula>\\\\[(\[]|\\begin ?\{|\$)|(?P<dollar>\\\\\$)|\\."
     r"|(?<!`)(?P<ticks>`++)(?:(?!\n[ \t>]*\n)(?s:.)){1,2000}?(?<!`)(?P=ticks)(?!`)|`+"
     r"|(?P<comment><!--)|(?P<arrow>-->)|<[A-Za-z][\w+.-]+:[^\s<>]*>|<[^\s<>@]+@[\w.-]+>"
+    r"|(?P<badge>(?<=\[)!\[[^][]*\]\(https?://[^()]*\)(?=\]\())"
     r"|(?P<tag><(?=/?[A-Za-z]))|(?P<note>\[\^[^][\s]*\]|\^\[)"
     r"|\]\((?:[^()\n]|\([^()\n]*\))*+\)|\]:[ \t]*\S+"
     r"|(?P<address>(?<![\w\[\"'=/])https?://(?:[^\s<>()\[\]|`*]|\([^\s<>()]*\))*"
@@ -154,7 +155,9 @@ class _Scanner:
         match found.lastgroup:
             case "heading":
                 self._heading = self._tags.depth
-                return None if text[end] == " " else Edit(start, end, sign + " ")
+                return (
+                    None if text[end] == " " else Edit(start, end + text[end].isspace(), sign + " ")
+                )
             case "line_end":
                 return self._line_end(start, end)
             case "formula":
@@ -165,6 +168,8 @@ class _Scanner:
                 close = text.find("-->", start + 2)
                 inner = text[end : close if close >= 0 else len(text)].replace("<!--", "")
                 return Edit(start, close + 3 if close >= 0 else len(text), f"<!--{inner}-->")
+            case "badge":
+                return Edit(start, end, badge_words(*sign[2:-1].split("](", 1)))
             case "arrow":
                 return Edit(start, end, "--&gt;")
             case "tag":

@@ -29,6 +29,9 @@ _UNWRAPPED = ("html", "body", "link", "meta", "left", "right", "justify", "main"
 _HIDDEN = re.compile(r"""(?i)display\s*:\s*none|\shidden\b(?![^<>="']*["'])|class=["']hidden["']""")
 _DEFINITIONS = re.compile(r"\$\$?[^$]*\\(?:(?:re)?newcommand|def|DeclareMath)[^$]*\$\$?")
 _ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_SIDES = ("width", "height")
+_SIZE = re.compile(r"(?<![\w-])(width|height)\s*:\s*([^;]*)")
+_LENGTH = re.compile(r"\s*([1-9]\d{0,3}(?:\.\d+)?(?:%|px|cm|mm|in|pt|em)?)")
 _FONT_SIZES = (0.7, 0.85, 1, 1.1, 1.3, 1.6, 2)
 _NEEDS_NO_END = ("p", "li", "dd", "dt", "td", "th", "tr")
 
@@ -59,6 +62,8 @@ class Tags:
             return Edit(*tag.span(), "")
         if name not in _KNOWN:
             return Edit(start, start + 1, "&lt;")
+        if name == "img" and not tag[1] and not self.is_in("summary", "pre", "picture"):
+            return Edit(*tag.span(), self._image(_values(tag[3])))
         if name in _VOID:
             text = f"<{name}>" if name == "br" else "" if tag[1] else _one_line(tag[0])
             return Edit(*tag.span(), text)
@@ -72,6 +77,19 @@ class Tags:
             return Edit(*tag.span(), opening + closing)
         self._open.append((name, closing))
         return Edit(*tag.span(), before + opening)
+
+    def _image(self, values: dict[str, str]) -> str:
+        """In Markdown, where each format sizes it and a missing file has a stand-in."""
+        address = " ".join(values.get("src", "").replace("<", "").replace(">", "").split())
+        words = " ".join((values.get("alt") or values.get("title", "")).split())
+        words = re.sub(r"[][<|]", r"\\\g<0>", words)
+        if self.is_in("a") and address.startswith("http"):
+            return badge_words(words, address)
+        typed = dict(_SIZE.findall(values.get("style", "")))
+        sizes = ((key, _LENGTH.match(typed.get(key) or values.get(key, ""))) for key in _SIDES)
+        settings = [f"{key}={size[1]}" for key, size in sizes if size][:1]
+        braces = "{" + " ".join(settings) + "}" if settings else ""
+        return f"![{words}](<{address}>){braces}" if address else ""
 
     def end_of_drawing(self, tag: re.Match[str]) -> int | None:
         """Where an element ends whose tags are not HTML's."""
@@ -92,13 +110,22 @@ class Tags:
         return len(self._text)
 
 
+def badge_words(description: str, address: str) -> str:
+    """What a link says in place of a picture from another server."""
+    return description.strip() or re.sub(r"\w+://([^/\s]*).*", r"\1", address, flags=re.DOTALL)
+
+
+def _values(attributes: str) -> dict[str, str]:
+    return {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(attributes)}
+
+
 def _one_line(text: str) -> str:
     return re.sub(r"\s*\n[\s>]*(?=.)", " ", text)
 
 
 def _modern(name: str, attributes: str) -> tuple[str, str]:
     """The two tags of an element, with styles for the old attributes that paper ignores."""
-    values = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(attributes)}
+    values = _values(attributes)
     styles = [*_styles(name, values)]
     if name == "p" or name == "center":
         name = "div"

@@ -64,7 +64,7 @@ class _Splitter(HTMLParser):
         values = dict(reversed(values.items()))
         if tag == "img" and "alt" not in values:
             self._diagnostics.add(
-                Problem("this image has no text alternative", place, 'add alt="…"')
+                Problem("this image has no text alternative", place, 'add alt="…"').eased()
             )
         if tag == "img" and "src" not in values and values.get("srcset", "").strip():
             values["src"] = values["srcset"].split()[0].rstrip(",")
@@ -170,7 +170,8 @@ def unclosed_tags(prose: Node) -> Iterator[Problem]:
     tags = [(node, tag) for node in prose.find(RawInline) if (tag := _TAG.fullmatch(node.text))]
     closed = {tag[2].lower() for _, tag in tags if tag[1]}
     for node, tag in tags:
-        if tag[2].lower() not in closed:
+        # A notebook's tags are closed at the end of their cell.
+        if tag[2].lower() not in closed and not node.place.in_notebook:
             hint = rf"write \< for the sign, put it in backticks, or close it with </{tag[2]}>"
             yield Problem(f"{tag[0][:40]} would be read as HTML", node.place, hint)
 

@@ -50,7 +50,7 @@ from polycop.read.parse.inlines import inlines
 from polycop.read.parse.layout import OpenLayout, close_layout, gathered
 from polycop.read.parse.lint import doubts, lint
 from polycop.read.parse.markdown import MAX_NESTING, PREFIXES, hide_bars, parser
-from polycop.read.parse.markers import Fault, damaged_markers, displaced_lines
+from polycop.read.parse.markers import SEEN_IN_JUPYTER, Fault, damaged_markers, displaced_lines
 from polycop.read.parse.omissions import (
     check_link_definitions,
     keep_item_numbers,
@@ -119,7 +119,8 @@ class _Builder:
 
     def report(self, faults: Iterable[Fault]) -> None:
         for line, message, hint in faults:
-            self._source.report(message, self._source.place(line), hint)
+            report = self._source.object_to if message in SEEN_IN_JUPYTER else self._source.report
+            report(message, self._source.place(line), hint)
 
     def prose(self, text: str, line: int) -> list[Node]:
         return self._inline_only(self._inlines(parser().parseInline(text, self._env)[0], line))
@@ -199,7 +200,7 @@ class _Builder:
                 text = source.html(token.content, place)
                 if _RAW_FORMULA.search(text) and not re.search("<(script|style|pre|code)", text):
                     hint = "put an empty line between the tag and the text"
-                    source.report("a formula is not typeset inside HTML", place, hint)
+                    source.object_to("a formula is not typeset inside HTML", place, hint)
                 values = source.values_in(token.content)
                 return [RawBlock(place, text=text, values=values)] if text.strip() else []
             case "hr":
@@ -231,10 +232,10 @@ class _Builder:
                 typed = compat.split_cells(self._lines[line].strip("> \t").strip("|"))
                 if any(cell.strip() for cell in typed[len(children) :]):
                     hint = r"add a column to the header, or write \| for a bar"
-                    source.report("this row has more cells than its table", place, hint)
+                    source.object_to("this row has more cells than its table", place, hint)
                 if len(children) > 1 and "|" not in self._lines[line]:
                     hint = "put an empty line after the table"
-                    source.report("this line would become a row of the table", place, hint)
+                    source.object_to("this line would become a row of the table", place, hint)
                 return [TableRow(place, children)]
         assert token.type == "footnote_reference_open", token.type
         return [FootnoteText(place, children, token.meta["label"])]
@@ -309,7 +310,7 @@ class _Builder:
 
     def _inlines(self, inline: Token, line: int, figures: BlockKind | None = None) -> list[Node]:
         for offset, message, hint in lint(inline):
-            self._source.report(
+            self._source.object_to(
                 self._source.plain(message), self._source.place(line + offset), hint
             )
         for offset, message, hint in doubts(inline):

@@ -61,5 +61,5 @@ def attach_footnotes(body: Body, source: Source) -> Body:
     for label, (note, _) in notes.items():
         if label not in called:
             hint = f"write [^{label}] where it belongs, or remove it"
-            source.report(f"nothing calls the footnote [^{label}]", note.place, hint)
+            source.object_to(f"nothing calls the footnote [^{label}]", note.place, hint)
     return attach(body, frozenset())

@@ -19,6 +19,10 @@ from polycop.read.resemblance import near, plainly_typed
 Fault = tuple[int, str, str]
 
 _DAMAGED = "this looks like part of a comment, but would be published"
+_NO_COMMENT = "% starts no comment outside a formula"
+_BARE_WORDS = "this formula holds bare words"
+#: Jupyter shows such text to its author, who therefore knows that it is no comment.
+SEEN_IN_JUPYTER = (_DAMAGED, _NO_COMMENT, _BARE_WORDS)
 _SHOW = "to show it on purpose, put it in backticks"
 _COMMENT_HINT = f"write <!-- text --> with plain hyphens, or {{# text #}}; {_SHOW}"
 _BLOCK_HINT = "start a line with ::: solution or ::: instructor, and end with a line of :::"
@@ -71,7 +75,7 @@ def damaged_markers(tokens: Sequence[Token], lines: list[str], kinds: Registry) 
             yield from _in_formula(token.content, line)
             for beside in (token.map[0] - 1, token.map[1]) if token.map else ():
                 if 0 <= beside < len(lines) and _TEX_COMMENT.search(lines[beside]):
-                    yield beside, "% starts no comment outside a formula", _COMMENT_HINT
+                    yield beside, _NO_COMMENT, _COMMENT_HINT
         elif token.type == "code_block" and token.content.startswith(_UNUSED_LINKS):
             yield line, _DAMAGED, _COMMENT_HINT
         elif token.type == "html_block":
@@ -124,7 +128,7 @@ def _in_formula(tex: str, line: int) -> Iterator[Fault]:
             tex, count = _TEX_GROUP.subn(_blank, tex)
     if found := _SENTENCE.search(tex):
         hint = r"put words in \text{…}, or start a comment with %"
-        yield line + tex.count("\n", 0, found.start()), "this formula holds bare words", hint
+        yield line + tex.count("\n", 0, found.start()), _BARE_WORDS, hint
 
 
 def _in_fence(fence: Token, lines: list[str], private: list[str]) -> Iterator[Fault]:

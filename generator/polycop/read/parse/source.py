@@ -41,6 +41,10 @@ class Source:
     def report(self, message: str, place: Place, hint: str) -> None:
         self._diagnostics.add(Problem(message, place, hint))
 
+    def object_to(self, message: str, place: Place, hint: str) -> None:
+        """Report what the page can show as it was typed. A notebook is only warned of it."""
+        self._diagnostics.add(Problem(message, place, hint).eased())
+
     def extend(self, problems: Iterable[Problem]) -> None:
         self._diagnostics.extend(problems)
 
