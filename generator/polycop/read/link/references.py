@@ -47,7 +47,9 @@ from polycop.read.link.citations import Citer
 from polycop.read.link.files import publishable
 from polycop.read.link.markup import unclosed_tags, with_addresses
 from polycop.read.link.site import page_at
+from polycop.read.link.stand_ins import as_meant, description, stand_in
 from polycop.read.link.targets import LinkTarget
+from polycop.read.sources import SUFFIXES
 
 _SCHEMES = ("", "http", "https", "mailto", "tel", "ftp", "data", "javascript", "about")
 _HINTED = 20
@@ -94,10 +96,11 @@ class Linker:
             if isinstance(child, NumericAnswer) and not may_hold_answer:
                 hint = "give each answer a ::: quiz block of its own"
                 self.diagnostics.add(Problem("answer(…) cannot go here", child.place, hint))
+            child = self.resolve(child, within)
             try:
-                children += self._resolved(self.resolve(child, within), within)
+                children += self._resolved(child, within)
             except Mistake as error:
-                self.diagnostics.extend([p.at(child.place) for p in error.problems])
+                children += stand_in(child, error, self.diagnostics)
         return node.with_children(children)
 
     def _resolved(self, node: Node, within: frozenset[Privacy]) -> Iterable[Node]:
@@ -114,7 +117,12 @@ class Linker:
             case Link(destination=None):
                 return [structs.replace(node, destination=self._link(node, within))]
             case Image():
-                return [structs.replace(node, destination=self._image(node))]
+                if not node.children:
+                    hint = "say what it shows: ![A scatter plot of…](file.png)"
+                    problem = Problem("this image has no text alternative", node.place, hint)
+                    self.diagnostics.add(problem.eased())
+                    node = node.with_children(description(node))
+                return [structs.replace(node, destination=self._picture(node.href))]
             case RawAddress():
                 return [structs.replace(node, destination=self._raw_address(node, within))]
         return [node]
@@ -204,6 +212,8 @@ class Linker:
     def _link(self, node: Link | RawAddress, within: frozenset[Privacy]) -> Destination | None:
         """None for an address that stays as it is."""
         href = node.href
+        if node.place.in_notebook:
+            href = as_meant(href, self.lesson, self.course.lessons, self.targets)
         try:
             address = urlsplit(href.replace("[", "%5B").replace("]", "%5D"))
         except ValueError:
@@ -247,9 +257,10 @@ class Linker:
         """The lesson that `../06-ridge/fr.md`, `../06-ridge/` or `../ridge/` means."""
         target = posixpath.normpath(posixpath.join(self.lesson.folder, path))
         folder, name = posixpath.split(target)
-        is_version = name.endswith(".md") and name[:-3].lower() in map(
-            str.lower, self.course.languages
-        )
+        stem, suffix = posixpath.splitext(name)
+        is_version = suffix in SUFFIXES and stem.lower() in map(str.lower, self.course.languages)
+        if suffix == ".ipynb" and self.reader.exists(f"{folder}/{stem}.md"):
+            return None
         if is_version or name == "index.html":
             folder, name = posixpath.split(folder)
         # Its folder's name is the lesson's, after the number that orders it.
@@ -278,12 +289,6 @@ class Linker:
     def _file(self, path: str, fragment: str, use: Use) -> FileTarget:
         file = publishable(self.reader, self.lesson.folder, path, self.recipes)
         return FileTarget(file, fragment, use)
-
-    def _image(self, node: Image) -> FileTarget:
-        if not node.children:
-            hint = "say what it shows: ![A scatter plot of…](file.png)"
-            raise mistake("this image has no text alternative", hint=hint)
-        return self._picture(node.href)
 
     def _picture(self, address: str) -> FileTarget:
         if EXTERNAL.match(address):

@@ -57,10 +57,11 @@ def _bare(name: str) -> str:
     return _NUMBERS.sub("", slug(name))
 
 
-def stand_in(node: Node, error: Mistake, diagnostics: Diagnostics) -> list[Node] | None:
-    """What takes the place of a node that could not be resolved. None if nothing can."""
+def stand_in(node: Node, error: Mistake, diagnostics: Diagnostics) -> list[Node]:
+    """Report why a node could not be resolved, and give what takes its place, if anything can."""
     if not node.place.in_notebook or (shown := _shown(node)) is None:
-        return None
+        diagnostics.extend(problem.at(node.place) for problem in error.problems)
+        return []
     if not isinstance(node, Reference | Citations) or _MEANT.search(node.text):
         diagnostics.extend(problem.at(node.place).eased() for problem in error.problems)
     return shown
