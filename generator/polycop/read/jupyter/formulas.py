@@ -14,6 +14,8 @@ _NOT_MATHS = re.compile(
 )
 _DISPLAY = re.compile(r"\$\$((?:\\.|(?!\$\$)[^\\`])*+)\$\$", re.DOTALL)
 _BRACKETED = re.compile(r"\\\\\((.*?)\\\\\)|\\\\\[(.*?)\\\\\]", re.DOTALL)
+_CODE = re.compile(r"`([A-Za-z][A-Za-z\d.]*)`")
+_WITH_CODE = re.compile(rf"\$(?=[^$\n]*[\\=^])((?:[^$`\n]|{_CODE.pattern})++)\$")
 _EMPTY_LINE = re.compile(r"\n[ \t>]*\n")
 #: A line end after which Markdown would start something else.
 _BREAK = re.compile(r"\s*\n[ \t]*(?=[-+*=>#|<:_~\n]|\d+[.)]|\Z)")
@@ -67,6 +69,8 @@ def _delimited(text: str, start: int) -> tuple[str, int, bool] | None:
             return None
         return found[1], found.end(), True
     if (close := closing_dollar(text, start + 1)) is None:
+        if found := _WITH_CODE.match(text, start, limit):
+            return _CODE.sub(lambda name: rf"\texttt{{{name[1]}}}", found[1]), found.end(), False
         return None
     tex = text[start + 1 : close]
     if formula_end(text, start) or not _is_price(text, start, close):

@@ -78,7 +78,8 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
     whole = separate(notebook, fallback_title)
     prose = "\n".join(_CODE.sub("", part.text) for part in whole.parts if part.type != "code")
     numbered = sum(bool(TYPED_NUMBER.match(one.words)) for one in headings(whole.parts))
-    footnotes = frozenset(re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose))
+    defined = re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose)
+    footnotes = frozenset(defined) & {*re.findall(r"(?<=.)\[\^[^][\s]+\]", prose)}
     habits = Habits(has_shared or bool(_JINJA.search(prose)), numbered > 0, footnotes)
     lines = [*whole.front]
     for block, group in groupby(whole.parts, lambda part: part.block):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
@@ -17,7 +18,8 @@ from polycop.sentinels import MASKED_BRACE
 
 _SIGN = re.compile(
     r"(?P<heading>^ {0,3}#{1,6}(?=[^\S\n]|[^\W\d_]))"
-    r"|(?P<formula>\\\\[(\[]|\\begin ?\{|\$)|(?P<dollar>\\\\\$)|\\."
+    r"|(?P<formula>\\\\[(\[]|\\begin ?\{|\$)|(?P<dollar>\\\\\$)"
+    r"|(?P<style>\\(?:emph|text(?:it|bf|tt))\{[^{}$\\`*]+\})|\\."
     r"|(?<!`)(?P<ticks>`++)(?:(?!\n[ \t>]*\n)(?s:.)){1,2000}?(?<!`)(?P=ticks)(?!`)|`+"
     r"|(?P<comment><!--)|(?P<arrow>-->)|<[A-Za-z][\w+.-]+:[^\s<>]*>|<[^\s<>@]+@[\w.-]+>"
     r"|(?P<badge>(?<=\[)!\[[^][]*\]\(https?://[^()]*\)(?=\]\())"
@@ -42,6 +44,7 @@ _BOXES = {
     **dict.fromkeys(("tip", "hint"), "tip"),
     **{name: name for name in ("exercise", "solution")},
 }
+_TABLE_RULE = re.compile(r" {0,3}(?=.*\|)\|?(?: *+:?-++:? *+\|)*+(?: *+:?-++:?)? *+")
 _MAX_DEPTH = 8
 
 
@@ -59,6 +62,7 @@ class Habits(Struct, frozen=True):
 def retyped(lines: Sequence[Line], habits: Habits) -> list[Line]:
     lines = _with_plain_fences(lines)
     lines = edited(lines, _Scanner(lines, habits).edits())
+    lines = [*_with_even_tables(lines)] if "|" in joined(lines) else lines
     if "<" in joined(lines):
         lines = edited(lines, _opened_html(lines))
     if habits.has_typed_numbers:
@@ -164,6 +168,10 @@ class _Scanner:
                 return self._formula(start, end)
             case "dollar":
                 return Edit(start, end, r"\$")
+            case "style":
+                command, _, words = sign[1:-1].partition("{")
+                mark = {"textbf": "**", "texttt": "`"}.get(command, "*")
+                return Edit(start, end, mark + words.strip() + mark)
             case "comment":
                 close = text.find("-->", start + 2)
                 inner = text[end : close if close >= 0 else len(text)].replace("<!--", "")
@@ -214,6 +222,31 @@ class _Scanner:
             edit = self._tags.retyped(tag, self._heading is not None)
         is_live = self._habits.uses_jinja
         return edit if is_live else edit._replace(text=_BRACE.sub(MASKED_BRACE, edit.text))
+
+
+def _with_even_tables(lines: Sequence[Line]) -> Iterator[Line]:
+    """Older versions of Jupyter do not mind how many columns a table's first two rows have."""
+    text, starts, texts = joined(lines), line_starts(lines), [line.text for line in lines]
+    for at, rule in enumerate(texts):
+        if not (at and _TABLE_RULE.fullmatch(rule) and "|" in texts[at - 1]):
+            continue
+        if any(fence.start <= starts[at] < fence.end for fence in fences(text)):
+            continue
+        rows = [texts[at - 1], rule, *takewhile(lambda row: "|" in row, texts[at + 1 :])]
+        width = max(map(_columns, [rows[0], *rows[2:]]))
+        if (_columns(rows[0]), _columns(rule)) != (width, width):
+            margin = rule[: len(rule) - len(rule.lstrip())]
+            head = rows[0].strip().removeprefix("|").removesuffix("|")
+            texts[at - 1] = f"{margin}|{head}|" + " |" * (width - _columns(rows[0]))
+            marks = [*rule.strip(" |").split("|"), *["-"] * width][:width]
+            texts[at] = f"{margin}|{'|'.join(marks)}|"
+    return (line.saying(text) for line, text in zip(lines, texts, strict=True))
+
+
+def _columns(row: str) -> int:
+    return (
+        re.sub(r"\\.|\$[^$]*\$", "", row).strip().removeprefix("|").removesuffix("|").count("|") + 1
+    )
 
 
 def _opened_html(lines: Sequence[Line]) -> Iterator[Edit]:

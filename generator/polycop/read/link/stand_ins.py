@@ -29,7 +29,7 @@ from polycop.document.typography import slug
 _NUMBERS = re.compile(r"^(?:(?:ch|chapter|lecture)?-?\d+-)+")
 _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{[^{}]*\}")
 #: What a mention holds if it was meant as a reference or a citation, unlike @property.
-_MEANT = re.compile(r"[-:{]|\d{3}")
+_MEANT = re.compile(r"[-:{]|[^\W\d]\d{4}")
 
 
 def as_meant(
