@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from polycop.document.nodes import Recipe
+from polycop.document.nodes import Cell
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
 from tests.notebooks import executed, load, printed, tagged, unpacked
@@ -45,7 +45,7 @@ def test_notebook_prints_the_lessons_numbers(shipped, lesson, edition, tmp_path)
     assert [code(other) for other in others] == [code(first)] * 2
     context = OutputContext(shipped.session())
     body = documents.linked(context, context.course.lessons[lesson], "en", edition).body
-    expected = [recipe.output for recipe in body.find(Recipe)]
+    expected = [cell.printed for cell in body.find(Cell)]
     assert expected or edition == "site"
     assert not re.search(r"(import|from) (polycop|figures)", "".join(code(first)))
     executed(first, tmp_path)

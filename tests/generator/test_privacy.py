@@ -70,7 +70,7 @@ def readable(name, data):
         for _, packed in PACKED.findall(data.decode()):
             yield zlib.decompress(base64.b64decode(packed)).decode()
         for picture in re.findall(rb";base64,([\w+/=]+)", data):
-            yield base64.b64decode(picture).decode()
+            yield base64.b64decode(picture).decode(errors="replace")
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.namelist():

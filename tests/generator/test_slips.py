@@ -230,7 +230,7 @@ def students_tree(project, session):
     """None if the build would stop."""
     context = OutputContext(session)
     try:
-        document = documents.read(context, session.course.lessons["one"].version("en"))
+        document = documents.read(context, session.course.lessons["one"], "en")
     except Mistake:
         return None
     if any(problem.severity == "error" for problem in context.diagnostics):

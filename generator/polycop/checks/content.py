@@ -12,6 +12,7 @@ from polycop.diagnostics import Place, Problem
 from polycop.document.destinations import EXTERNAL
 from polycop.document.nodes import Container, Plot
 from polycop.document.page import Files, Page
+from polycop.pipeline.cells import DESCRIBE, undescribed
 from polycop.read.sources import lesson_text
 
 _ADDRESS = re.compile(r"""<(?!use\b)[a-zA-Z][^<>]*?\s(?:href|src)=["']?([^"'\s<>]+)""")
@@ -51,8 +52,10 @@ def _typed_at(address: str, source: str | None, reader: Reader) -> Place | None:
 
 def missing_alternatives(page: Page) -> Iterator[Problem]:
     """A build lets the caption stand in. That reads the caption twice and describes nothing."""
+    for output in undescribed(page.document.body):
+        yield Problem("this figure has no description", output.place, DESCRIBE)
     for node in page.document.body.find(Plot):
-        if not page.art.alt(node):
+        if node.call.name and not page.art.alt(node):
             topic, _, plot = node.call.name.partition(".")
             table = f"[{page.document.language}.alt]"
             hint = f'add {plot} = "…" under {table} in figures/{topic}/labels.toml'

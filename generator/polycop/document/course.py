@@ -63,6 +63,8 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     draft: bool = False
     source: str = ""
     kind: Kind = "lesson"
+    #: The options of all its cells.
+    execute: dict[str, str] = {}
 
 
 class Version(Struct, frozen=True):

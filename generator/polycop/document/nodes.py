@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from polycop.diagnostics import Place
 from polycop.document.art import PlotCall
 from polycop.document.blocks import BlockKind, Mark
+from polycop.document.cells import CellOptions, Colouring, Grid
 from polycop.document.destinations import Destination, Use
 
 N = TypeVar("N", bound="Element")
@@ -303,15 +304,6 @@ class Plot(Element, frozen=True):
     alt: str = ""
 
 
-class Recipe(Leaf, frozen=True):
-    """`recipe(…)`, with the script as its text."""
-
-    #: "topic.script".
-    name: str = ""
-    #: What the script printed.
-    output: str = ""
-
-
 class NumericAnswer(Leaf, frozen=True):
     """`answer(…)`, with the answer as printed as its text."""
 
@@ -328,6 +320,99 @@ class Failed(Parent, frozen=True):
     """Stands for something whose problem is already reported. It never reaches a writer."""
 
     id: str = ""
+
+
+# Cells, and what they show
+
+
+class Cell(Parent, frozen=True, kw_only=True):
+    """A `{python}` fence or `recipe(…)`: a `Title` for folded code, the code, then its output.
+
+    Each part is there only if readers see it.
+    """
+
+    #: What runs, whether or not it is shown.
+    source: Code
+    options: CellOptions = CellOptions()
+    #: "topic.script" for a recipe, which starts from nothing.
+    recipe: str = ""
+    id: str = ""
+    #: Its first line in the expanded text, which orders the cells.
+    line: int = 0
+    #: Whether it cannot run without a private cell.
+    needs_private: bool = False
+    #: The course's files that it read.
+    files: tuple[str, ...] = ()
+
+    @property
+    def code(self) -> Code | None:
+        return next((child for child in self.children if type(child) is Code), None)
+
+    @property
+    def outputs(self) -> "tuple[Node, ...]":
+        return tuple(child for child in self.children if type(child) not in (Title, Code))
+
+    @property
+    def printed(self) -> str:
+        return "\n".join(child.text for child in self.children if isinstance(child, Printed))
+
+
+class CellCaption(Parent, frozen=True):
+    """A caption from a cell's options, until the cell has run. Its children are blocks."""
+
+    option: str = ""
+
+
+class Printed(Code, frozen=True):
+    """Text that a cell printed, or the plain form of a value."""
+
+    kind: Literal["stdout", "value", "stderr", "warning", "error"] = "stdout"
+    colours: tuple[Colouring, ...] = ()
+
+
+class Frame(Element, frozen=True):
+    """A data frame, or another table that a cell showed."""
+
+    head: Grid
+    body: Grid
+    caption: str = ""
+    #: The rows and columns of the whole, if only some are shown.
+    shape: tuple[int, int] | None = None
+
+
+class OutputPlot(Plot, frozen=True):
+    """A figure that a cell drew. Its call has no name, and only identifies the drawing."""
+
+    #: An encoded `Drawing`.
+    drawing: bytes = b""
+    #: False if `alt` was made from its titles and axes.
+    is_described: bool = False
+    #: As in CSS. Empty for its own size.
+    width: str = ""
+
+
+class OutputImage(Leaf, frozen=True):
+    """A picture that a cell showed, with its description as its text."""
+
+    data: bytes
+    #: The name of its file, once it is checked.
+    name: str = ""
+    is_described: bool = False
+    width: str = ""
+
+
+class Display(Parent, frozen=True):
+    """Blocks that a cell gave as Markdown, HTML or LaTeX."""
+
+
+class Omitted(Leaf, frozen=True):
+    """Stands for output that is not shown. Its text completes the language's `output_…` words."""
+
+    reason: Literal["interactive", "install", "withheld", "lines"]
+
+
+class PrivateOutput(Parent, frozen=True):
+    """Two `Body` nodes: what a cell shows with the private cells, and what it shows without."""
 
 
 # Blocks between lines of colons
@@ -352,6 +437,9 @@ class Container(Parent, frozen=True, kw_only=True):
 
 class Block(Container, frozen=True, kw_only=True):
     """A theorem, a note, an exercise, a solution: a label over any blocks."""
+
+    #: Those that open and close it in the expanded text, if it may be hidden.
+    lines: tuple[int, int] = (0, 0)
 
 
 class Caption(Parent, frozen=True):
@@ -574,7 +662,8 @@ Node: TypeAlias = (
     | InlineMath | Link | Image
     | Body | Title | Paragraph | Heading | Quote | Rule | List | ListItem
     | Table | TableRow | TableCell | Code | Equation | EquationLine
-    | Plot | Recipe | NumericAnswer | Failed
+    | Plot | NumericAnswer | Failed
+    | Cell | CellCaption | Frame | OutputImage | Display | Omitted | PrivateOutput
     | Block | Figure | Caption | Quiz | Choice | Explanation
     | Columns | Column | Tabs | Tab | Division
     | GlossaryEntry | TranslatedTerm | CitedWork

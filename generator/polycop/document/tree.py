@@ -25,22 +25,22 @@ from polycop.document.nodes import (
     LineBreak,
     Math,
     Node,
+    Printed,
     Quiz,
     Raw,
     RawBlock,
-    Recipe,
     Text,
     Title,
     Value,
 )
 
-_FOLLOWED_BY_SPACE = (*PROSE, LineBreak, Code, Recipe)
+_FOLLOWED_BY_SPACE = (*PROSE, LineBreak, Code)
 
 
 class ComputedItem(Struct, frozen=True):
     """One thing that a lesson computed. Parity and the list of moved numbers compare these."""
 
-    kind: Literal["run", "claim", "value", "answer", "recipe"]
+    kind: Literal["run", "claim", "value", "answer", "cell"]
     #: The call or the condition, written the same way whatever its spacing in the file.
     detail: str
     place: Place
@@ -100,12 +100,12 @@ def file_of(node: Node) -> FileTarget | None:
 
 
 def plain_text(node: Node, formula: Callable[[Math], str] = lambda node: node.tex) -> str:
-    """The words of a node on one line, without footnotes. `formula` says how maths reads."""
+    """The words of a node on one line, without notes or printed text. `formula` reads maths."""
 
     def words(one: Node) -> str:
         if isinstance(one, Math):
             return formula(one) + " " if isinstance(one, Equation) else formula(one)
-        if isinstance(one, Footnote | Raw | Embed):
+        if isinstance(one, Footnote | Raw | Embed | Printed):
             return ""
         text = one.text if isinstance(one, Leaf) else "".join(map(words, one.children))
         return text + " " if isinstance(one, _FOLLOWED_BY_SPACE) else text

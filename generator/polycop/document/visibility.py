@@ -7,7 +7,16 @@ from msgspec import Struct, structs
 
 from polycop.document.blocks import Mark, Privacy
 from polycop.document.course import Course, Edition, Lesson
-from polycop.document.nodes import Choice, Container, Element, Explanation, N, Node, NumericAnswer
+from polycop.document.nodes import (
+    Choice,
+    Container,
+    Element,
+    Explanation,
+    N,
+    Node,
+    NumericAnswer,
+    PrivateOutput,
+)
 
 #: What can be kept from an audience. "answer" covers ticks, numeric answers and explanations.
 Secret = Privacy | Literal["answer", "choice"]
@@ -67,10 +76,15 @@ def visible_to(audience: Audience, root: N) -> N:
             node = structs.replace(node, is_correct=False)
         return visible_to(audience, node)
 
+    def public(node: Node) -> tuple[Node, ...]:
+        return node.children[1].children if isinstance(node, PrivateOutput) else (node,)
+
     if not root.children or audience == INSTRUCTOR:
         return root
     audience = audience.inside(root)
-    return root.with_children([kept(child) for child in root.children if audience.sees(child)])
+    return root.with_children(
+        kept(one) for child in root.children for one in public(child) if audience.sees(one)
+    )
 
 
 def hidden_from(audience: Audience, root: Node) -> Iterator[Node]:

@@ -14,16 +14,19 @@ from msgspec import Struct, json, structs
 
 from polycop.document.exam import results_of, solutions_of
 from polycop.document.nodes import (
+    Cell,
     Choice,
     Code,
     Element,
     Explanation,
+    Frame,
     InlineCode,
     Math,
     Node,
     NumericAnswer,
+    OutputImage,
+    OutputPlot,
     Plot,
-    Recipe,
     Strong,
     TableCell,
     Value,
@@ -40,7 +43,7 @@ from polycop.results import values
 _CONDITION = re.compile(r"\{[{%](?:[^{}]|\{[^{}]*\})*?\b(?:if|include|import)\b")
 _DIGITS = re.compile(r"[-−]?\d+")
 #: Where words are data or answers.
-_VERBATIM: tuple[type[Element], ...] = (Choice, TableCell, Code, Recipe, InlineCode)
+_VERBATIM: tuple[type[Element], ...] = (Choice, TableCell, Code, InlineCode)
 
 
 class DrawIdentity(Struct, frozen=True):
@@ -113,11 +116,17 @@ def _computed(part: Node, art: Art) -> Iterator[str]:
     for node in part.walk():
         for value in values_in(node):
             yield from (value.neutral or value.text).split()
-        if isinstance(node, Plot):
+        if isinstance(node, OutputPlot):
+            yield _digest([art.drawing(node).picture.svg])
+        elif isinstance(node, Plot):
             given = map(values.decode, (*node.call.results, node.call.options))
             yield _digest([node.call.name, *_leaves(list(given))])
-        elif isinstance(node, Recipe):
-            yield _digest([node.output])
+        elif isinstance(node, Cell):
+            yield _digest([node.printed])
+        elif isinstance(node, Frame):
+            yield _digest(cell.text for row in (*node.head, *node.body) for cell in row)
+        elif isinstance(node, OutputImage):
+            yield hashlib.sha256(node.data).hexdigest()
         elif file := file_of(node):
             yield hashlib.sha256(art.files[file.path]).hexdigest()
 
@@ -140,6 +149,10 @@ def _leaves(value: object) -> Iterator[str]:
 def _data(node: Node, art: Art, verbatim: tuple[type[Element], ...] = _VERBATIM) -> Iterator[str]:
     """In reading order, everything but the words of sentences."""
     if _is_comment(node) or isinstance(node, NumericAnswer):
+        return
+    if isinstance(node, Cell):
+        yield from _data(node.code, art) if node.code else ()
+        yield from _computed(node, art)
         return
     if is_like(node, "solution"):
         verbatim = (*verbatim, Strong)

@@ -9,7 +9,7 @@ from polycop.diagnostics import Mistake, Problem
 from polycop.document.art import Drawing, DrawRequest, Formula, FormulaRequest, PlotCall
 from polycop.document.faulty_tex import as_typed, with_command_named
 from polycop.document.language import Language
-from polycop.document.nodes import Equation, Math, Node, Plot
+from polycop.document.nodes import Equation, Math, Node, OutputImage, OutputPlot, Plot
 from polycop.document.page import Art
 from polycop.document.tree import is_like
 from polycop.pipeline import tasks
@@ -32,7 +32,7 @@ def make_art(
     """Everything is started before anything is waited for, so that all cores have work."""
     nodes = [node for root in roots for node in root.walk()]
     alts: dict[str, str] = {}
-    plots = [(node, _start_sliders(context, node.call)) for node in nodes if isinstance(node, Plot)]
+    plots = [(node, _start_sliders(context, node.call)) for node in nodes if type(node) is Plot]
     formulas = [(n, (n.tex, isinstance(n, Equation))) for n in nodes if isinstance(n, Math)]
     typeset = {
         key: _typeset(context, *key, macros, language)
@@ -59,7 +59,13 @@ def make_art(
         for plot, wait in drawn
         if wait and (drawing := context.attempt(plot.place, wait))
     }
-    art = Art(rendered, drawings, alts, *attachments(context, nodes))
+    files, pictures = attachments(context, nodes)
+    for output in nodes:
+        if isinstance(output, OutputPlot):
+            drawings[msgpack.encode(output.call)] = msgpack.decode(output.drawing, type=Drawing)
+        elif isinstance(output, OutputImage):
+            files[output.name] = output.data
+    art = Art(rendered, drawings, alts, files, pictures)
     _require_alts(context, nodes, art, language)
     return art
 
@@ -137,6 +143,6 @@ def _require_alts(context: OutputContext, nodes: list[Node], art: Art, language:
     """A caption can stand in for a text alternative. A bare plot has none."""
     captioned = {id(child) for node in nodes if is_like(node, "figure") for child in node.children}
     for node in nodes:
-        if isinstance(node, Plot) and id(node) not in captioned and not art.alt(node):
+        if type(node) is Plot and id(node) not in captioned and not art.alt(node):
             hint = f'add alt="…", or describe it under [{language.code}.alt] in labels.toml'
             context.diagnostics.add(Problem("this plot has no text alternative", node.place, hint))

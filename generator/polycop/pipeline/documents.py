@@ -8,17 +8,17 @@ from typing import Any
 
 from msgspec import structs
 
-from polycop.diagnostics import Place
+from polycop.diagnostics import Diagnostics, Place
 from polycop.document.course import Course, Edition, Lesson, Version
 from polycop.document.language import Language
 from polycop.document.nodes import (
     Body,
+    Cell,
     GlossaryEntry,
     Heading,
     N,
     Node,
     Paragraph,
-    Recipe,
     Text,
     Title,
     TranslatedTerm,
@@ -27,10 +27,13 @@ from polycop.document.page import ContentsEntry
 from polycop.document.tree import Document, plain_text
 from polycop.document.typography import folded, polish, polish_text
 from polycop.document.visibility import Audience, audience_of, visible_to
+from polycop.pipeline.cells import LessonCells
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.formats import LESSON_FILES
+from polycop.read.expand.cell_reads import Lookup
 from polycop.read.expand.expander import expand
+from polycop.read.expansion import Expansion
 from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
 from polycop.read.link.references import Linker
@@ -44,27 +47,35 @@ from polycop.read.parse.macros import course_macros, take_definitions
 
 
 def read(
-    context: OutputContext, version: Version, variables: Mapping[str, Any] | None = None
+    context: OutputContext, lesson: Lesson, lang: str, variables: Mapping[str, Any] | None = None
 ) -> Document:
-    """One file, with its private blocks, not yet numbered."""
-    language = context.course.languages[version.language]
-    expansion = expand(
-        version.path, language, context.reader, context, context.diagnostics, variables
-    )
+    """One file, with its private blocks and its cells' output, not yet numbered."""
+    version, course = lesson.version(lang), context.course
+    language = course.languages[version.language]
+
+    def once(cells: Lookup, found: Diagnostics) -> tuple[Expansion, Body]:
+        expansion = expand(version.path, language, context.reader, context, found, variables, cells)
+        return expansion, parse(expansion, course.blocks, found, version.front.execute)
+
+    def finish(body: Body, found: Diagnostics) -> Body:
+        body = take_definitions(body, macros, found)
+        body = _with_formulas(context, body, macros, language, version.path, found)
+        return polish(body, language.typography)
+
+    cells = LessonCells(context, lesson, version)
+    expansion, body = cells.read(once)
     macros = Macros(_course_macros(context))
-    body = parse(expansion, context.course.blocks, context.diagnostics)
-    body = take_definitions(body, macros, context.diagnostics)
-    body = _with_formulas(context, body, macros, language, version.path)
+    body = cells.with_outputs(finish(body, context.diagnostics), finish)
     title, summary = _front(context, version, macros)
-    body = polish(body, language.typography)
-    return Document(language.code, title, summary, body, (*macros.defined,), expansion.computed)
+    computed = (*expansion.computed, *cells.computed)
+    return Document(language.code, title, summary, body, (*macros.defined,), computed)
 
 
 def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
     version, variables = lesson.version(lang), context.variables
 
     def compute(context: OutputContext) -> Document:
-        document = read(context, version, variables)
+        document = read(context, lesson, lang, variables)
         body = document.body.rewrite(_unnumbered) if lesson.kind == "page" else document.body
         # A sheet counts its exercises from 1: "Sheet 2, Exercise 3".
         prefix = lesson.number if lesson.kind == "lesson" else 0
@@ -108,7 +119,7 @@ def link(
 ) -> Document:
     """`whole` is the document's numbered body, with its private blocks."""
     own = cache(lambda: link_targets(whole))
-    recipes = {recipe.name for recipe in document.body.find(Recipe)}
+    recipes = {cell.recipe for cell in document.body.find(Cell) if cell.recipe}
     linker = _linker(context, lesson, lang, edition, document.language, own, recipes)
     context.diagnostics.extend(unprinted_scripts(document.body))
     title, summary = map(linker.resolve_lines, (document.title, document.summary))
@@ -197,7 +208,8 @@ def line(
         parse_line(text, place, context.diagnostics), macros, context.diagnostics
     )
     return polish(
-        _with_formulas(context, parsed, macros, language, place.path), language.typography
+        _with_formulas(context, parsed, macros, language, place.path, context.diagnostics),
+        language.typography,
     )
 
 
@@ -273,7 +285,12 @@ def _course_macros(context: OutputContext) -> Macros:
 
 
 def _with_formulas(
-    context: OutputContext, root: N, macros: Macros, language: Language, path: str
+    context: OutputContext,
+    root: N,
+    macros: Macros,
+    language: Language,
+    path: str,
+    found: Diagnostics,
 ) -> N:
     lang = context.course.settings.source_language
     source = context.course.languages.get(lang, language)
@@ -281,6 +298,4 @@ def _with_formulas(
     original = posixpath.join(posixpath.dirname(path), f"{lang}.md")
     if source != language and path.endswith(".md") and not context.reader.exists(original):
         source = language
-    return finish_formulas(
-        root, macros, language.typography, source.typography, context.diagnostics
-    )
+    return finish_formulas(root, macros, language.typography, source.typography, found)

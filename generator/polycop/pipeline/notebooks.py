@@ -3,22 +3,26 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from polycop.cache.dependencies import MISSING
-from polycop.diagnostics import mistake
-from polycop.document.nodes import Code, Recipe
-from polycop.document.page import Files
+from polycop.diagnostics import Place, Problem, mistake
+from polycop.document.nodes import Code, OutputImage, Plot
+from polycop.document.page import Files, Page
+from polycop.document.tree import file_of
 from polycop.pipeline import pages
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.targets import Target
-from polycop.write.notebook.cells import starters, write_notebook
+from polycop.workers.jobs import Task
+from polycop.write.notebook.cells import runnable, starters, write_notebook
 
+PIXELS = Task("polycop.engines.pictures.pixels:png_of", bytes)
+#: In bytes. A larger file would make the notebook too slow to open.
+MAX_FILE = 25_000_000
 #: Recipes run from here, and the notebook's own folder stands in for it.
-_HOME = "content/"
-_SOURCES = (".md", ".jinja", "/translations.json")
+_HOME = "content"
+_SOURCES = (".md", ".ipynb", ".qmd", ".jinja", "/translations.json")
 _PRIVATE_FOLDERS = ("content/exams/", "figures/", "build/")
 _NAMED = re.compile(r"""["'](?:\./)?(data/[^"'\n\\]{1,200})["']""")
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
@@ -27,52 +31,89 @@ _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
     """A file that only a solution reads is packed only in editions that show that solution."""
     page = pages.lesson_page(context, target.lesson, target.language, target.edition)
+    body, folder = page.document.body, context.course.lessons[target.lesson].folder
+    drawn = {
+        svg: (place, context.start(PIXELS, svg, "figure as PNG")) for svg, place in _svgs(page)
+    }
     data: Files = {}
-    for node in page.document.body.walk():
-        codes: Sequence[Code | Recipe] = [node] if isinstance(node, Recipe) else starters(node)
-        for code in codes:
-            data |= context.attempt(code.place, partial(_data_of, context, code)) or {}
+    for code in (code for node in body.walk() for code in starters(node)):
+        data |= context.attempt(code.place, partial(_of_script, context, code, ())) or {}
+    for cell in runnable(body):
+        if cell.recipe:
+            own = "figures/{}/recipes/{}.py".format(*cell.recipe.split(".", 1))
+            read = tuple(path for path in cell.files if path != own)
+            data |= (
+                context.attempt(cell.place, partial(_of_script, context, cell.source, read)) or {}
+            )
+        else:
+            data |= _of_cell(context, cell.files, folder, cell.place)
+    pixels = {svg: context.attempt(place, wait) or b"" for svg, (place, wait) in drawn.items()}
     context.diagnostics.raise_errors()
-    return {target.path: write_notebook(page, data)}
+    return {target.path: write_notebook(page, data, pixels)}
 
 
-def _data_of(context: OutputContext, code: Code | Recipe) -> Files:
-    paths = sorted({*_named(context, code), *_opened(context, code)})
+def _svgs(page: Page) -> Iterator[tuple[bytes, Place]]:
+    art = page.art
+    for node in (
+        one for root in (page.document.summary, page.document.body) for one in root.walk()
+    ):
+        if isinstance(node, Plot):
+            drawing = art.drawing(node)
+            still = drawing.explorer.panels if drawing.explorer else drawing.picture
+            yield still.svg.encode(), node.place
+            continue
+        file = file_of(node)
+        name = (
+            node.name
+            if isinstance(node, OutputImage)
+            else art.pictures.get(file.path, "")
+            if file
+            else ""
+        )
+        if name.lower().endswith(".svg"):
+            yield art.files[name], node.place
+
+
+def _of_cell(context: OutputContext, paths: tuple[str, ...], folder: str, place: Place) -> Files:
+    """By their paths from the lesson's folder."""
+    data: Files = {}
+    for path in paths:
+        if not _is_data(context, path):
+            cause, hint = "may be private", "move it to the lesson's folder, or to content/data"
+        elif len(content := context.reader.binary(path)) > MAX_FILE:
+            cause, hint = f"is over {MAX_FILE // 10**6} MB", "give it to students apart"
+        else:
+            data[posixpath.relpath(path, folder)] = content
+            continue
+        message = f"the notebook does not carry {path}, which {cause}"
+        context.diagnostics.add(Problem(message, place, hint, severity="warning"))
+    return data
+
+
+def _of_script(context: OutputContext, code: Code, read: tuple[str, ...]) -> Files:
+    """For a recipe, or code to complete."""
+    paths = sorted({*_named(context, code), *read})
     for path in paths:
         if not _is_data(context, path):
             hint = "a recipe must stand alone: import libraries only, and read from content/data"
             raise mistake(f"this recipe reads {path}, which a notebook cannot carry", hint=hint)
-    return {path.removeprefix(_HOME): context.reader.binary(path) for path in paths}
+    return {posixpath.relpath(path, _HOME): context.reader.binary(path) for path in paths}
 
 
-def _named(context: OutputContext, code: Code | Recipe) -> Iterator[str]:
+def _named(context: OutputContext, code: Code) -> Iterator[str]:
     """Code to complete never runs, and Python does not see what compiled code opens."""
     for name in _NAMED.findall(_COMMENT.sub(lambda found: found[1] or "", code.text)):
-        if posixpath.normpath(name) == name and context.reader.exists(_HOME + name):
-            yield _HOME + name
-
-
-def _opened(context: OutputContext, code: Code | Recipe) -> Iterator[str]:
-    """The course's files that the worker saw the recipe read. The recipe does not run again."""
-    if not isinstance(code, Recipe):
-        return
-    topic, _, script = code.name.partition(".")
-    alone = OutputContext(context.session)
-    alone.recipe(code.name)()
-    for dependency, state in alone.reader.dependencies.items():
-        kind, _, path = dependency.partition(":")
-        is_own = path == f"figures/{topic}/recipes/{script}.py"
-        if kind == "file" and state != MISSING and not is_own and not Path(path).is_absolute():
-            yield path
+        if posixpath.normpath(name) == name and context.reader.exists(f"{_HOME}/{name}"):
+            yield f"{_HOME}/{name}"
 
 
 def _is_data(context: OutputContext, path: str) -> bool:
     """Sources are never packed: they hold solutions and exams."""
     root = context.reader.root
     real = Path(os.path.relpath(os.path.realpath(root / path), root)).as_posix()
-    if real.startswith(f"{_HOME}data/"):
+    if real.startswith(f"{_HOME}/data/"):
         return True
     if real.lower().endswith(_SOURCES) or real.lower().startswith(_PRIVATE_FOLDERS):
         return False
     folders = (f"{lesson.folder}/" for lesson in context.course.lessons.values())
-    return path.startswith((f"{_HOME}data/", *folders))
+    return path.startswith((f"{_HOME}/data/", *folders)) and "/." not in path

@@ -9,6 +9,7 @@ from polycop.diagnostics import Problem
 from polycop.document.blocks import BuiltIn
 from polycop.document.nodes import (
     Body,
+    Cell,
     Code,
     Container,
     Equation,
@@ -17,15 +18,15 @@ from polycop.document.nodes import (
     Paragraph,
     Plot,
     RawBlock,
-    Recipe,
     Table,
 )
 from polycop.document.tree import is_like, kind_name, plain_text
 from polycop.document.visibility import Audience
+from polycop.read.code_shape import code_shape, without_outputs
 
 #: Blocks that a translation may lack, or have besides, until it catches up with its source.
 _QUESTIONS: tuple[BuiltIn, ...] = ("exercise", "quiz")
-_PASSAGES = (Paragraph, Equation, Code, Recipe, Plot, Table, RawBlock)
+_PASSAGES = (Paragraph, Equation, Code, Cell, Plot, Table, RawBlock)
 _AUTOMATIC_ID = re.compile(r"[a-z]+-[SN]?\d+(?:-\d+)?")
 _HINT = "use the same ::: solution and ::: instructor blocks in both languages"
 #: How much longer than its source a faithful translation may be.
@@ -46,6 +47,7 @@ def disagreements(
     Words cannot be compared across languages. What shows is a section or an exercise that has
     less private matter than its counterpart, and more public matter.
     """
+    source, translation = without_outputs(source), without_outputs(translation)
     comparison = _Comparison(audience, is_outdated)
     if not any(
         comparison.is_hidden(node) for body in (source, translation) for node in body.walk()
@@ -71,7 +73,7 @@ class _Comparison:
         return not self._audience.sees(node)
 
     def of_names(self, keeper: Node, other: Node) -> Iterator[Problem]:
-        """An id, a recipe or a plot is the same thing in every language."""
+        """An id, a cell or a plot is the same thing in every language."""
         shared = {_name(node) for node in self._public(keeper)}
         published = {_name(node): node for node in self._public(other)}
         for block in filter(self.is_hidden, keeper.walk()):
@@ -152,8 +154,8 @@ def _problem(public: Node, private: Node) -> Problem:
 
 
 def _name(node: Node) -> str:
-    if isinstance(node, Recipe):
-        return f"recipe {node.name}"
+    if isinstance(node, Cell):
+        return f"cell {node.recipe or code_shape(node.source.text)}"
     if isinstance(node, Plot):
         return f"plot {node.call.name} {node.call.results!r}"
     # A heading's automatic id comes from its words.

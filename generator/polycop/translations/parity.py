@@ -11,10 +11,12 @@ from msgspec import Struct, msgpack, structs
 from polycop.diagnostics import Place, Problem
 from polycop.document.blocks import reference_prefixes
 from polycop.document.course import Lesson
-from polycop.document.nodes import Container, Heading, Math, Node, Plot, Quiz, Recipe, Value
+from polycop.document.nodes import Cell, Container, Heading, Math, Node, Plot, Quiz, Value
 from polycop.document.tree import Document
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
+from polycop.read.code_shape import without_outputs
+from polycop.translations.cells import cell_problems
 from polycop.translations.contents import content_problems
 from polycop.translations.formulas import formula_shape
 from polycop.translations.marks import CONTENT_DIFFERS, FORMULAS_DIFFER, Marks
@@ -46,13 +48,16 @@ class _Section(Struct):
 
 def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[Problem]:
     translation, source = (documents.numbered(context, lesson, c) for c in (code, lesson.source))
+    translation, source = (
+        structs.replace(one, body=without_outputs(one.body)) for one in (translation, source)
+    )
     ours, theirs = _sections(translation), _sections(source)
     marks, languages = Marks(context.reader), context.course.languages
     placement = Placement(
         languages[code], languages[lesson.source], marks, "seed" in context.variables
     )
     prefixes = reference_prefixes(context.course.blocks)
-    problems = list(copied_prose(translation, source, marks))
+    problems = [*copied_prose(translation, source, marks), *cell_problems(translation, source)]
     if len(ours) != len(theirs):
         message = f"this version has {len(ours) - 1} sections, and its source {len(theirs) - 1}"
         related = ((theirs[0].place, "the source"),)
@@ -172,8 +177,8 @@ def _items(node: Node) -> Iterator[Item]:
             yield item("value", node.neutral, node.text)
         case Plot():
             yield item("plot", msgpack.encode(node.call), node.call.name)
-        case Recipe():
-            yield item("recipe", node.name, node.name)
+        case Cell() if node.recipe:
+            yield item("recipe", node.recipe, node.recipe)
         case Heading() if node.id.startswith("sec-"):
             yield item("section", node.id, f"#{node.id}")
         case Container():

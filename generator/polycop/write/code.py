@@ -1,11 +1,9 @@
 """Highlighted code."""
 
-import threading
 from functools import lru_cache
 from html import escape
 
-#: A lexer compiles its rules into its class at first use.
-_COMPILING = threading.Lock()
+from polycop.locks import LEXER_LOCK
 
 
 @lru_cache(maxsize=512)
@@ -18,7 +16,7 @@ def highlighted(code: str, language: str) -> str:
     from pygments.util import ClassNotFound
 
     try:
-        with _COMPILING:
+        with LEXER_LOCK:
             lexer = lexers.get_lexer_by_name(language, stripnl=False, ensurenl=False)
     except ClassNotFound:
         return escape(code)

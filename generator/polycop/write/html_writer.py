@@ -13,16 +13,19 @@ from polycop.document.nodes import (
     Addressed,
     Block,
     Caption,
+    Cell,
     Choice,
     Code,
     Columns,
     Container,
+    Display,
     Division,
     Embed,
     Emphasis,
     Equation,
     Figure,
     Footnote,
+    Frame,
     GlossaryEntry,
     Heading,
     Image,
@@ -34,19 +37,23 @@ from polycop.document.nodes import (
     ListItem,
     Math,
     Node,
+    Omitted,
+    OutputImage,
+    OutputPlot,
     Paragraph,
+    Printed,
     Quote,
     RawBlock,
     RawInline,
-    Recipe,
     Rule,
     Strong,
     Table,
     TableCell,
     Tabs,
+    Title,
 )
 from polycop.document.pictures import Logo
-from polycop.write import raw_html
+from polycop.write import frames, outputs, raw_html
 from polycop.write.code import highlighted
 from polycop.write.layout import image_style, percent, spans
 from polycop.write.writer import Writer
@@ -71,12 +78,16 @@ class HtmlWriter(Writer):
         """Further attributes for this node's element, or a figure's caption, each after a space."""
         return ""
 
-    def classes(self, node: Figure | Recipe) -> str:
+    def classes(self, node: Figure | Cell | Printed) -> str:
         """Further classes for this node's element, each after a space."""
         return ""
 
     def id_of(self, node: Node) -> str:
         return f' id="{escape(self.anchor(node.id))}"' if node.id else ""
+
+    def write(self, node: Node) -> str:
+        written = super().write(node)
+        return self.shown(written, node) if isinstance(node, OutputPlot) else written
 
     def text(self, words: str) -> str:
         return escape(words, quote=False)
@@ -147,11 +158,50 @@ class HtmlWriter(Writer):
         code = highlighted(node.text, node.language)
         return f"<pre{self.attributes(node)}><code{name}>{code}</code></pre>\n"
 
-    def recipe(self, node: Recipe) -> str:
-        code = self.code(Code(node.place, node.text, "python"))
-        output = f'<pre class="output"><samp>{escape(node.output)}</samp></pre>'
-        printed = output if node.output else ""
-        return f'<div class="recipe{self.classes(node)}">{code}{printed}</div>\n'
+    def code_cell(self, node: Cell) -> str:
+        if not node.children and not node.id:
+            return ""
+        code = self.code(node.code) if node.code else ""
+        if code and node.options.code_fold != "false":
+            title = node.child(Title)
+            summary = self.inner(title) if title else self.text(self.words["cell_code"])
+            code = self.folded(code, summary, node.options.code_fold == "show")
+        # Courses' own stylesheets may select .recipe.
+        classes = "cell" + " recipe" * bool(node.recipe) + " bare" * (not code) + self.classes(node)
+        return f'<div class="{classes}"{self.id_of(node)}>{code}{self.all(node.outputs)}</div>\n'
+
+    def folded(self, code: str, summary: str, is_open: bool) -> str:
+        """A cell's code, where readers can unfold it."""
+        return (
+            f'<details class="fold"{" open" * is_open}><summary>{summary}</summary>{code}</details>'
+        )
+
+    def printed(self, node: Printed) -> str:
+        classes = outputs.printed_classes(node) + self.classes(node)
+        return f'<pre class="{classes}"><samp>{outputs.coloured(node)}</samp></pre>'
+
+    def frame(self, node: Frame) -> str:
+        shape = outputs.shape_of(node, self.words)
+        below = f'<p class="shape">{escape(shape)}</p>' if shape else ""
+        return f'<div class="output frame">{self.frame_tables(node)}{below}</div>\n'
+
+    def frame_tables(self, node: Frame) -> str:
+        return frames.table_html(node, self.text)
+
+    def output_image(self, node: OutputImage) -> str:
+        address, alt = escape(self.file_address(node.name)), escape(self.described(node.text))
+        return self.shown(f'<img src="{address}" alt="{alt}">', node)
+
+    def shown(self, picture: str, node: OutputImage | OutputPlot) -> str:
+        """A cell's picture, at the width that was asked for."""
+        sized = f' sized" style="width:{node.width}' if node.width else ""
+        return f'<div class="shown{sized}">{picture}</div>\n'
+
+    def display(self, node: Display) -> str:
+        return f'<div class="output display">{self.inner(node)}</div>\n'
+
+    def omitted(self, node: Omitted) -> str:
+        return f'<p class="output omitted">{self.text(outputs.omission(node, self.words))}</p>\n'
 
     def table(self, node: Table) -> str:
         count, rows = header_count(node), node.rows

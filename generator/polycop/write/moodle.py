@@ -19,6 +19,7 @@ from polycop.document.nodes import (
     Emphasis,
     Equation,
     Footnote,
+    Frame,
     Image,
     InlineCode,
     Math,
@@ -26,14 +27,15 @@ from polycop.document.nodes import (
     NumericAnswer,
     Paragraph,
     Plot,
+    Printed,
     Quiz,
-    Recipe,
     TableCell,
     Tabs,
     Text,
 )
 from polycop.document.page import Page
 from polycop.document.visibility import CANDIDATE, STUDENT_WITH_SOLUTIONS, hidden_from, visible_to
+from polycop.write.frames import table_html
 from polycop.write.html_writer import HtmlWriter
 from polycop.write.layout import spans
 from polycop.write.portable import portable, with_tags
@@ -84,12 +86,15 @@ class MoodleWriter(HtmlWriter):
     def inline_code(self, node: InlineCode) -> str:
         return f"<code>{_literal(node.text)}</code>"
 
-    def code(self, node: Code | Recipe) -> str:
+    def code(self, node: Code) -> str:
         return f"<pre><code>{_literal(node.text)}</code></pre>\n"
 
-    def recipe(self, node: Recipe) -> str:
-        printed = f"<pre><samp>{_literal(node.output)}</samp></pre>\n" if node.output else ""
-        return self.code(node) + printed
+    def printed(self, node: Printed) -> str:
+        return f"<pre><samp>{_literal(node.text)}</samp></pre>\n"
+
+    def frame_tables(self, node: Frame) -> str:
+        table = table_html(node, self.text, cell_style=_CELL.removesuffix("text-align:"))
+        return f'<div style="overflow-x:auto">{table}</div>'
 
     def image(self, node: Image) -> str:
         return _unfiltered(super().image(node))

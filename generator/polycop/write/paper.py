@@ -16,11 +16,13 @@ from polycop.document.blocks import BuiltIn
 from polycop.document.destinations import AnchorTarget, CitationTarget, LessonTarget
 from polycop.document.nodes import (
     Block,
+    Cell,
     Code,
     Equation,
     Explanation,
     Figure,
     Footnote,
+    Frame,
     Heading,
     Image,
     InlineCode,
@@ -29,10 +31,12 @@ from polycop.document.nodes import (
     ListItem,
     Math,
     Node,
+    OutputImage,
+    OutputPlot,
     Paragraph,
     Plot,
+    Printed,
     Quiz,
-    Recipe,
     Table,
     TableRow,
     Text,
@@ -41,7 +45,7 @@ from polycop.document.page import Page
 from polycop.document.pictures import Logo
 from polycop.document.tree import is_like, own_text, plain_text
 from polycop.document.visibility import audience_of, hidden_from
-from polycop.write import quizzes
+from polycop.write import frames, outputs, quizzes
 from polycop.write.bibliography import bibliography
 from polycop.write.html_writer import HtmlWriter, kind_classes
 from polycop.write.print_assets import PrintAssets
@@ -53,6 +57,12 @@ RUN_IN: tuple[BuiltIn, ...] = ("proof", "hint", "prerequisites")
 SHORT_TEXT, SHORT_CODE, SHORT_GRID, SHORT_TABLE = 320, 12, 12, 16
 #: Code with a longer line is set in smaller type.
 DENSE = 84
+#: The characters that a line holds in that type, and in the smallest.
+DENSER, DENSEST = 100, 120
+#: In lines. Of longer output, half as much is printed.
+LONG_OUTPUT = 100
+#: In em of a data frame's type: the width of the text.
+FRAME_ROOM = 54
 #: A caption of so few characters takes one line, and is centred.
 BRIEF = 80
 #: In em. A formula may hang this low between two lines without pushing them apart.
@@ -60,7 +70,15 @@ SHALLOW = 0.5
 #: In em. A wider numbered formula gives up being centred on the page.
 WIDE = 35
 #: In characters: the room that these take, besides their children's.
-_LENGTHS = {Plot: 1000, Image: 1000, Equation: 150, TableRow: 90}
+_LENGTHS = {
+    Plot: 1000,
+    OutputPlot: 1000,
+    OutputImage: 1000,
+    Frame: 600,
+    Image: 1000,
+    Equation: 150,
+    TableRow: 90,
+}
 #: What every font can show of a formula's plain text.
 _NOT_IN_FONTS = re.compile("[^ -ſΑ-ω⁰⁴-⁹⁻₀-₉−≤≥≠≈∞√∑′ℓ\u202f]")
 _LAST_WORD = re.compile(r"(?<=[ ’(])[^\W\d]{6,}(?=[^\w<>]{0,4}\Z)")
@@ -124,9 +142,29 @@ class PaperWriter(HtmlWriter):
                 return ' class="center"'
         return ""
 
-    def classes(self, node: Figure | Recipe) -> str:
+    def classes(self, node: Figure | Cell | Printed) -> str:
+        if isinstance(node, Printed):
+            longest = max(map(len, node.text.split("\n")))
+            # Smaller type is only worth it if the lines then stay whole.
+            return " densest" if DENSER < longest <= DENSEST else " dense" * (longest > DENSE)
         is_long = is_like(node, "table") and len([*node.find(TableRow)]) > SHORT_TABLE
+        is_long |= isinstance(node, Figure) and _has_long_output(node)
         return " long" if is_long else ""
+
+    def code_cell(self, node: Cell) -> str:
+        if not node.recipe:
+            node = node.rewrite(lambda one: outputs.abridged(one, LONG_OUTPUT, LONG_OUTPUT // 2))
+        return super().code_cell(node)
+
+    def folded(self, code: str, summary: str, is_open: bool) -> str:
+        """Paper cannot unfold, so the code is there, in small type."""
+        line = f'<p class="summary-line">{summary}</p>'
+        return code if is_open else f'<div class="folded">{line}{code}</div>'
+
+    def frame_tables(self, node: Frame) -> str:
+        parts = frames.narrowed(node, FRAME_ROOM)
+        short = ' class="short"' if len(node.body) <= SHORT_GRID else ""
+        return "".join(frames.table_html(part, self.text, short) for part in parts)
 
     def paragraph(self, node: Paragraph) -> str:
         return self._prose(node) if node.is_tight else f"<p>{self._prose(node)}</p>\n"
@@ -270,6 +308,13 @@ def _item(sign: str, letter: str, content: str) -> str:
 def _printable(text: str) -> str:
     plain = _NOT_IN_FONTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return "…" if _NOT_IN_FONTS.search(plain) else plain
+
+
+def _has_long_output(figure: Figure) -> bool:
+    """Whether it may not fit on one page."""
+    shown = [one for one in figure.walk() if isinstance(one, OutputPlot | OutputImage | Cell)]
+    parts = (part for one in figure.find(Frame) for part in frames.narrowed(one, FRAME_ROOM))
+    return len(shown) > 2 or sum(len(part.body) for part in parts) > SHORT_TABLE
 
 
 def _length(node: Node) -> int:

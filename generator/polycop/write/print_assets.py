@@ -9,7 +9,7 @@ from polycop.document.page import Page
 from polycop.write.colours import with_colours
 from polycop.write.theme import Theme
 
-_STYLES = ("styles/print.css", "styles/layout-print.css")
+_STYLES = ("styles/print.css", "styles/layout-print.css", "styles/cells-print.css")
 
 
 class PrintAssets(Struct):

@@ -26,12 +26,12 @@ from polycop.write.writer import unlinked
 _BUNDLES = {
     "site.css": (
         "styles/site.css styles/colours.css styles/text.css styles/layout.css"
-        " styles/sliders.css styles/custom.css"
+        " styles/cells.css styles/sliders.css styles/custom.css"
     ),
     "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
     "slides.css": (
         "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"
-        " styles/slides-screen.css"
+        " styles/cells-slides.css styles/slides-screen.css"
     ),
     "slides.js": "scripts/slides.js scripts/sliders.js",
 }

@@ -16,6 +16,7 @@ from polycop.document.nodes import (
     Choice,
     Equation,
     Footnote,
+    Frame,
     InlineMath,
     Math,
     Node,
@@ -141,6 +142,9 @@ class WebWriter(HtmlWriter):
 
     def table(self, node: Table) -> str:
         return f'<div class="scroll">{super().table(node)}</div>'
+
+    def frame_tables(self, node: Frame) -> str:
+        return f'<div class="scroll">{super().frame_tables(node)}</div>'
 
     def block(self, node: Block) -> str:
         if not node.kind.folded:

@@ -71,14 +71,26 @@ class Writer(ABC):
                 return self.item_list(node)
             case nodes.Table():
                 return self.table(node)
+            case nodes.Printed():
+                return self.printed(node)
             case nodes.Code():
                 return self.code(node)
             case nodes.Equation():
                 return self.equation(node)
             case nodes.Plot():
                 return self.plot(node)
-            case nodes.Recipe():
-                return self.recipe(node)
+            case nodes.Cell():
+                return self.code_cell(node)
+            case nodes.Frame():
+                return self.frame(node)
+            case nodes.OutputImage():
+                return self.output_image(node)
+            case nodes.Display():
+                return self.display(node)
+            case nodes.Omitted():
+                return self.omitted(node)
+            case nodes.PrivateOutput():
+                return self.inner(node.children[0])
             case nodes.Block():
                 return self.block(node)
             case nodes.Figure():
@@ -111,7 +123,7 @@ class Writer(ABC):
             case nodes.Citations():
                 return self.text(f"[{node.text}]")
             case (
-                nodes.Failed() | nodes.EquationLine()
+                nodes.Failed() | nodes.EquationLine() | nodes.CellCaption()
                 | nodes.MarkupText() | nodes.RawAttribute() | nodes.RawAddress() | nodes.RawAnchor()
             ):  # fmt: skip
                 raise TypeError(f"a {type(node).__name__} is not written on its own")
@@ -163,7 +175,17 @@ class Writer(ABC):
     @abstractmethod
     def plot(self, node: nodes.Plot) -> str: ...
     @abstractmethod
-    def recipe(self, node: nodes.Recipe) -> str: ...
+    def code_cell(self, node: nodes.Cell) -> str: ...
+    @abstractmethod
+    def printed(self, node: nodes.Printed) -> str: ...
+    @abstractmethod
+    def frame(self, node: nodes.Frame) -> str: ...
+    @abstractmethod
+    def output_image(self, node: nodes.OutputImage) -> str: ...
+    @abstractmethod
+    def display(self, node: nodes.Display) -> str: ...
+    @abstractmethod
+    def omitted(self, node: nodes.Omitted) -> str: ...
     @abstractmethod
     def block(self, node: nodes.Block) -> str: ...
     @abstractmethod
@@ -256,7 +278,13 @@ class Writer(ABC):
         return self.inner(node.explanation) if node.explanation else ""
 
     def alt_of(self, plot: nodes.Plot) -> str:
-        return self.art.alt(plot) or (self.art.text(self._caption) if self._caption else "")
+        return self.described(self.art.alt(plot))
+
+    def described(self, alt: str) -> str:
+        """The caption stands in for a missing description, and else the word for a figure."""
+        return (
+            alt or (self.art.text(self._caption) if self._caption else "") or self.words["figure"]
+        )
 
     def still(self, plot: nodes.Plot) -> Picture:
         """For a medium that has no sliders."""

@@ -191,7 +191,7 @@ def test_structure_survives(project):
     ):
         assert part in page
     (picture,) = re.findall(r'alt="A rising line." width="\d+" src="data:[^,]*,([^"]*)', page)
-    assert base64.b64decode(picture).startswith(b"<svg ")
+    assert base64.b64decode(picture).startswith(b"\x89PNG")
 
 
 def test_the_notice_follows_the_languages_typography(project):

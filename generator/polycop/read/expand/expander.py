@@ -15,13 +15,14 @@ from polycop.cache.reader import Reader
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.language import Language
 from polycop.read.expand import compat, filters, operators
+from polycop.read.expand.cell_reads import Cells, Lookup, no_cells
 from polycop.read.expand.compat import defined
 from polycop.read.expand.compiler import LessonEnvironment, compile_template
 from polycop.read.expand.formatting import FormattedText, show
 from polycop.read.expand.functions import Functions, Reported, Runner
 from polycop.read.expand.masking import assigned_names, mask_braces
-from polycop.read.expand.source_map import as_phrase, take_marks, without_marks
-from polycop.read.expansion import SLOT, Expansion
+from polycop.read.expand.source_map import as_phrase, lines_at, take_marks, without_marks
+from polycop.read.expansion import SLOT, Expansion, Read
 from polycop.read.sources import checked_text
 from polycop.read.syntax import include_paths, split_front_matter, without_title
 from polycop.sentinels import MASKED_BRACE
@@ -53,9 +54,10 @@ def expand(
     runner: Runner,
     diagnostics: Diagnostics,
     variables: Mapping[str, Any] | None = None,
+    cells: Lookup = no_cells,
 ) -> Expansion:
     """Report to `diagnostics` and go on where that is possible. Raise where it is not."""
-    return _Expander(path, language, reader, runner, diagnostics).expand(variables or {})
+    return _Expander(path, language, reader, runner, diagnostics).expand(variables or {}, cells)
 
 
 class _Expander(jinja2.BaseLoader):
@@ -75,7 +77,10 @@ class _Expander(jinja2.BaseLoader):
         self._front = ""
         self._variables: frozenset[str] = frozenset()
         self._stack: list[Place] = []
-        self._steps = self._includes = 0
+        self._steps = self._includes = self._length = 0
+        #: Where the output had got to at each read of a cell's variable.
+        self._reads: dict[Read, int] = {}
+        self._last_read: Read | None = None
         # A claim in a macro belongs to the sentence that called the macro.
         self._functions = Functions(
             runner, language, lambda: (*self._stack, Place(path))[0], diagnostics
@@ -92,8 +97,8 @@ class _Expander(jinja2.BaseLoader):
             **{name: self._jinja.globals[name] for name in ("dict", "namespace")},
         }
 
-    def expand(self, variables: Mapping[str, Any]) -> Expansion:
-        self._jinja.globals |= variables
+    def expand(self, variables: Mapping[str, Any], cells: Lookup) -> Expansion:
+        self._jinja.globals |= {"cells": Cells(cells, self._stack, self._note), **variables}
         try:
             output = self._render()
         except Reported:
@@ -110,7 +115,25 @@ class _Expander(jinja2.BaseLoader):
         output = output.replace(MASKED_BRACE, "{")
         text, origins, after_tags = take_marks(output, self._files, Place(self._path))
         functions = self._functions
-        return Expansion(text, origins, (*functions.slots,), (*functions.computed,), after_tags)
+        lines = lines_at(output, self._reads.values(), self._files)
+        reads = dict(zip(self._reads, lines, strict=True))
+        slots, computed = (*functions.slots,), (*functions.computed,)
+        return Expansion(text, origins, slots, computed, after_tags, reads)
+
+    def _note(self, read: Read) -> None:
+        self._reads[read] = self._length
+        if len(read.places) > 1:
+            self._last_read = read
+
+    def _check_order(self, piece: str) -> None:
+        """A macro's text comes all at once, so a read in it cannot be placed among its cells."""
+        read, self._last_read = self._last_read, None
+        if read and MASKED_BRACE + "python" in piece:
+            hint = "read the variable after the macro's call, or use an include"
+            problem = Problem(
+                "a macro cannot both hold a cell and read cells", read.places[-1], hint
+            )
+            self._diagnostics.add(problem)
 
     def _render(self) -> str:
         shared = posixpath.join(posixpath.dirname(self._path), "shared.jinja")
@@ -122,10 +145,12 @@ class _Expander(jinja2.BaseLoader):
                 place = origins[text.count("\n", 0, words.start())]
                 hint = "write a tag as {% set x = 1 %}, a comment as {# … #}, and text in a macro"
                 self._diagnostics.add(Problem("this text would be shown nowhere", place, hint))
-        pieces, length = [], 0
+        pieces = []
         for piece in self._template(self._path).generate():
             pieces.append(piece)
-            if (length := length + len(piece)) > MAX_LENGTH:
+            self._check_order(piece)
+            self._length += len(piece)
+            if self._length > MAX_LENGTH:
                 raise _LimitExceeded(f"the lesson expands to over {MAX_LENGTH:,} characters")
         return "".join(pieces)
 

@@ -1,6 +1,6 @@
 """The functions that a lesson calls: run, claim, plot, recipe, answer and tick."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, Protocol
 
@@ -9,22 +9,22 @@ from markupsafe import Markup
 
 from polycop.diagnostics import Diagnostics, Place, Problem, mistake
 from polycop.document.art import PlotCall
+from polycop.document.cells import CellOptions
 from polycop.document.language import Language
-from polycop.document.nodes import Failed, Plot, Recipe, Value
+from polycop.document.nodes import Cell, Code, Failed, Plot, Value
 from polycop.document.tree import ComputedItem
 from polycop.read.expand import sliders as slider_rules
 from polycop.read.expand.answers import answer_of
 from polycop.read.expand.compat import defined
 from polycop.read.expansion import Slot, slot
 from polycop.results import values
-from polycop.results.runs import RecipeRun, RunRequest
+from polycop.results.runs import RunRequest
 
 
 class Runner(Protocol):
     """Starts the course's code. Each call returns a function that waits for the outcome."""
 
     def run(self, request: RunRequest) -> Callable[[], tuple[bytes, ...]]: ...
-    def recipe(self, name: str) -> Callable[[], RecipeRun]: ...
 
 
 class Reported(Exception):
@@ -166,16 +166,11 @@ class Functions:
         call = PlotCall(_name(name), encoded, keywords, exploration)
         return self.hold(Plot(self._here(), call, str(alt)))
 
-    def recipe(self, name: str) -> Markup:
-        pending, index = self._runner.recipe(_name(name)), len(self.slots)
-
-        def fill() -> None:
-            ran, place = pending(), self.slots[index].place
-            self.slots[index] = Recipe(place, ran.code, name, ran.output)
-            self.computed.append(ComputedItem("recipe", name, place, ran.output))
-
-        self._awaited(fill)
-        return self.hold(Recipe(self._here(), "", name))
+    def recipe(self, name: str, alt: str | Sequence[str] = ()) -> Markup:
+        """It runs with the lesson's cells. `alt` describes its figure, or each of them."""
+        options = CellOptions(fig_alt=(alt,) if isinstance(alt, str) else (*map(str, alt),))
+        place = self._here()
+        return self.hold(Cell(place, source=Code(place, ""), options=options, recipe=_name(name)))
 
     def answer(self, value: Any, tolerance: float = 0, decimals: int | None = None) -> Markup:
         node = answer_of(defined(value), defined(tolerance), decimals, self._style, self._here())

@@ -57,6 +57,16 @@ def take_marks(
     return "\n".join(lines), tuple(origins), frozenset(after_tags)
 
 
+def lines_at(output: str, offsets: Iterable[int], files: list[str]) -> Iterator[int]:
+    """For rising offsets in the output, the index of each one's line in `take_marks`' text."""
+    line = done = 0
+    for offset in offsets:
+        start = max(output.rfind("\n", done, offset) + 1, done)
+        line += len(take_marks(output[done:start], files, Place(""))[1]) - 1
+        done = start
+        yield line
+
+
 def as_phrase(output: str) -> str:
     """A macro that holds one line of words brings no line ends into a sentence or a cell."""
     phrase = _PHRASE.fullmatch(output)

@@ -8,6 +8,7 @@ import yaml
 
 from polycop.diagnostics import Place, mistake
 from polycop.document.course import FrontMatter
+from polycop.read.cell_options import execute_options
 from polycop.read.load.schema import convert
 from polycop.read.resemblance import plainly_typed
 from polycop.read.syntax import split_front_matter, split_title
@@ -19,7 +20,7 @@ _MAX_LENGTH = 20_000
 #: Quarto's and Jupytext's keys for what a course sets once, or for a look that is ours here.
 _IGNORED = re.compile(
     r"authors?|affiliations?|institute|date(?:-modified|-format)?|keywords|categories|tags|lang"
-    r"|image(?:-alt)?|order|format|output|theme|css|editor(?:_options)?|engine|jupyter|jupytext"
+    r"|image(?:-alt)?|order|output|theme|css|editor(?:_options)?|engine|jupyter|jupytext"
     r"|kernelspec|bibliography|csl|link-citations|toc(?:-[a-z]+)?|number-(?:sections|depth)"
     r"|page-layout|code-(?:tools|copy|line-numbers|overflow)|embed-resources|self-contained"
     r"|highlight-style|html-math-method|title-block-[a-z]+|fontsize|geometry|documentclass"
@@ -80,11 +81,16 @@ def _fields(front: str, path: str) -> dict[str, Any]:
         hint = "write one 'key: value' on each line, with a space after the colon"
         raise mistake("invalid front matter", Place(path, 2), hint)
     fields: dict[str, Any] = {}
+    seen: set[str] = set()
     for key_node, value in mapping.value:
         key, place = str(key_node.value).strip(), Place(path, key_node.start_mark.line + 1)
-        if key in fields:
+        if key in seen:
             raise mistake(f"'{key}' is given twice", place, "keep one")
+        seen.add(key)
         if _IGNORED.fullmatch(key) and key not in FrontMatter.__struct_fields__:
+            continue
+        if key in ("execute", "format", "code-fold", "code-summary"):
+            fields.setdefault("execute", {}).update(execute_options(key, value, place))
             continue
         if not isinstance(value, yaml.ScalarNode):
             if key not in FrontMatter.__struct_fields__:

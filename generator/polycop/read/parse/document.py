@@ -1,12 +1,13 @@
 """Block tokens to the document's body."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 from markdown_it.token import Token
+from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Mistake, Place, mistake
 from polycop.document.blocks import BUILT_IN, BlockKind, Registry, reference_prefixes
@@ -14,6 +15,7 @@ from polycop.document.nodes import (
     Alignment,
     Block,
     Body,
+    Cell,
     Code,
     Division,
     Equation,
@@ -30,7 +32,6 @@ from polycop.document.nodes import (
     Plot,
     Quote,
     RawBlock,
-    Recipe,
     Rule,
     Strong,
     Table,
@@ -43,6 +44,7 @@ from polycop.read.expansion import SLOT, Expansion
 from polycop.read.parse import compat
 from polycop.read.parse.attributes import parse_attributes, split_heading
 from polycop.read.parse.blocks import close_block, open_block, read_marks
+from polycop.read.parse.cells import CELL_FENCE, read_cell
 from polycop.read.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
 from polycop.read.parse.figures import OpenFigure
 from polycop.read.parse.footnotes import FootnoteText, attach_footnotes
@@ -60,7 +62,7 @@ from polycop.read.parse.open_solutions import check_open_solutions
 from polycop.read.parse.source import Source
 
 #: Written among the words of a paragraph, these still stand alone.
-_STANDALONE = (Plot, Recipe, NumericAnswer, Equation, Figure, Paragraph, Division)
+_STANDALONE = (Plot, Cell, NumericAnswer, Equation, Figure, Paragraph, Division)
 _ALIGNMENTS: dict[object, Alignment] = {
     "text-align:left": "left",
     "text-align:center": "center",
@@ -72,8 +74,14 @@ _HEADING_NUMBER = re.compile(r"([1-9]\d?(?:(?:\.\d\d?)+\.?|\.)) +(\w)")
 _MISTYPED_OPENING = re.compile(r"^[ \t\u00a0]*(?::[: \u00a0]*:|;;;)[ \t]*\{?\.?[a-z]", re.MULTILINE)
 
 
-def parse(expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> Body:
-    return _Builder(expansion, kinds, diagnostics).body()
+def parse(
+    expansion: Expansion,
+    kinds: Registry,
+    diagnostics: Diagnostics,
+    execute: Mapping[str, str] | None = None,
+) -> Body:
+    """`execute` holds the options of all its cells."""
+    return _Builder(expansion, kinds, diagnostics, execute).body()
 
 
 def parse_line(text: str, place: Place, diagnostics: Diagnostics) -> Title:
@@ -86,8 +94,14 @@ def parse_line(text: str, place: Place, diagnostics: Diagnostics) -> Title:
 class _Builder:
     """Turns markdown-it's flat list of tokens into a tree, and reports the mistakes in it."""
 
-    def __init__(self, expansion: Expansion, kinds: Registry, diagnostics: Diagnostics) -> None:
-        self._kinds = kinds
+    def __init__(
+        self,
+        expansion: Expansion,
+        kinds: Registry,
+        diagnostics: Diagnostics,
+        execute: Mapping[str, str] | None = None,
+    ) -> None:
+        self._kinds, self._execute = kinds, execute or {}
         self._text = hide_bars(expansion.text)
         self._lines = self._text.split("\n")
         self._source = Source(expansion, diagnostics)
@@ -148,6 +162,8 @@ class _Builder:
                 block, start = opened.pop().with_children(gathered(levels.pop())), starts.pop()
                 if isinstance(block, Block) and block.kind.is_private:
                     self._private.append((start, self._line))
+                if isinstance(block, Block) and block.kind.privacy != "public":
+                    block = structs.replace(block, lines=(start, self._line))
                 levels[-1] += self._closed(block)
             else:
                 hint = "remove it, or check the line that should open the block"
@@ -246,10 +262,17 @@ class _Builder:
         if token.type == "code_block" and is_computed and not _OPENING_LINE.search(token.content):
             hint = "do not indent the text inside {% for %}, {% if %} or a macro"
             source.report("these indented lines would be shown as code", place, hint)
+        if fence := CELL_FENCE.fullmatch(token.info.strip()):
+            with self._diagnostics.catching(place):
+                content = source.plain(token.content)
+                return read_cell(
+                    fence[1], content, self._line, self._execute, source.place, self.prose
+                )
+            return Failed(place)
         language = "".join(source.plain(compat.unescape(token.info)).split()[:1])
         if language.startswith("{") and not language.startswith("{."):
-            hint = 'write ```python to show code, or {{ recipe("topic.name") }} to run it'
-            source.report("code in a lesson is not run", place, hint)
+            hint = "write ```{python} for a cell, or drop the braces to show the code"
+            source.report("only Python is run", place, hint)
         return Code(
             place, source.plain(token.content), language.removeprefix("{.").removesuffix("}")
         )
@@ -323,7 +346,7 @@ class _Builder:
             if isinstance(inner, Equation):
                 hint = "use $…$ here, or give the formula a paragraph of its own"
                 self._source.report("a displayed formula cannot go here", inner.place, hint)
-            elif isinstance(inner, Plot | Recipe | NumericAnswer):
+            elif isinstance(inner, Plot | Cell | NumericAnswer):
                 self._source.misplaced(inner)
         return nodes
 

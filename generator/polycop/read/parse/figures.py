@@ -10,6 +10,7 @@ from polycop.document.layout import packed, share_of
 from polycop.document.nodes import (
     Block,
     Caption,
+    Cell,
     Column,
     Container,
     Failed,
@@ -97,12 +98,14 @@ def _is_subject(node: Node, is_table: bool) -> bool:
 
 
 def _is_table(node: Node) -> bool:
-    return isinstance(node, Table) or (isinstance(node, RawBlock) and "<table" in node.text.lower())
+    return isinstance(node, Table | Cell) or (
+        isinstance(node, RawBlock) and "<table" in node.text.lower()
+    )
 
 
 def _is_picture(node: Node) -> bool:
     is_paragraph = isinstance(node, Paragraph)
-    if isinstance(node, Plot) or (is_paragraph and node.child(Image)):
+    if isinstance(node, Plot | Cell) or (is_paragraph and node.child(Image)):
         return True
     starts_raw = is_paragraph and node.child(RawInline) and not isinstance(node.children[0], Text)
     is_raw = isinstance(node, RawBlock) or starts_raw

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem
 from polycop.document.nodes import (
+    Cell,
     Equation,
     InlineMath,
     Node,
     NumericAnswer,
     Plot,
-    Recipe,
     Text,
     Value,
 )
@@ -107,11 +107,11 @@ class Source:
     def _value(self, hidden: str) -> Value:
         """Empty for a slot that holds something else."""
         node = self._slot(hidden)
-        if isinstance(node, Plot | Recipe | NumericAnswer):
+        if isinstance(node, Plot | Cell | NumericAnswer):
             self.misplaced(node)
         return node if isinstance(node, Value) else Value(node.place, "")
 
-    def misplaced(self, node: Plot | Recipe | NumericAnswer) -> None:
-        function = {Plot: "plot", Recipe: "recipe", NumericAnswer: "answer"}[type(node)]
+    def misplaced(self, node: Plot | Cell | NumericAnswer) -> None:
+        function = {Plot: "plot", Cell: "recipe", NumericAnswer: "answer"}[type(node)]
         hint = "give it a line of its own, not indented"
         self.report(f"{function}(…) cannot go here", node.place, hint)

@@ -2,25 +2,42 @@
 
 import base64
 import json
+import posixpath
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from polycop.cache.dependencies import digest
 from polycop.document.layout import stacked
-from polycop.document.nodes import Block, Body, Code, Container, Heading, Node, Plot, Recipe, Title
+from polycop.document.nodes import (
+    Block,
+    Body,
+    Cell,
+    Code,
+    Container,
+    Figure,
+    Heading,
+    List,
+    Node,
+    Plot,
+    Quote,
+    Title,
+)
 from polycop.document.page import Files, Page
 from polycop.document.tree import is_like
 from polycop.write.bibliography import alphabetical
 from polycop.write.notebook.markdown import MarkdownWriter
+from polycop.write.notebook.outputs import Json, stored_outputs
 
-Cell = dict[str, Any]
 _FIRST_CELL = Path(__file__).with_name("first_cell.py").read_text("utf-8")
 #: Each of these has a cell to itself. Paragraphs, lists and formulas run together.
 _APART = (Heading, Plot, Container)
+_FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 _PYTHON = ("python", "python3", "py")
 
 
@@ -34,9 +51,25 @@ def _is_programming(node: Node) -> bool:
     return is_like(node, "exercise") and "code" in node.marks
 
 
-def write_notebook(page: Page, data: Files) -> bytes:
+def runnable(body: Node) -> list[Cell]:
+    """The cells that the notebook has. Hidden code is there only if later code may need it."""
+    cells: list[Cell] = []
+    hidden: list[Cell] = []
+    for node in body.walk():
+        is_cell = isinstance(node, Cell) and not node.recipe and node.options.eval
+        if isinstance(node, Cell) and not node.code:
+            hidden += [node] if is_cell and node.source.text else []
+        elif isinstance(node, Cell) and node.recipe:
+            cells.append(node)
+        elif isinstance(node, Cell) or _is_programming(node):
+            cells += [*hidden, node] if isinstance(node, Cell) else hidden
+            hidden = []
+    return cells
+
+
+def write_notebook(page: Page, data: Files, pixels: Mapping[bytes, bytes]) -> bytes:
     """`data` holds the files that the code reads, by their path from the notebook."""
-    cells = _Notebook(page, data).cells
+    cells = _Notebook(page, data, pixels).cells
     repeats: Counter[str] = Counter()
     for cell in cells:
         # By content, so that a new paragraph leaves the other cells' ids alone.
@@ -54,12 +87,14 @@ def write_notebook(page: Page, data: Files) -> bytes:
 
 
 class _Notebook:
-    def __init__(self, page: Page, data: Files) -> None:
-        self.cells: list[Cell] = []
-        self._page, self._writer = page, MarkdownWriter(page)
+    def __init__(self, page: Page, data: Files, pixels: Mapping[bytes, bytes]) -> None:
+        self.cells: list[Json] = []
+        self._page, self._writer = page, MarkdownWriter(page, pixels)
         self._text: list[str] = []
         self._opening(data)
-        self._add(page.document.body.rewrite(stacked))
+        body = page.document.body.rewrite(stacked)
+        self._runnable = {id(cell) for cell in runnable(body)}
+        self._add(body)
         self._end_text()
         if cited := alphabetical(page.document.cited, page.language):
             works = "\n".join(
@@ -76,8 +111,11 @@ class _Notebook:
         has_gaps = any(starters(node) for node in page.document.body.walk())
         advice = [words["notebook_run_first"]] if data or has_gaps else []
         if advice:
-            folded = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["setup"]}
-            self._code("\n".join(_setup(data, has_gaps, words)), folded)
+            folded = _FOLDED | {"tags": ["setup"]}
+            self._code(
+                "\n".join(_setup(data, has_gaps, words, page.lesson.folder if page.lesson else "")),
+                folded,
+            )
         if data:
             advice += [words["notebook_data"], ", ".join(sorted(data)) + "."]
         if has_gaps:
@@ -103,9 +141,16 @@ class _Notebook:
                 is_owed = False
             if isinstance(node, Code) and node in to_complete:
                 self._starter(parent, node.text)
-            elif isinstance(node, Recipe):
-                self._recipe(node)
-            elif isinstance(node, Block) and _is_laid_open(node):
+            elif isinstance(node, Cell) and id(node) in self._runnable:
+                self._cell(node)
+            elif isinstance(node, List) and self._inside(node):
+                self._items(node)
+            elif isinstance(node, Quote) and self._inside(node):
+                self._add(node)
+            elif isinstance(node, Figure) and self._inside(node):
+                self._add(node.with_children(node.subjects))
+                self._text.append(self._writer.caption(node))
+            elif isinstance(node, Block) and (_has_exercise(node) or self._inside(node)):
                 self._end_text()
                 self._text.append(self._writer.header(node))
                 self._add(node)
@@ -115,22 +160,45 @@ class _Notebook:
                 if is_apart:
                     self._end_text()
                 self._text.append(self._writer.write(node))
+                # Those of a quiz or a footnote, which is shown whole. Later cells may need them.
+                for cell in self._inside(node):
+                    if not cell.recipe:
+                        self._code(cell.source.text, _FOLDED)
                 if is_apart and not isinstance(node, Heading):
                     self._end_text()
         if is_owed:
             self._starter(parent, "")
 
-    def _recipe(self, node: Recipe) -> None:
-        printed = (node.output + "\n").splitlines(keepends=True)
-        stream = {"name": "stdout", "output_type": "stream", "text": printed}
-        self._code(node.text, {"tags": ["recipe"]}, [stream] if node.output else [])
+    def _inside(self, node: Node) -> list[Cell]:
+        return [cell for cell in node.find(Cell) if id(cell) in self._runnable]
+
+    def _cell(self, cell: Cell) -> None:
+        options = cell.options
+        may_fail = options.error or cell.needs_private or not options.eval
+        tags = ["recipe"] if cell.recipe else ["raises-exception"] if may_fail else []
+        is_folded = not cell.code or options.code_fold == "true"
+        metadata = (_FOLDED if is_folded else {}) | ({"tags": tags} if tags else {})
+        self._code(cell.source.text, metadata, stored_outputs(cell, self._writer))
+        self._text += [self._writer.caption(one) for one in cell.outputs if isinstance(one, Figure)]
+
+    def _items(self, whole: List) -> None:
+        """Each item is a list of its own up to its first cell, and plain blocks from there."""
+        for rank, item in enumerate(whole.items):
+            blocks = item.children
+            cut = next((n for n, one in enumerate(blocks) if self._inside(one)), len(blocks))
+            start = None if whole.start is None else whole.start + rank
+            opening = structs.replace(
+                whole, children=(item.with_children(blocks[:cut]),), start=start
+            )
+            self._text.append(self._writer.write(opening))
+            self._add(item.with_children(blocks[cut:]))
 
     def _starter(self, exercise: Node, code: str) -> None:
         source = f"# TODO {exercise.number}".rstrip() + "\n" + code.rstrip()
         self._code(source, {"tags": ["exercise", "raises-exception"]})
 
     def _code(
-        self, source: str, metadata: dict[str, Any], outputs: list[Cell] | None = None
+        self, source: str, metadata: dict[str, Any], outputs: list[Json] | None = None
     ) -> None:
         self._end_text()
         cell = {"cell_type": "code", "execution_count": None, "outputs": outputs or []}
@@ -143,20 +211,21 @@ class _Notebook:
         self._writer.notes.clear()
 
 
-def _is_laid_open(block: Block) -> bool:
+def _has_exercise(block: Block) -> bool:
     """A cell cannot be inside another, so a block that needs several loses its frame."""
     return block.kind.like == "exercise" or any(
-        isinstance(child, Recipe) or (isinstance(child, Block) and _is_laid_open(child))
-        for child in block.children
+        isinstance(child, Block) and _has_exercise(child) for child in block.children
     )
 
 
-def _setup(data: Files, has_gaps: bool, words: dict[str, str]) -> Iterator[str]:
+def _setup(data: Files, has_gaps: bool, words: dict[str, str], folder: str) -> Iterator[str]:
     # Colab shows this title in place of the folded cell.
     yield f"# @title {' '.join(words['notebook_setup'].split())}"
     yield _FIRST_CELL + "\n"
     yield f"_kept, _to_do = {words['notebook_kept']!r}, {words['notebook_to_do']!r}"
     if has_gaps:
         yield "_wait_at_gaps(get_ipython().input_transformers_post, _to_do)"
+    if any(name.startswith("../") for name in data):
+        yield f"_enter({posixpath.basename(folder)!r})"
     for name, content in sorted(data.items()):
         yield f"_unpack({{{name!r}: {base64.b64encode(zlib.compress(content)).decode()!r}}}, _kept)"

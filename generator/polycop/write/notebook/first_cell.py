@@ -1,6 +1,16 @@
 """Unpack the lesson's data, and let unfinished exercises wait for you."""
 
 
+def _enter(folder: str) -> None:
+    """The lesson reads files beside its own folder, so it gets one here."""
+    import os
+    import pathlib
+
+    if pathlib.Path.cwd().name != folder:
+        pathlib.Path(folder).mkdir(exist_ok=True)
+        os.chdir(folder)
+
+
 def _unpack(files: dict[str, str], kept: str) -> None:
     import base64
     import pathlib

@@ -4,7 +4,7 @@ import base64
 import mimetypes
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from urllib.parse import quote
 
@@ -12,13 +12,16 @@ from polycop.document.grid import header_count, is_merged
 from polycop.document.nodes import (
     LIST_LABELS,
     Block,
+    Cell,
     Code,
     Container,
+    Display,
     Embed,
     Emphasis,
     Equation,
     Figure,
     Footnote,
+    Frame,
     GlossaryEntry,
     Heading,
     Image,
@@ -29,13 +32,15 @@ from polycop.document.nodes import (
     List,
     ListItem,
     Node,
+    Omitted,
+    OutputImage,
     Paragraph,
     Plot,
+    Printed,
     Quiz,
     Quote,
     RawBlock,
     RawInline,
-    Recipe,
     Rule,
     Strong,
     Table,
@@ -43,7 +48,7 @@ from polycop.document.nodes import (
     Title,
 )
 from polycop.document.page import Page
-from polycop.write import quizzes, raw_html
+from polycop.write import frames, outputs, quizzes, raw_html
 from polycop.write.html_writer import image_element
 from polycop.write.layout import image_size, spans
 from polycop.write.portable import portable, with_tags
@@ -58,14 +63,16 @@ _ESCAPES = str.maketrans(
 _STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", re.MULTILINE)
 _ALIGNMENTS = {"": ":--", "left": ":--", "right": "--:", "center": ":-:"}
 #: Figures are drawn for paper, in points. On a screen they need more pixels than that.
-_PIXELS_PER_POINT = 1.55
+PIXELS_PER_POINT = 1.55
 
 
 class MarkdownWriter(Writer):
     """Every block ends with an empty line."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, pixels: Mapping[bytes, bytes]) -> None:
         super().__init__(page)
+        #: A PNG for each SVG, which Colab would not show.
+        self.pixels = pixels
         #: The footnotes called since the last cell.
         self.notes: list[str] = []
 
@@ -139,8 +146,27 @@ class MarkdownWriter(Writer):
     def code(self, node: Code) -> str:
         return _fenced(node.text, node.language.replace("`", ""))
 
-    def recipe(self, node: Recipe) -> str:
-        return _fenced(node.text, "python") + (_fenced(node.output, "text") if node.output else "")
+    def code_cell(self, node: Cell) -> str:
+        """For a place where a notebook can have no cell of code."""
+        return self.all(node.without(Title))
+
+    def printed(self, node: Printed) -> str:
+        return _fenced(node.text, "text")
+
+    def frame(self, node: Frame) -> str:
+        table = frames.table_html(node, lambda words: _without_dollars(escape(words)))
+        shape = outputs.shape_of(node, self.words)
+        return table.replace("\n", " ") + (f"<p>{escape(shape)}</p>" if shape else "") + "\n\n"
+
+    def output_image(self, node: OutputImage) -> str:
+        alt = _without_dollars(escape(self.described(node.text)))
+        return f'<img alt="{alt}" src="{self.file_address(node.name)}">\n\n'
+
+    def display(self, node: Display) -> str:
+        return self.inner(node)
+
+    def omitted(self, node: Omitted) -> str:
+        return f"*{self.text(outputs.omission(node, self.words))}*\n\n"
 
     def table(self, node: Table) -> str:
         if is_merged(node) or header_count(node) != 1:
@@ -184,6 +210,8 @@ class MarkdownWriter(Writer):
         return f"[{self.inner(node)}]({quote(address, safe='/:?#@&=+,;%')})"
 
     def file_address(self, path: str) -> str:
+        if png := self.pixels.get(self.art.files[path]):
+            return _data("image/png", png)
         suffix = posixpath.splitext(path)[1].lower()
         kind = mimetypes.types_map.get(suffix, f"image/{suffix[1:]}")
         return _data(kind, self.art.files[path])
@@ -193,23 +221,25 @@ class MarkdownWriter(Writer):
         return f'<div align="{node.alignment}">{image}</div>' if node.alignment else image
 
     def plot(self, node: Plot) -> str:
-        """As data: Colab shows no attachment. On white: the notebook's theme may be dark."""
+        """As data: Colab shows no attachment."""
         picture = self.still(node)
-        svg = '<svg style="background:#fff" ' + picture.svg.removeprefix("<svg ")
+        png = self.pixels[picture.svg.encode()]
         alt = _without_dollars(escape(" ".join(self.alt_of(node).split())))
-        size = f'width="{picture.pdf.width * _PIXELS_PER_POINT:.0f}"'
-        return f'<img alt="{alt}" {size} src="{_data("image/svg+xml", svg.encode())}">\n\n'
+        size = f'width="{picture.pdf.width * PIXELS_PER_POINT:.0f}"'
+        return f'<img alt="{alt}" {size} src="{_data("image/png", png)}">\n\n'
 
     def figure(self, node: Figure) -> str:
+        subjects, caption = self.subjects(node), self.caption(node)
+        return caption + subjects if node.kind.like == "table" else subjects + caption
+
+    def caption(self, node: Figure) -> str:
         assert node.caption
-        subjects = self.subjects(node)
         caption = f"**{label}** " if (label := self.caption_label(node)) else ""
         if node.title:
             caption += f"<strong>{self.inner(node.title)}</strong> "
         if not isinstance(next(iter(node.caption.children), None), Paragraph):
             caption += "\n\n"
-        caption += self.inner(node.caption)
-        return caption + subjects if node.kind.like == "table" else subjects + caption
+        return caption + self.inner(node.caption)
 
     def footnote(self, node: Footnote) -> str:
         call = f"<sup>{node.number}</sup>"

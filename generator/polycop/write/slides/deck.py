@@ -12,7 +12,12 @@ from polycop.write.slides.layout import Slide
 from polycop.write.slides.writers import PrintedSlideWriter, ScreenSlideWriter
 from polycop.write.theme import Theme
 
-_PRINT_STYLES = ("styles/slides.css", "styles/layout-slides.css", "styles/slides-print.css")
+_PRINT_STYLES = (
+    "styles/slides.css",
+    "styles/layout-slides.css",
+    "styles/cells-slides.css",
+    "styles/slides-print.css",
+)
 
 
 def pdf_path(page: Page) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from polycop.document.layout import apart, packed, share_of
 from polycop.document.nodes import (
+    Cell,
     Choice,
     Code,
     Column,
@@ -32,9 +33,9 @@ from polycop.document.tree import is_like
 from polycop.write.quizzes import lettered
 from polycop.write.slides.metrics import PICTURE, Metrics, stacked_pictures
 from polycop.write.slides.nodes import (
+    CellInContext,
     FormulaInContext,
     Outline,
-    RecipeInContext,
     SideBySide,
     Tag,
     Unboxed,
@@ -48,7 +49,7 @@ WIDTH, HEIGHT, HEADING_HEIGHT = 1136, 548, 66
 USUAL, SMALLEST, WHEN_SPLIT, _TINY, HEADING, TITLE = 32, 24, 28, 4, 42, 72
 #: Larger sizes, for a key idea, and for a statement or a list that has a slide to itself.
 KEY_IDEA, ALONE = 44, 36
-_FROM_THE_TOP = (Unboxed, List, Paragraph, Quiz, RecipeInContext)
+_FROM_THE_TOP = (Unboxed, List, Paragraph, Quiz, CellInContext)
 #: Two statements share a slide if they fill no more of it than this.
 MAX_FILL = 0.85
 _RUNNING_TEXT = (Paragraph, List, Equation, Code, Quote, RawBlock)
@@ -172,7 +173,7 @@ class _Layout:
         notes = tuple(note for topic in group for note in topic.notes)
         first = nodes[0]
         largest = _largest_type(first) if len(nodes) == 1 else USUAL
-        if isinstance(first, RecipeInContext):
+        if isinstance(first, CellInContext):
             nodes = self._arranged(first)
         parts = [nodes]
         if self._size(nodes, largest) < SMALLEST:
@@ -189,10 +190,15 @@ class _Layout:
             top = top if len(parts) == 1 else 0
             yield Slide(heading, heading_size, (*part,), size, round(top), int(picture), notes)
 
-    def _arranged(self, demonstration: RecipeInContext) -> list[Node]:
-        """A recipe keeps its output in sight: below it or beside it, with its lead if it can."""
+    def _arranged(self, demonstration: CellInContext) -> list[Node]:
+        """A cell keeps its output in sight: below it or beside it, with its lead if it can."""
         *lead, below = demonstration.children
-        ways = (below, SideBySide(*structs.astuple(below)))
+        ways = [below]
+        if (
+            isinstance(below, Cell)
+            and [isinstance(one, Code) for one in below.children] == [True] * 2
+        ):
+            ways.append(SideBySide(**structs.asdict(below)))
         for words in (lead, []):
             best = max(([*words, way] for way in ways), key=lambda way: self._size(way, USUAL))
             if self._size(best, USUAL) >= SMALLEST:

@@ -16,6 +16,7 @@ from polycop.document.layout import pixels_of
 from polycop.document.nodes import (
     Block,
     Caption,
+    Cell,
     Choice,
     Code,
     Columns,
@@ -24,6 +25,7 @@ from polycop.document.nodes import (
     Equation,
     Explanation,
     Figure,
+    Frame,
     Heading,
     Image,
     InlineCode,
@@ -33,13 +35,14 @@ from polycop.document.nodes import (
     ListItem,
     Node,
     NumericAnswer,
+    Omitted,
+    OutputImage,
     Paragraph,
     Plot,
     Quiz,
     Quote,
     RawBlock,
     RawInline,
-    Recipe,
     Rule,
     Strong,
     Table,
@@ -50,6 +53,7 @@ from polycop.document.nodes import (
 from polycop.document.page import Page
 from polycop.document.tree import own_text
 from polycop.resources import VENDOR
+from polycop.write import frames
 from polycop.write.slides.nodes import Belief, FormulaInContext, SideBySide
 
 #: A line of text, above and below its baseline.
@@ -99,7 +103,7 @@ def is_picture(node: Node) -> bool:
     if isinstance(node, Image):
         lengths = (one for one in (node.width, node.height) if one and not one.endswith("%"))
         return not any(pixels_of(one) <= _ICON for one in lengths)
-    return isinstance(node, Plot)
+    return isinstance(node, Plot | OutputImage)
 
 
 def stacked_pictures(node: Node) -> int:
@@ -133,18 +137,26 @@ class Metrics:
                 return 0
             case Equation():
                 return (self._art.formula(node).height + 0.3 + GAP) * scale
-            case Plot():
+            case Plot() | OutputImage():
                 return PICTURE
+            case Frame():
+                return self._frame(node, width)
+            case Omitted():
+                return 2 * (ASCENT + DESCENT) * CODE
             case Code():
                 return self._code(node.text, width) + GAP
             case SideBySide():
-                texts = (node.text, node.output)
+                texts = [own_text(child) for child in node.children]
                 columns = sum(max(map(len, text.expandtabs().split("\n"))) for text in texts)
                 if (columns * CODE_LETTER + 3.4) * CODE > width * SLACK:
                     return math.inf
                 return max(self._code(text, width) for text in texts) + GAP
-            case Recipe():
-                return self._code(node.text, width) + self._code(node.output, width) + GAP
+            case Cell():
+                # Listings touch each other.
+                return GAP + sum(
+                    self.height(child, width) - (GAP if isinstance(child, Code) else -GAP / 2)
+                    for child in node.children
+                )
             case RawBlock():
                 lines = re.sub(r"<[^<>]*>", "", node.text).strip().split("\n")
                 guesses = [Text(node.place, line or ".") for line in lines]
@@ -233,6 +245,16 @@ class Metrics:
         lengths = [len(line.expandtabs()) for line in text.splitlines()]
         rows = sum(1 if n <= columns else math.ceil(2 * n / columns) for n in lengths)
         return (rows * CODE_LINE + 1.2) * CODE if rows else 0
+
+    def _frame(self, frame: Frame, width: float) -> float:
+        """Infinite if it is too wide. A word that wraps may leave much of a line empty."""
+        if sum(frames.column_widths(frame)) * CODE > width * SLACK:
+            return math.inf
+        lengths = [max(len(cell.text) for cell in row) for row in (*frame.head, *frame.body)]
+        shares = [length * frames.LETTER / frames.WIDEST for length in lengths]
+        lines = sum(1 if share <= 1 else math.ceil(1.2 * share) for share in shares)
+        lines += 2 * (bool(frame.caption) + bool(frame.shape))
+        return (lines * CODE_LINE + 0.3 * len(lengths) + 0.7) * CODE
 
     def rows(self, table: Table, width: float) -> list[float]:
         """As browsers do: each column gets its longest word, then a share of what is left."""

@@ -1,6 +1,6 @@
 """Nodes that exist on slides only. Each is a variety of a document's node."""
 
-from polycop.document.nodes import Body, Code, List, ListItem, Paragraph, Recipe, Value
+from polycop.document.nodes import Body, Cell, List, ListItem, Paragraph, Value
 
 
 class Tag(Value, frozen=True):
@@ -19,20 +19,16 @@ class ContinuedItem(ListItem, frozen=True):
     """The rest of an item from the slide before, which has no marker."""
 
 
-class Output(Code, frozen=True):
-    """What a recipe printed, where it is apart from its code."""
-
-
-class SideBySide(Recipe, frozen=True):
-    """A recipe with its output beside it."""
+class SideBySide(Cell, frozen=True, kw_only=True):
+    """A cell with what it printed beside its code."""
 
 
 class FormulaInContext(Body, frozen=True):
     """A numbered formula, with the words that lead to it and follow it."""
 
 
-class RecipeInContext(Body, frozen=True):
-    """The words that lead to a recipe, then the recipe."""
+class CellInContext(Body, frozen=True):
+    """The words that lead to a cell, then the cell."""
 
 
 class Unboxed(Body, frozen=True):

@@ -1,15 +1,15 @@
 """What a lecturer shows of a lesson."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TypeGuard
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from polycop.document.blocks import Mark
 from polycop.document.layout import untabbed
 from polycop.document.nodes import (
     Block,
+    Cell,
     Columns,
     Container,
     Equation,
@@ -22,22 +22,21 @@ from polycop.document.nodes import (
     Node,
     Paragraph,
     Plot,
-    Recipe,
     Rule,
     TableRow,
 )
 from polycop.document.page import Page
 from polycop.document.tree import is_like, own_text, plain_text
 from polycop.document.visibility import CLASSROOM, STUDENT, hidden_from, visible_to
-from polycop.write.slides.nodes import Belief, FormulaInContext, RecipeInContext
+from polycop.write.slides.cells import apart, cell_excerpt
+from polycop.write.slides.nodes import Belief, FormulaInContext
 from polycop.write.slides.sentences import Run, certain_opening, sentences
 
-SMALL_TABLE, SHORT_RECIPE = 12, 20
+SMALL_TABLE = 12
 #: In characters. Sentences are added to a lead shorter than the first, up to the second.
 MIN_LEAD, MAX_LEAD = 70, 260
 #: In characters: how much is shown of a lesson's opening, and of a section that is all prose.
 OPENING, GIST = 720, 400
-_IMPORTS = re.compile(r"\A(?:(?:import |from \S+ import )(?:[^(\n]*|[^(\n]*\([^)]*\).*)\n+)+")
 
 
 class Topic(Struct):
@@ -75,7 +74,7 @@ def topics(page: Page) -> list[Topic]:
             chosen = _gist(node, abbreviations, GIST if heading else OPENING)
         else:
             chosen = _excerpt(nodes, index, abbreviations)
-        for one in [chosen] if chosen else _marked_within(node):
+        for one in apart(chosen) if chosen else _marked_within(node):
             notes: list[Node] = [*hidden_from(STUDENT, one)]
             found.append(Topic(heading, visible_to(CLASSROOM, one), notes))
     return found
@@ -153,10 +152,9 @@ def _excerpt(nodes: Sequence[Node], index: int, abbreviations: set[str]) -> Node
             before = _before(nodes, index, abbreviations)
             after = _after(nodes, index, abbreviations)
             return FormulaInContext(node.place, (*before, node, *after))
-        case Recipe() if node.text.count("\n") < SHORT_RECIPE:
-            code = structs.replace(node, text=_IMPORTS.sub("", node.text))
+        case Cell():
             lead = _lead(_sentences_at(nodes, index - 1, abbreviations))
-            return RecipeInContext(node.place, (*_paragraph(lead), code))
+            return cell_excerpt(visible_to(CLASSROOM, node), _paragraph(lead))
         case Container() if node.kind.slides == "if-marked":
             return None
         case Figure() if (

@@ -7,13 +7,12 @@ from typing import TypeVar
 from msgspec import structs
 
 from polycop.document.grid import column_count, header_count, row_groups, with_columns
-from polycop.document.layout import stacked
 from polycop.document.nodes import (
     Caption,
+    Cell,
     Code,
-    Columns,
-    Division,
     Equation,
+    Frame,
     Heading,
     List,
     ListItem,
@@ -21,14 +20,15 @@ from polycop.document.nodes import (
     NumericAnswer,
     Paragraph,
     Plot,
+    Printed,
     RawBlock,
-    Recipe,
     Rule,
     Table,
     Title,
 )
-from polycop.write.slides.metrics import GAP, Metrics, scale_of
-from polycop.write.slides.nodes import ContinuedItem, Output
+from polycop.write import frames
+from polycop.write.slides.metrics import CODE, GAP, SLACK, Metrics, scale_of
+from polycop.write.slides.nodes import ContinuedItem
 from polycop.write.slides.sentences import sentences, words
 
 T = TypeVar("T")
@@ -55,16 +55,15 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
                 runs, lambda part: node.with_children(n for run in part for n in run), fits
             )
         case Code():
+            if isinstance(node, Printed):
+                node = structs.replace(node, colours=())
             lines = node.text.splitlines(keepends=True)
             return _filled(lines, lambda part: structs.replace(node, text="".join(part)), fits)
-        case Recipe():
-            code = Code(node.place, node.text, "python")
-            output = Output(node.place, node.output)
-            return [
-                p for one in (code, output) if one.text for p in split(one, metrics, width, room)
-            ]
-        case Columns():
-            return split(Division(node.place, (*stacked(node),)), metrics, width, room)
+        case Cell():
+            return [p for one in node.without(Title) for p in split(one, metrics, width, room)]
+        case Frame():
+            narrow = frames.narrowed(node, width * SLACK / CODE)
+            return [part for one in narrow for part in _frame_rows(one, fits)]
         case Table():
             return _rows(node, metrics, width, room)
         case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
@@ -81,6 +80,13 @@ def _filled(
             parts.append([])
         parts[-1].append(unit)
     return [whole(part) for part in parts]
+
+
+def _frame_rows(frame: Frame, fits: Callable[[Node], bool]) -> list[Node]:
+    def whole(ranks: list[int]) -> Node:
+        return frames.with_rows(frame, range(ranks[0], ranks[-1] + 1))
+
+    return _filled(range(len(frame.body)), whole, fits) if frame.body else [frame]
 
 
 def _balanced(nodes: Sequence[T], heights: Sequence[float], room: float) -> list[list[T]]:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from polycop.document.destinations import AnchorTarget
 from polycop.document.nodes import (
+    Cell,
     Choice,
     Code,
     Explanation,
@@ -19,9 +20,11 @@ from polycop.document.nodes import (
     Math,
     Node,
     NumericAnswer,
+    OutputImage,
+    OutputPlot,
     Plot,
+    Printed,
     Quiz,
-    Recipe,
     Table,
 )
 from polycop.document.page import Page
@@ -37,7 +40,6 @@ from polycop.write.slides.nodes import (
     ContinuedItem,
     FormulaInContext,
     Outline,
-    Output,
     SideBySide,
     Tag,
 )
@@ -85,7 +87,7 @@ class SlideWriter(HtmlWriter):
                 return f'<div class="explanation reveal">{self.inner(node)}</div>'
         if not is_picture(node):
             return super().write(node)
-        tag = "div" if isinstance(node, Plot) else "span"
+        tag = "div" if isinstance(node, Plot | OutputImage) else "span"
         height = f"height:{self._picture / REM:g}rem"
         return f'<{tag} class="picture" style="{height}">{super().write(node)}</{tag}>'
 
@@ -95,13 +97,11 @@ class SlideWriter(HtmlWriter):
                 return ' class="continued"'
             case Outline():
                 return ' class="outline"'
-            case Output():
-                return ' class="output"'
             case List():
                 return self._medium.attributes(node)
         return ""
 
-    def classes(self, node: Figure | Recipe) -> str:
+    def classes(self, node: Figure | Cell | Printed) -> str:
         return " beside" if isinstance(node, SideBySide) else ""
 
     def id_of(self, node: Node) -> str:
@@ -145,8 +145,11 @@ class SlideWriter(HtmlWriter):
             return f'<figure class="{classes} part">{subjects}{words}</figure>'
         return f'<figure class="{classes}">{words}{subjects}</figure>'
 
-    def alt_of(self, plot: Plot) -> str:
-        return super().alt_of(plot) or self.words["figure"]
+    def folded(self, code: str, summary: str, is_open: bool) -> str:
+        return code
+
+    def shown(self, picture: str, node: OutputImage | OutputPlot) -> str:
+        return picture
 
     def quiz(self, node: Quiz) -> str:
         head = self.header(node)
