@@ -1,12 +1,12 @@
 """polycop exam"""
 
 import os
-from itertools import pairwise
 from pathlib import Path
 
 import click
 
 from polycop.commands.console import Progress
+from polycop.commands.private_output import refuse_published
 from polycop.diagnostics import Mistake, mistake
 from polycop.exams import folders, making
 from polycop.exams.definition import FOLDER
@@ -57,7 +57,7 @@ def command(
             checked(Selection(languages=languages), course)
             langs = [lang for lang in course.languages if lang in languages or not languages]
             for lang in langs:
-                _refuse_site(out / lang, root)
+                refuse_published(out / lang, root, "choose an --out that students cannot read")
             path = file.relative_to(root).as_posix()
             known = folders.known_variants([out, usual], register)
             record, made = making.make(
@@ -71,12 +71,3 @@ def command(
         raise
     count = f"{variants} variants" if variants > 1 else "1 variant"
     click.echo(f"{os.path.relpath(out)}: {count} of seed {seed}, in {', '.join(langs)}.")
-
-
-def _refuse_site(folder: Path, root: Path) -> None:
-    """Another course's site is as public as this one's."""
-    folder = folder.resolve()
-    is_in_a_site = ("build", "site") in pairwise(part.casefold() for part in folder.parts)
-    if is_in_a_site or folder.is_relative_to((root / "build" / "site").resolve()):
-        message = f"{folder} is in build/site, which gets published"
-        raise mistake(message, hint="choose an --out that students cannot read")

@@ -9,12 +9,13 @@ from polycop.cache.atomic import write_atomically
 from polycop.cache.reader import Reader
 from polycop.commands.console import session_of
 from polycop.commands.options import COURSE
-from polycop.diagnostics import mistake
+from polycop.commands.private_output import refuse_published
+from polycop.diagnostics import Diagnostics, Place, mistake
 from polycop.document.course import Lesson
 from polycop.pipeline.build import Selection, checked
 from polycop.pipeline.context import OutputContext, make_in_parallel
 from polycop.pipeline.session import Session
-from polycop.read.load.translations import load_record, record_path, source_text
+from polycop.read.load.translations import record_current
 from polycop.translations.status import changes, status
 
 _COLOURS = {"current": "green", "outdated": "yellow", "unrecorded": "yellow", "missing": "red"}
@@ -30,17 +31,106 @@ _COLOURS = {"current": "green", "outdated": "yellow", "unrecorded": "yellow", "m
     help="Record this lesson's translations as current, or every lesson's with 'all'.",
 )
 @click.option("--lang", "languages", metavar="L", multiple=True, help="Only this language.")
-def command(course: Path, lessons: tuple[str, ...], languages: tuple[str, ...]) -> None:
+@click.option(
+    "--export",
+    "exported",
+    metavar="FILE.po",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the language of --lang as a file for a translator. It holds solutions.",
+)
+@click.option(
+    "--import",
+    "imported",
+    metavar="FILE.po",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Write and record the translations of this file.",
+)
+def command(
+    course: Path,
+    lessons: tuple[str, ...],
+    languages: tuple[str, ...],
+    exported: Path | None,
+    imported: Path | None,
+) -> None:
     """Show which translations of the course in DIR are current, and what changed in the others."""
+    if sum(map(bool, (lessons, exported, imported))) > 1:
+        raise click.UsageError("Give only one of --record, --export and --import.")
+    if (exported and not languages) or ((exported or imported) and languages[1:]):
+        raise click.UsageError("A PO file holds one language: name it, as in --lang fr.")
     with session_of(course) as session:
         session.diagnostics.raise_errors()
         named = tuple(name for name in lessons if name != "all" or name in session.course.lessons)
         selection = checked(Selection((), languages, named), session.course)
         langs = selection.languages or tuple(session.course.languages)
-        if lessons:
+        if exported:
+            _export(session, exported, langs[0])
+        elif imported:
+            _import(session, imported, selection.languages)
+        elif lessons:
             _record(session, selection.lessons or tuple(session.course.lessons), langs)
         else:
             _show(session, langs)
+
+
+def _export(session: Session, file: Path, lang: str) -> None:
+    """What an earlier file holds, and the course does not, stays in it."""
+    from polycop.translations.po.catalog import encoded, read_catalog
+    from polycop.translations.po.exchange import Exchange
+
+    if file.suffix.lower() != ".po":
+        raise mistake(f"{file} is not the name of a PO file", hint=f"call it {lang}.po")
+    refuse_published(file.parent, session.root, "choose a folder that students cannot read")
+    course, place = session.course, _place_of(file, session)
+    declared, *earlier = read_catalog(file, place.path) if file.is_file() else (lang, [], [])
+    if declared and _code(session, declared) != lang:
+        message = f"this file is a translation into '{declared}'"
+        raise mistake(message, place, "choose another name")
+    exchange = Exchange(Reader(session.fingerprints), course, lang)
+    records, obsolete = exchange.exported([one for kept in earlier for one in kept])
+    if not records:
+        raise mistake(f"nothing is translated into '{lang}'", hint="it is the source language")
+    title = course.wording(course.settings.title, course.settings.source_language)
+    write_atomically(file, encoded(title or "Course", lang, records, obsolete))
+    empty = sum(not (one.text or exchange.entries[one.context].is_optional) for one in records)
+    review = sum(one.is_fuzzy for one in records)
+    click.echo(f"{file}: {len(records)} entries, {empty} to translate, {review} to review.")
+    click.echo("It holds solutions and exam questions: give it to the translator alone.")
+
+
+def _import(session: Session, file: Path, chosen: tuple[str, ...]) -> None:
+    from polycop.translations.po import importing
+    from polycop.translations.po.catalog import read_catalog
+    from polycop.translations.po.exchange import Exchange
+
+    place = _place_of(file, session)
+    declared, records, _ = read_catalog(file, place.path)
+    if not declared and not chosen:
+        raise mistake("this file does not name its language", place, "name it with --lang")
+    lang = _code(session, declared) if declared else chosen[0]
+    if chosen and lang != chosen[0]:
+        raise mistake(f"this file is a translation into '{declared}'", place, "leave out --lang")
+    checked(Selection(languages=(lang,)), session.course)
+    exchange = Exchange(Reader(session.fingerprints), session.course, lang)
+    if not any(one.context in exchange.entries for one in records):
+        hint = f"start from: polycop translations --export {lang}.po --lang {lang}"
+        raise mistake("no entry of this file belongs to the course", place, hint)
+    diagnostics = Diagnostics(session.observer.warned)
+    exchange.take(records, diagnostics)
+    diagnostics.raise_errors()
+    for note in importing.write(session, exchange):
+        click.echo(note)
+
+
+def _place_of(file: Path, session: Session) -> Place:
+    file = file.resolve()
+    is_inside = file.is_relative_to(session.root)
+    return Place((file.relative_to(session.root) if is_inside else file).as_posix())
+
+
+def _code(session: Session, declared: str) -> str:
+    """Editors may add a country, as in fr-FR."""
+    codes = {code.lower(): code for code in session.course.languages}
+    return codes.get(declared.lower()) or codes.get(declared.lower().partition("-")[0], declared)
 
 
 def _show(session: Session, langs: tuple[str, ...]) -> None:
@@ -81,6 +171,5 @@ def _record(session: Session, names: tuple[str, ...], langs: tuple[str, ...]) ->
     make_in_parallel(session, pairs, compare)
     reader = Reader(session.fingerprints)
     for lesson, lang in pairs:
-        record = load_record(reader, lesson).updated(lang, source_text(reader, lesson, lang))
-        write_atomically(session.root / record_path(lesson), record.encoded())
+        record_current(reader, lesson, lang)
         click.echo(f"{lesson.versions[lang].path} is current.")

@@ -1,0 +1,187 @@
+"""Write what a PO file brings. Every lesson is tried first, so that an error leaves no trace."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from polycop.cache.atomic import write_atomically
+from polycop.cache.dependencies import digest
+from polycop.cache.reader import Reader, parse_toml
+from polycop.diagnostics import Diagnostics, Mistake, Place, Problem
+from polycop.document.course import HOME, FrontMatter, Lesson, Version
+from polycop.document.nodes import Plot
+from polycop.pipeline import documents
+from polycop.pipeline.context import OutputContext, make_in_parallel
+from polycop.pipeline.session import Session
+from polycop.read.load.front_matter import read_front_matter
+from polycop.read.load.translations import record_current
+from polycop.read.syntax import split_front_matter
+from polycop.translations.parity import parity_problems
+from polycop.translations.po.entries import MARKS, Entry
+from polycop.translations.po.exchange import Exchange
+from polycop.translations.po.lessons import LessonTranslation
+
+#: How many draws of a bank's question are tried, to find one whose claims hold.
+_DRAWS = 100
+
+
+@dataclass
+class _Trial:
+    """A translation under a hidden name in its folder, where its includes and pictures are."""
+
+    translation: LessonTranslation
+    text: str
+    path: str
+    #: The first line of each piece of the text, and the entries that it comes from.
+    lines: list[int]
+    entries: list[list[Entry]]
+
+    def lesson(self, path: str) -> Lesson:
+        """The lesson, with the translation at this path."""
+        lesson, lang = self.translation.lesson, self.translation.lang
+        is_bare = lesson.name == HOME and not split_front_matter(self.text)[0]
+        front = FrontMatter(HOME) if is_bare else read_front_matter(self.text, path)
+        return structs.replace(
+            lesson, versions=lesson.versions | {lang: Version(lang, path, front)}
+        )
+
+
+def write(session: Session, exchange: Exchange) -> Iterator[str]:
+    """Write the files, and say what was done with each."""
+    words = {file: file.written() for file in exchange.files}
+    words = {file: text for file, text in words.items() if text != file.before}
+    for file, text in words.items():
+        parse_toml(text, file.path)
+    started = [one for one in exchange.lessons if any(entry.origin for entry in one.entries)]
+    held = {one: reason for one in started if (reason := _unfinished(one))}
+    trials = [_trial(one) for one in started if one not in held]
+    trials = [t for t in trials if t.text != t.translation.before or not t.translation.is_current]
+    unlabelled = {
+        file.path for file in exchange.files for entry in file.entries
+        if entry.source.role == "label" and entry.is_pending
+    }  # fmt: skip
+    for trial, labels in zip(trials, _tried(session, trials), strict=True):
+        if lacking := sorted(labels & unlabelled):
+            held[trial.translation] = f"its figures need the labels of {', '.join(lacking)}"
+    trials = [one for one in trials if one.translation not in held]
+    for file, text in words.items():
+        write_atomically(session.root / file.path, text.encode())
+        yield f"{file.path} is written."
+    for trial in trials:
+        yield from _save(session, trial)
+    if written := [*(file.entries for file in words), *(t.translation.entries for t in trials)]:
+        exchange.remember([entry for entries in written for entry in entries])
+    else:
+        yield "Nothing was changed."
+    untouched = [one for one in held if not one.before and not any(e.text for e in one.entries)]
+    yield from (f"{one.path} waits: {why}." for one, why in held.items() if one not in untouched)
+    if untouched:
+        yield f"Lessons and questions not started: {len(untouched)}."
+    if count := sum(entry.is_pending for file in exchange.files for entry in file.entries):
+        yield f"Labels, terms and other words still to translate: {count}."
+
+
+def _unfinished(translation: LessonTranslation) -> str:
+    if translation.lacks_include:
+        return "a file that its source includes has changed, and must be followed by hand"
+    pending = [entry for entry in translation.entries if entry.is_pending]
+    review = sum(bool(entry.current) for entry in pending)
+    counts = {"to translate": len(pending) - review, "to review": review}
+    reason = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    first = next((entry.origin for entry in pending if entry.origin), None)
+    return reason and (f"{reason}, from {first}" if first else f"{reason}; export again")
+
+
+def _trial(translation: LessonTranslation) -> _Trial:
+    pieces = list(translation.written())
+    lines, line = [], 1
+    for text, _ in pieces:
+        lines.append(line + len(text) - len(text.lstrip("\n")))
+        line += text.count("\n")
+    text = "".join(text for text, _ in pieces)
+    path = f"{translation.lesson.folder}/.{translation.lang}-{os.getpid()}.md"
+    return _Trial(translation, text, path, lines, [entries for _, entries in pieces])
+
+
+def _tried(session: Session, trials: list[_Trial]) -> list[set[str]]:
+    """The files of labels that each translation needs. Raises where one differs from its source."""
+    warnings, warned = list[Problem](), session.observer.warned
+
+    def compare(context: OutputContext, trial: _Trial) -> set[str]:
+        lang, lesson = trial.translation.lang, trial.lesson(trial.path)
+        own = _reading(context, lesson)
+        own.diagnostics = Diagnostics(warnings.append)
+        with own.diagnostics.raising():
+            differences = parity_problems(own, lesson, lang)
+            own.diagnostics.extend(() if own.diagnostics.errors else differences)
+        plots = documents.numbered(own, lesson, lang).body.find(Plot)
+        topics = {plot.call.name.partition(".")[0] + "/" for plot in plots}
+        return {f"figures/{topic}labels.toml" for topic in topics | {""} if topics}
+
+    try:
+        for trial in trials:
+            (session.root / trial.path).write_bytes(trial.text.encode())
+        return make_in_parallel(session, trials, compare)
+    except Mistake as error:
+        raise Mistake(*(_in_catalog(one, trials) for one in error.problems)) from None
+    finally:
+        for trial in trials:
+            (session.root / trial.path).unlink(missing_ok=True)
+        for warning in warnings:
+            warned(_in_catalog(warning, trials))
+
+
+def _reading(context: OutputContext, lesson: Lesson) -> OutputContext:
+    if lesson.name in context.course.lessons:
+        return OutputContext(context.session)
+    for seed in range(_DRAWS):
+        draw = OutputContext(context.session, seed=seed)
+        with draw.diagnostics.catching():
+            documents.numbered(draw, lesson, lesson.source)
+        if not draw.diagnostics.errors:
+            break
+    return OutputContext(context.session, seed=seed)
+
+
+def _in_catalog(problem: Problem, trials: list[_Trial]) -> Problem:
+    """A problem of a translation's text, at the entry that it comes from."""
+
+    def moved(place: Place) -> Place:
+        trial = next((one for one in trials if one.path == place.path), None)
+        if not trial:
+            return place
+        at = bisect_right(trial.lines, place.line) - 1
+        entries = sorted(trial.entries[at], key=lambda entry: not entry.is_changed)
+        origins = (entry.origin for entry in entries if entry.origin)
+        return next(origins, Place(trial.translation.path, place.line))
+
+    hint = problem.hint
+    if mark := next((mark for mark in MARKS if f"{{# {mark} #}}" in hint), None):
+        hint = f"follow the source; if the difference is meant, give the entry the comment: {mark}"
+    return structs.replace(
+        problem,
+        place=problem.place and moved(problem.place),
+        hint=hint,
+        related=(*((moved(place), role) for place, role in problem.related),),
+        calls=(*map(moved, problem.calls),),
+    )
+
+
+def _save(session: Session, trial: _Trial) -> Iterator[str]:
+    translation, reader = trial.translation, Reader(session.fingerprints)
+    lesson, lang, path = translation.lesson, translation.lang, translation.path
+    if translation.drops_text:
+        name = f"{digest(translation.before.encode())[:8]}-{lang}.md"
+        copy = f"build/translations/{lesson.name}/{name}"
+        write_atomically(session.root / copy, translation.before.encode())
+        yield f"{path} loses what its source has lost. Its former text is in {copy}."
+    if trial.text != translation.before and Place(path).in_notebook:
+        notebook, path = path, f"{lesson.folder}/{lang}.md"
+        yield f"{path} takes the place of {notebook}, which you can remove."
+    if trial.text != translation.before:
+        write_atomically(session.root / path, trial.text.encode())
+    record_current(reader, trial.lesson(path), lang)
+    yield f"{path} is written and recorded."
