@@ -87,7 +87,7 @@ class Translator:
             if message.id in (texts or {}):
                 message.string = texts[message.id]
                 message.flags.discard("fuzzy")
-            elif rest and not message.string:
+            elif rest and not message.string and message.id != "{m1}":
                 message.string = "Ôô " + message.id
         with self.file.open("wb") as file:
             write_po(file, self.catalog)
@@ -152,9 +152,7 @@ def test_entries_hold_words_and_placeholders_alone(po):
 
 def test_a_new_language_is_written_recorded_and_built(po):
     moved = {"{r1} has [a link]{l1} and {c1}.": "Avec {c1}, la {r1} a [un lien]{l1}."}
-    po.start(
-        {"One": "Un : l'essai", "if so": "si & oui", "Ann": "a | b", **moved}
-    )
+    po.start({"One": "Un : l'essai", "if so": "si & oui", "Ann": "a | b", **moved})
     assert po.state() == "current"
     assert "Avec `code`, la @fig-line a [un lien](https://example.org)." in po.lesson
     assert r"\text{ si \& oui}" in po.lesson

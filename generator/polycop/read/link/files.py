@@ -10,7 +10,7 @@ from polycop.diagnostics import Place, mistake, suggest
 from polycop.read.sources import holds_private_cells
 
 #: Editors and people leave copies such as en.md~, en.md.bak and #en.md#.
-_SOURCE = re.compile(r"(\.md|\.jinja|(^|/)translations\.json)([.~# ][^/]*)?$")
+_SOURCE = re.compile(r"(\.md|\.po|\.jinja|(^|/)translations\.json)([.~# ][^/]*)?$")
 #: As en.ipynb, en-Copy1.ipynb, en.ipynb.bak, and the en.py or en.html that was made from it.
 _LESSON_COPY = re.compile(
     r"(?i)(?P<folder>content/[^/]+)/(?P<language>[a-z]{2,3}(?:-[a-z]{2})?)"

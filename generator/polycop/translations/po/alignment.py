@@ -16,7 +16,7 @@ Group = tuple[list[Passage], list[Passage]]
 
 _PROSE = ("paragraph", "item", "row", "html")
 #: What it costs to leave a passage alone, and to add a paragraph to a group.
-_ALONE, _JOINED = 2.0, 1.0
+_ALONE, _JOINED = 2.0, 1.6
 #: How far an alignment may stray from the diagonal, in passages, besides the surplus of one side.
 _BAND = 12
 _ONE_TO_ONE = ((1, 1), (1, 0), (0, 1))
@@ -112,7 +112,7 @@ def _cost(ours: list[_Profile], theirs: list[_Profile]) -> float:
     a, b = (sum((one.features for one in side), Counter[str]()) for side in (ours, theirs))
     m, n = (sum(one.length for one in side) + 30 for side in (ours, theirs))
     unshared = ((a - b) + (b - a)).total() / (a.total() + b.total() + 1)
-    unlike = min(2 * unshared + 2 * abs(log(m / n)) + len(frames) - 1, 2 * _ALONE - 0.5)
+    unlike = min(3 * unshared + min(2 * abs(log(m / n)), 1) + len(frames) - 1, 2 * _ALONE - 0.5)
     return unlike + _JOINED * (len(both) - 2)
 
 

@@ -101,7 +101,11 @@ def _printed_strings(tag: str) -> Iterator[tuple[int, int, Parts]]:
             case "string" if role := _string_role(tag, token, brackets):
                 start, end = token.start() + 1, token.end() - 1
                 margin = ("safe" if re.search(r"\|\s*safe\b", tag) else "") + token[0][0]
-                yield start, end, with_words(cut(tag[start:end], _JINJA_ESCAPE), role, "jinja", margin)
+                yield (
+                    start,
+                    end,
+                    with_words(cut(tag[start:end], _JINJA_ESCAPE), role, "jinja", margin),
+                )
 
 
 def _string_role(tag: str, string: re.Match[str], brackets: list[tuple[str, str]]) -> str:

@@ -23,7 +23,7 @@ _BLOCK_START = re.compile(
     r"[#>|=%:]|[-+*_](?=[-+*_ ]*$| )|\[(?=[ xX]\]|!|[^][]*\]:)"
     r"|(?:\d{1,9}|\(?(?:[a-zA-Zа-я]|[ivx]{2,4}))(?P<sign>[.)])(?= |$)"
 )
-_REFERENCE = re.compile(r"&#(123|125|58|62|34|39);")
+_REFERENCE = re.compile(r"&#(123|125|58|62|34|39|40|91|94|126);")
 #: A line that starts here could be read as something else than the rest of a paragraph.
 _UNSAFE_BREAK = re.compile(rf" (?![^\W\d_]+(?:[ ,'’-]|$)|[^\W\d_]{{5}}|{SLOT_START})")
 
@@ -101,7 +101,7 @@ def _markdown(text: str, unit: Unit) -> str:
     """Emphasis is the only syntax that is left to act."""
 
     def plain(sign: str) -> str:
-        return as_reference(sign) if unit.syntax == "html" or sign in "([" else "\\" + sign
+        return as_reference(sign) if unit.syntax == "html" or sign in "([^~" else "\\" + sign
 
     start = _BLOCK_START.match(text) if unit.syntax in ("paragraph", "jinja") else None
     at = (start.start("sign") if start["sign"] else 0) if start else -1

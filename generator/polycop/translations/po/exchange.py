@@ -137,7 +137,9 @@ def _bank(reader: Reader, course: Course) -> Iterator[Lesson]:
 
 def _record(entry: Entry) -> Record:
     notes = [
-        f"{{{name}}}: {units.frame_of([span.raw])[:300]}" for name, span in entry.spans.items() if not span.name
+        f"{{{name}}}: {units.frame_of([span.raw])[:300]}"
+        for name, span in entry.spans.items()
+        if not span.name
     ]
     notes += ["Leave it empty to keep the source's."] * (entry.is_optional and not entry.current)
     is_fuzzy = entry.needs_review and bool(entry.current)

@@ -125,11 +125,17 @@ def cut(text: str, protected: re.Pattern[str]) -> list[str | Span]:
     return [*parts, text[done:]]
 
 
-def with_words(parts: list[str | Span], role: str, syntax: Syntax, margin: str = "") -> list[str | Unit]:
+def with_words(
+    parts: list[str | Span], role: str, syntax: Syntax, margin: str = ""
+) -> list[str | Unit]:
     """A unit between its outer spaces, or the text as it is if it has no words."""
     text = raw_text(parts)
     if not any(isinstance(part, str) and has_words(part) for part in parts):
         return [text]
     first, last = raw_text(parts[:1]), raw_text(parts[-1:])
     before, after = first[: len(first) - len(first.lstrip(" "))], last[len(last.rstrip(" ")) :]
-    return [before, Unit(role, syntax, parts, text[len(before) : len(text) - len(after)], margin), after]
+    return [
+        before,
+        Unit(role, syntax, parts, text[len(before) : len(text) - len(after)], margin),
+        after,
+    ]
