@@ -170,6 +170,10 @@ class Course(Struct, frozen=True):
             return text
         return text.get(language) or text.get(self.settings.source_language, "")
 
+    def find(self, name: str) -> Lesson | None:
+        """A lesson by its name, whether it is taught or left out."""
+        return self.lessons.get(name) or self.left_out.get(name)
+
     def lessons_of(self, edition: Edition) -> list[Lesson]:
         """Those that have a page of their own in this edition."""
         return [one for one in self.lessons.values() if one.is_in(edition) and one.name != HOME]

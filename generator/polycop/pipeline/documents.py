@@ -153,7 +153,11 @@ def _linker(
 
     @cache
     def targets_of(name: str) -> dict[str, LinkTarget]:
-        return own() if name == lesson.name else _targets(context, course.lessons[name], lang)
+        other = course.find(name)
+        return _targets(context, other, lang) if other and name != lesson.name else own()
+
+    def title_of(other: Lesson) -> tuple[Node, ...]:
+        return _front(context, other.version(written_in))[0].children
 
     def mentioning(identifier: str) -> list[str]:
         context.reader.depend(dependency := f"mentions:{identifier}")
@@ -170,6 +174,7 @@ def _linker(
         language,
         lambda other: targets_of(other.name),
         mentioning,
+        title_of,
         citer,
         context.diagnostics,
         context.reader,
@@ -182,7 +187,7 @@ def _owners(course: Course, lang: str) -> dict[str, str]:
     """Each lesson's name, by the files that its text comes from."""
     return {
         path: lesson.name
-        for lesson in course.lessons.values()
+        for lesson in (*course.lessons.values(), *course.left_out.values())
         for path in (lesson.version(lang).path, f"{lesson.folder}/shared.jinja")
     }
 

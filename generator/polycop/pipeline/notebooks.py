@@ -115,5 +115,6 @@ def _is_data(context: OutputContext, path: str) -> bool:
         return True
     if real.lower().endswith(_SOURCES) or real.lower().startswith(_PRIVATE_FOLDERS):
         return False
-    folders = (f"{lesson.folder}/" for lesson in context.course.lessons.values())
+    lessons = context.course.lessons | context.course.left_out
+    folders = (f"{lesson.folder}/" for lesson in lessons.values())
     return path.startswith((f"{_HOME}/data/", *folders)) and "/." not in path

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
@@ -12,7 +12,7 @@ from msgspec import structs
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Diagnostics, Mistake, Problem, mistake, suggest
 from polycop.document.blocks import Privacy, reference_prefixes
-from polycop.document.course import Course, Edition, Lesson
+from polycop.document.course import CATALOGUE, Course, Edition, Lesson
 from polycop.document.destinations import (
     EXTERNAL,
     Destination,
@@ -26,6 +26,7 @@ from polycop.document.language import Language
 from polycop.document.nodes import (
     PROSE,
     Citations,
+    Element,
     Embed,
     Failed,
     Image,
@@ -46,9 +47,11 @@ from polycop.document.visibility import privacy_inside
 from polycop.read.link.citations import Citer
 from polycop.read.link.files import publishable
 from polycop.read.link.markup import unclosed_tags, with_addresses
-from polycop.read.link.site import page_at
+from polycop.read.link.releases import NOWHERE, is_withheld_file, within_reach
+from polycop.read.link.site import is_hidden_draft, page_at
 from polycop.read.link.stand_ins import as_meant, description, stand_in
 from polycop.read.link.targets import LinkTarget
+from polycop.read.link.wording import Wording, Words
 from polycop.read.sources import SUFFIXES
 
 _SCHEMES = ("", "http", "https", "mailto", "tel", "ftp", "data", "javascript", "about")
@@ -69,6 +72,8 @@ class Linker:
     targets: Callable[[Lesson], dict[str, LinkTarget]]
     #: The lessons whose files spell out an id, which is far cheaper to ask than their targets.
     mentioning: Callable[[str], list[str]]
+    #: A lesson's title, for references to one that has no number.
+    title_of: Callable[[Lesson], Sequence[Node]]
     citer: Citer
     diagnostics: Diagnostics
     reader: Reader
@@ -98,18 +103,24 @@ class Linker:
                 self.diagnostics.add(Problem("answer(…) cannot go here", child.place, hint))
             child = self.resolve(child, within)
             try:
-                children += self._resolved(child, within)
+                for one in self._resolved(child, within, _words_before(node, children)):
+                    children += within_reach(one, self.course, self.edition, self.lesson, self._own)
             except Mistake as error:
                 children += stand_in(child, error, self.diagnostics)
         return node.with_children(children)
 
-    def _resolved(self, node: Node, within: frozenset[Privacy]) -> Iterable[Node]:
+    def _own(self) -> dict[str, LinkTarget]:
+        return self.targets(self.lesson)
+
+    def _resolved(self, node: Node, within: frozenset[Privacy], before: str) -> Iterable[Node]:
         match node:
             case Reference():
-                return [self._reference(node, node.text, within) or self._narrative(node)]
+                return [
+                    self._reference(node, node.text, within, False, before) or self._narrative(node)
+                ]
             case Citations():
                 return self.citer.bracketed(
-                    node, lambda key, bare: self._reference(node, key, within, bare)
+                    node, lambda key, bare: self._reference(node, key, within, bare, "(")
                 )
             case Math() if "ref" in node.tex:
                 tex = _IN_FORMULA.sub(lambda found: self._number(node, found, within), node.tex)
@@ -128,40 +139,70 @@ class Linker:
         return [node]
 
     def _reference(
-        self, node: Node, key: str, within: frozenset[Privacy], bare: bool = False
+        self, node: Node, key: str, within: frozenset[Privacy], bare: bool = False, before: str = ""
     ) -> Link | None:
         """None if the key is not the id of anything, and does not look like one."""
         name, _, identifier = key.rpartition("/")
         capital = identifier[:1].isupper() and identifier not in self.targets(self.lesson)
+        capital = capital and not self.course.find(key)
         identifier = identifier[:1].lower() + identifier[1:] if capital else identifier
-        if not name and identifier.startswith("lesson-"):
-            lesson = self._lesson(identifier.removeprefix("lesson-"))
-            number, anchor, pattern = str(lesson.number), "", self.language.words["ref_lesson"]
-        elif name not in ("", *self.course.lessons) and (
-            self._is_line or key in self.citer.bibliography()
+        wording, anchor = Wording(self.language, node.place, self.title_of, before), ""
+        if not name and (lesson := self._named(identifier)):
+            is_bare = bare and lesson.number
+            words: Words = (
+                [Text(node.place, str(lesson.number))] if is_bare else wording.whole(lesson)
+            )
+        elif (
+            name
+            and not self.course.find(name)
+            and (self._is_line or key in self.citer.bibliography())
         ):
             # The key of a work may have slashes too, as DBLP:conf/icml/Smith19 has.
             return None
         elif name or identifier in self.targets(self.lesson) or self._has_prefix(identifier):
             lesson = self._lesson(name) if name else self._owner(identifier)
-            if identifier not in self.targets(lesson) and key in self.citer.bibliography():
+            if not self._has(lesson, identifier) and key in self.citer.bibliography():
                 return None
-            target = self._target(lesson, identifier, within)
-            number, anchor = target.node.number, target.node.id
-            pattern = target.reference_in(self.language)
-            if not number and not isinstance(target.node, Failed):
-                hint = f"link to it with your own words: [text](#{identifier})"
-                raise mistake(f"'{identifier}' has no number", hint=hint)
+            anchor = identifier
+            words = self._part(lesson, identifier, within, bare, wording)
         else:
             return None
-        text = number if bare else pattern.replace("{number}", number)
-        words = Text(node.place, text[:1].upper() + text[1:] if capital else text)
-        return Link(node.place, (words,), destination=LessonTarget(lesson.name, anchor))
+        destination = LessonTarget(lesson.name, anchor)
+        return Link(node.place, wording.finished(words, capital), destination=destination)
+
+    def _named(self, identifier: str) -> Lesson | None:
+        """`@lesson-ridge` names anything. A sheet, a lab or a page may go by its bare name."""
+        lesson = self.course.find(identifier)
+        if lesson and lesson.kind != "lesson" and identifier not in self.targets(self.lesson):
+            return None if identifier in self.citer.bibliography() else self._lesson(identifier)
+        is_lesson = identifier.startswith("lesson-")
+        return self._lesson(identifier.removeprefix("lesson-")) if is_lesson else None
+
+    def _part(
+        self,
+        lesson: Lesson,
+        identifier: str,
+        within: frozenset[Privacy],
+        bare: bool,
+        wording: Wording,
+    ) -> Words:
+        if not (target := self._target(lesson, identifier, within)):
+            kinds = self.course.blocks
+            return wording.whole(lesson) if bare else wording.left_out(identifier, lesson, kinds)
+        number = target.node.number
+        if not number and not isinstance(target.node, Failed):
+            hint = f"link to it with your own words: [text](#{identifier})"
+            raise mistake(f"'{identifier}' has no number", hint=hint)
+        text = number if bare else target.reference_in(self.language).replace("{number}", number)
+        # Only a lesson's own number is a part of the numbers in it.
+        if bare or lesson.kind == "lesson" or lesson.name == self.lesson.name:
+            return [Text(wording.place, text)]
+        return wording.part(text, lesson)
 
     def _number(self, node: Node, found: re.Match[str], within: frozenset[Privacy]) -> str:
         r"""The TeX for a `\ref` or an `\eqref` in a formula."""
         key = label_id(found[2])
-        if not (link := self._reference(node, key, within, bare=True)):
+        if not (link := self._reference(node, key, within, bare=True, before="(")):
             hint = self._suggest(key, self.targets(self.lesson))
             raise mistake(f"nothing has the id '{key}'", hint=hint)
         number = re.sub(r"[#%&_]", r"\\\g<0>", plain_text(link))
@@ -175,32 +216,63 @@ class Linker:
         return bool(hyphen) and prefix in reference_prefixes(self.course.blocks)
 
     def _lesson(self, name: str) -> Lesson:
-        if name not in self.course.lessons:
-            raise mistake(
-                f"there is no lesson '{name}'", hint=self._suggest(name, self.course.lessons)
-            )
-        lesson = self.course.lessons[name]
-        if lesson.draft and self.edition == "site":
+        if not (lesson := self.course.find(name)):
+            hint = self._suggest(name, self.course.lessons)
+            if not hint.startswith("did you"):
+                hint += f"; if you deleted its folder, name it in {CATALOGUE}"
+            raise mistake(f"there is no lesson '{name}'", hint=hint)
+        if is_hidden_draft(self.course, lesson, self.edition):
             hint = "students cannot follow this link: remove it, or publish that lesson"
             raise mistake(f"the lesson '{name}' is a draft", hint=hint)
         return lesson
 
+    def _is_left_out(self, lesson: Lesson) -> bool:
+        """An exam may still take a question from such a lesson, and then reads it."""
+        return lesson.name in self.course.left_out and lesson.name != self.lesson.name
+
+    def _has(self, lesson: Lesson, identifier: str) -> bool:
+        """A lesson that is left out does not run, unless its text lacks the id."""
+        if lesson.ids is not None:
+            return identifier in lesson.ids
+        if self._is_left_out(lesson) and lesson.name in self.mentioning(identifier):
+            return True
+        return identifier in self.targets(lesson)
+
     def _owner(self, identifier: str) -> Lesson:
         if identifier in self.targets(self.lesson):
             return self.lesson
-        likely = (self.course.lessons[name] for name in self.mentioning(identifier))
+        likely = (
+            one for name in self.mentioning(identifier) if (one := self.course.lessons.get(name))
+        )
         owners = [one.name for one in likely if identifier in self.targets(one)]
+        if not owners and self.course.left_out:
+            owners = self._left_out_owners(identifier)
         if len(owners) > 1:
             hint = "name the lesson: " + " or ".join(f"@{name}/{identifier}" for name in owners)
             raise mistake(f"several lessons have a '{identifier}'", hint=hint)
         return self._lesson(owners[0]) if owners else self.lesson
 
-    def _target(self, lesson: Lesson, identifier: str, within: frozenset[Privacy]) -> LinkTarget:
+    def _left_out_owners(self, identifier: str) -> list[str]:
+        left_out = self.course.left_out
+        owners = [name for name in self.mentioning(identifier) if name in left_out]
+        # A link to an id spells it out too.
+        if len(owners) > 1 or self.lesson.name in owners:
+            owners = [name for name in owners if identifier in self.targets(left_out[name])]
+        return owners or [name for name, one in left_out.items() if identifier in (one.ids or ())]
+
+    def _target(
+        self, lesson: Lesson, identifier: str, within: frozenset[Privacy]
+    ) -> LinkTarget | None:
+        """None in a lesson that is left out."""
+        if not self._has(lesson, identifier):
+            if lesson.ids is None:
+                hint = self._suggest(identifier, self.targets(lesson))
+            else:
+                hint = f"'{lesson.name}' is deleted: if it had this id, add it to {CATALOGUE}"
+            raise mistake(f"nothing has the id '{identifier}'", hint=hint)
+        if self._is_left_out(lesson):
+            return None
         targets = self.targets(lesson)
-        if identifier not in targets:
-            raise mistake(
-                f"nothing has the id '{identifier}'", hint=self._suggest(identifier, targets)
-            )
         privacy = targets[identifier].privacy
         private = "instructor" if "instructor" in privacy else next(iter(privacy), None)
         as_private = private in within and lesson is self.lesson
@@ -265,12 +337,15 @@ class Linker:
             folder, name = posixpath.split(folder)
         # Its folder's name is the lesson's, after the number that orders it.
         for key in (name, re.sub(r"^\d+[-_. ]+", "", name)):
-            lesson = self.course.lessons.get(key) if folder == "content" else None
+            lesson = self.course.find(key) if folder == "content" else None
             if lesson and (key == name or normalize("NFC", lesson.folder) == f"content/{name}"):
                 return self._lesson(key)
         return None
 
     def _file_or_page(self, node: Link | RawAddress, path: str, anchor: str) -> Destination:
+        is_download = not isinstance(node, RawAddress) or node.use == "link"
+        if is_download and is_withheld_file(self.course, self.edition, self.lesson, path):
+            return NOWHERE
         try:
             return self._file(path, anchor, node.use if isinstance(node, RawAddress) else "link")
         except Mistake:
@@ -281,6 +356,8 @@ class Linker:
             return self._term(anchor.removeprefix("term-"))
         if page.lesson and anchor:
             self._target(page.lesson, anchor, frozenset())
+        if not page.is_out:
+            return NOWHERE
         if page.format:
             message = f"{path} exists only in a site built with --format {page.format}"
             self._warn(node, message, "each page already links to the downloads that it has")
@@ -329,3 +406,10 @@ class Linker:
 
     def _warn(self, node: Node, message: str, hint: str) -> None:
         self.diagnostics.add(Problem(message, node.place, hint, severity="warning"))
+
+
+def _words_before(parent: Element, siblings: list[Node]) -> str:
+    """Empty at the start of a paragraph."""
+    if not siblings:
+        return "" if isinstance(parent, PROSE) else "…"
+    return siblings[-1].text if isinstance(siblings[-1], Text) else "…"

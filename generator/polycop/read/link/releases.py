@@ -1,17 +1,48 @@
 """What the schedule and the choice of lessons leave within the reach of a link."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from unicodedata import normalize
 
+from msgspec import structs
+
 from polycop.diagnostics import Problem, suggest
-from polycop.document.course import Course, Edition, Lesson
-from polycop.document.nodes import Container, Node
+from polycop.document.course import HOME, Course, Edition, Lesson
+from polycop.document.destinations import LessonTarget, PageTarget
+from polycop.document.nodes import Addressed, Container, Link, Node
 from polycop.document.tree import is_like
+from polycop.read.link.targets import LinkTarget
+
+Targets = dict[str, LinkTarget]
+#: Stands for an address that this edition lacks. A link to it keeps only its words.
+NOWHERE = LessonTarget("/", "")
 
 
-def is_reachable(course: Course, edition: Edition, name: str) -> bool:
-    return name in course.lessons and course.lessons[name].is_in(edition)
+def within_reach(
+    node: Node, course: Course, edition: Edition, here: Lesson, own: Callable[[], Targets]
+) -> Iterable[Node]:
+    """A resolved node, without its link if that leads to what this edition lacks."""
+    if not isinstance(node, Addressed) or not isinstance(target := node.destination, LessonTarget):
+        return (node,)
+    if target.lesson == here.name:
+        is_out = edition == "instructor" or not _is_in_withheld_solution(target.anchor, here, own)
+    else:
+        is_out = target.lesson in course.lessons and course.lessons[target.lesson].is_in(edition)
+    if not is_out:
+        nothing = structs.replace(node, href="", destination=None)
+        return node.children if isinstance(node, Link) else (nothing,)
+    if target.lesson == HOME:
+        return (structs.replace(node, destination=PageTarget("index.html", target.anchor)),)
+    return (node,)
+
+
+def _is_in_withheld_solution(anchor: str, lesson: Lesson, own: Callable[[], Targets]) -> bool:
+    """A released solution may refer to one that is not."""
+    if lesson.is_solved or not lesson.solved_exercises or not anchor:
+        return False
+    solved = (own()[name].node for name in lesson.solved_exercises if name in own())
+    is_private = anchor in own() and bool(own()[anchor].privacy)
+    return is_private and all(node.id != anchor for block in solved for node in block.walk())
 
 
 def is_withheld_file(course: Course, edition: Edition, here: Lesson, address: str) -> bool:
