@@ -199,7 +199,7 @@ def test_text_stays_text_whatever_it_holds(po):
     signs += ["~~~", "mot", "autre", "\n", "[x]", ":", "\\begin", "=", "&", "très-long" * 4]
     chance = random.Random(1)
     texts = [" ".join(chance.choices(signs, k=chance.choice((2, 5, 40)))) for _ in range(150)]
-    texts = [" ".join(text.split()) + " fin" for text in texts]
+    texts = [" ".join([*text.split(), "fin"]) for text in texts]
     sources = [f"Paragraph {'x' * (rank + 1)}." for rank in range(len(texts))]
     po.project.lesson("::: solution\n" + "\n\n".join(sources) + "\n:::\n")
     po.start(dict(zip(sources, texts, strict=True)))

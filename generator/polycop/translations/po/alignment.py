@@ -8,6 +8,7 @@ from itertools import product
 from math import log
 from typing import NamedTuple, TypeVar
 
+from polycop.translations.po.escaping import readable
 from polycop.translations.po.units import Passage, Span, Unit, all_units, frame_of, units_in
 
 T = TypeVar("T")
@@ -92,7 +93,7 @@ def _profile(passage: Passage, with_words: bool) -> _Profile:
     features: Counter[str] = Counter()
     length = 0
     for unit in all_units(passage.parts):
-        words = " ".join(part for part in unit.parts if isinstance(part, str))
+        words = " ".join(readable(part, unit) for part in unit.parts if isinstance(part, str))
         length += len(" ".join(words.split()))
         features.update(map(_loosely, unit.spans))
         features.update(re.findall(r"\w+" if with_words else r"\d+", words))
