@@ -9,8 +9,9 @@ from polycop.diagnostics import Diagnostics, Mistake, Place
 from polycop.pipeline import tasks
 from polycop.pipeline.session import Session
 from polycop.results import values
-from polycop.results.runs import RecipeRun, RunRequest
-from polycop.workers.jobs import Task
+from polycop.results.cells import Printed
+from polycop.results.runs import CellsJob, RecipeRun, RunRequest
+from polycop.workers.jobs import Locate, Task
 from polycop.workers.pool import core_count
 
 T = TypeVar("T")
@@ -53,14 +54,24 @@ class OutputContext:
         label = f"{request.experiment} at {len(request.calls)} positions"
         if len(request.calls) == 1:
             label = values.describe(request.experiment, request.calls[0])
-        return self._execute(tasks.EXPERIMENT, request, f"experiment {label}")
+        return self.execute(tasks.EXPERIMENT, request, f"experiment {label}")
 
     def recipe(self, name: str) -> Callable[[], RecipeRun]:
-        return self._execute(tasks.RECIPE, name, f"recipe {name}")
+        wait = self.execute(tasks.RECIPE, CellsJob("content", recipe=name), f"recipe {name}")
 
-    def _execute(self, task: Task[T], request: object, label: str) -> Callable[[], T]:
+        def result() -> RecipeRun:
+            ran = wait()
+            texts = (one.text for one in ran.cells[0].outputs if isinstance(one, Printed))
+            return RecipeRun(ran.code, "\n".join(texts))
+
+        return result
+
+    def execute(
+        self, task: Task[T], request: object, label: str, locate: Locate = lambda problem: problem
+    ) -> Callable[[], T]:
+        """Start a job of the course's own code, which `check --twice` repeats."""
         self.session.executed[task, request] = label
-        return self.start(task, request, label)
+        return self.session.jobs.start(task, request, label, self.reader, locate)
 
     def attempt(self, place: Place, compute: Callable[[], T]) -> T | None:
         """The value that the line at `place` asks for, or None once its problems are reported."""

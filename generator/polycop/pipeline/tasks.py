@@ -2,7 +2,7 @@
 
 from polycop.document.art import Drawing, Formula
 from polycop.document.citation import Citation
-from polycop.results.runs import RecipeRun
+from polycop.results.runs import CellsJob, CellsOutcome, cell_file
 from polycop.workers.job.course_code import file_of
 from polycop.workers.jobs import Task
 
@@ -18,13 +18,24 @@ EXPERIMENT = Task(
     source_function=lambda request: request.experiment.partition(".")[2],
     gives_results=True,
 )
+CELLS = Task(
+    "polycop.engines.cells:run_cells",
+    CellsOutcome,
+    source=lambda job: cell_file(job.folder, 0),
+    gives_results=True,
+    folder=lambda job: job.folder,
+    key=CellsJob.key,
+    # The cause of an error may pass, as when the network is back.
+    is_lasting=lambda job, ran: job.keeps_going or not any(cell.failed for cell in ran.cells),
+)
 RECIPE = Task(
-    "polycop.engines.python.task:run_recipe",
-    RecipeRun,
+    CELLS.function,
+    CellsOutcome,
     _DATA,
-    source=lambda name: file_of("recipes", name),
+    source=lambda job: file_of("recipes", job.recipe),
     strict=True,
     gives_results=True,
+    key=CellsJob.key,
 )
 BIBLIOGRAPHY = Task("polycop.read.load.bibliography:parse", dict[str, Citation])
 TYPESET = Task("polycop.engines.mathjax.task:typeset", Formula, batch=40)

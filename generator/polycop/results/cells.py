@@ -136,3 +136,5 @@ class CellResult(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     #: The withheld cell without which this one fails or uses another value. It shows nothing then.
     needs: Place | None = None
+    #: The course's files that it read, from the root, but for those that the cells wrote.
+    files: tuple[str, ...] = ()

@@ -19,6 +19,8 @@ from polycop.workers.messages import Job, Reply
 from polycop.workers.pool import Pool, QueuedJob
 
 T = TypeVar("T")
+#: Moves a problem from the place that the worker knows to the author's.
+Locate = Callable[[Problem], Problem]
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,19 @@ class Task(Generic[T]):
     #: Whether lessons quote what it returns. An output then depends on that very run, so that
     #: two outputs never show two runs of code that cannot be repeated, such as a timing.
     gives_results: bool = False
+    #: For a lesson's cells, their folder. They may write there, and need not be repeatable.
+    folder: Callable[[Any], str] | None = None
+    #: The part of a request that tells one result from another. By default, all of it.
+    key: Callable[[Any], object] | None = None
+    #: Whether a result may be reused by a later build. By default, any.
+    is_lasting: Callable[[Any, T], bool] | None = None
 
     def job(self, request: object, label: str) -> Job:
         source = self.source(request) if self.source else ""
         function = self.source_function(request) if self.source_function else ""
-        return Job(self.function, msgpack.encode(request), label, source, function, self.strict)
+        folder = self.folder(request) if self.folder else ""
+        encoded = msgpack.encode(request)
+        return Job(self.function, encoded, label, source, function, self.strict, folder=folder)
 
 
 class Observer(Protocol):
@@ -67,6 +77,8 @@ class Jobs:
 
     #: For Polycop's own tasks, such as laying out a book.
     OWN_TIME_LIMIT = 1800.0
+    #: Cells stop themselves at the limit, to name their line. The pool waits this much longer.
+    GRACE = 10.0
 
     def __init__(
         self,
@@ -86,16 +98,24 @@ class Jobs:
         self._replies: dict[str, Future[Entry]] = {}
         self._lock = threading.Lock()
 
-    def start(self, task: Task[T], request: object, label: str, reader: Reader) -> Callable[[], T]:
+    def start(
+        self,
+        task: Task[T],
+        request: object,
+        label: str,
+        reader: Reader,
+        locate: Locate = lambda problem: problem,
+    ) -> Callable[[], T]:
         """Start a job. The returned function waits for it, and raises its problems."""
         job = task.job(request, label)
-        key = digest(job.task.encode() + job.request)
+        identity = msgpack.encode(task.key(request)) if task.key else job.request
+        key = digest(job.task.encode() + identity)
         with self._lock:
             is_new = key not in self._replies
             future = self._replies.setdefault(key, Future())
         if is_new:
             try:
-                self._answer(key, task, job, future)
+                self._answer(key, task, request, job, future, locate)
             except BaseException as error:
                 future.set_exception(error)
 
@@ -112,7 +132,15 @@ class Jobs:
         for _ in range(workers):
             self._pool.submit(QueuedJob(Job(module, b"", module), self.OWN_TIME_LIMIT))
 
-    def _answer(self, key: str, task: Task[T], job: Job, future: Future[Entry]) -> None:
+    def _answer(
+        self,
+        key: str,
+        task: Task[T],
+        request: object,
+        job: Job,
+        future: Future[Entry],
+        locate: Locate,
+    ) -> None:
         entry = self.cache.get(key)
         reason = (
             self._fingerprints.first_change(entry.dependencies) if entry else "not in the cache"
@@ -135,16 +163,16 @@ class Jobs:
                     future.set_exception(error)
 
             seconds = self.time_limit if task.source else self.OWN_TIME_LIMIT
-            queued = QueuedJob(job, seconds, task.batch)
+            queued = QueuedJob(job, seconds + (self.GRACE if job.folder else 0), task.batch)
             queued.reply.add_done_callback(receive)
             self._pool.submit(queued)
 
         def check(first: Reply) -> None:
             diagnostics = Diagnostics(self._observer.warned)
-            diagnostics.extend(first.problems)
+            diagnostics.extend(map(locate, first.problems))
             diagnostics.raise_errors()
             is_repeated = entry is not None and entry.payload == first.payload
-            if first.may_vary and not first.is_timed and not is_repeated:
+            if first.may_vary and not (first.is_timed or is_repeated or job.folder):
                 submit(structs.replace(job, is_second_run=True), partial(compare, first))
             else:
                 store(first)
@@ -164,7 +192,11 @@ class Jobs:
             }
             dependencies |= saved_files.origins(self.cache, self._fingerprints, dependencies)
             saved_files.remember(self.cache, self._fingerprints, reply.saved, dependencies)
-            self.cache.put(key, stored := Entry(dependencies | shared, reply.payload))
+            stored = Entry(dependencies | shared, reply.payload)
+            if not task.is_lasting or task.is_lasting(
+                request, msgpack.decode(reply.payload, type=task.result)
+            ):
+                self.cache.put(key, stored)
             self._observer.finished(job.label)
             future.set_result(self._with_own_dependency(key, task, stored))
 

@@ -4,7 +4,7 @@ from typing import IO
 
 from msgspec import Struct, msgpack
 
-from polycop.diagnostics import Problem
+from polycop.diagnostics import Place, Problem
 
 #: A worker's first line. Whatever comes before it was printed while Python started.
 READY = b"\0polycop worker ready\n"
@@ -26,6 +26,8 @@ class Job(Struct, frozen=True):
     strict: bool = False
     #: Whether it repeats a job, to see if the result is the same.
     is_second_run: bool = False
+    #: For a lesson's cells, their folder, in which they may write files.
+    folder: str = ""
 
 
 class Reply(Struct, frozen=True):
@@ -41,6 +43,10 @@ class Reply(Struct, frozen=True):
     is_timed: bool = False
     #: The files that it looked for, did not find and then wrote: a cache of the author's own.
     saved: tuple[str, ...] = ()
+    #: Dependencies that the job itself has changed, in their final state. An empty one is dropped.
+    settled: dict[str, str] = {}
+    #: The cell that has started, to blame for a crash.
+    running: Place | None = None
     #: The library modules that the job imported, for its worker to load before the next one.
     imported: tuple[str, ...] = ()
     #: Whether the job ran in the worker's own process, which must now be replaced.

@@ -55,7 +55,9 @@ def _run(job: Job) -> Reply:
             return Reply(msgpack.encode(function(request)))
         from polycop.workers.job.isolation import run_isolated
 
-        _warm_up(job.task.partition(":")[0])
+        _warm_up(module := job.task.partition(":")[0])
+        if prepare := getattr(sys.modules[module], "prepare", None):
+            prepare(request)
         return run_isolated(lambda: function(request), job)
     except Exception as error:
         return Reply(problems=explain(error))

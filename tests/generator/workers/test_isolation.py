@@ -164,7 +164,7 @@ def test_a_recipe_shows_what_compiled_code_prints_too(project):
 def test_a_recipe_that_prints_without_end_is_stopped(project, code):
     project.write("figures/demo/recipes/r.py", code)
     project.lesson('{{ recipe("demo.r") }}')
-    assert project.problems()[0].message == "demo.r prints over 20,000 characters"
+    assert project.problems()[0].message == "demo.r prints over 1,000,000 characters"
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,8 @@ STATIC_NAMES = (
     "matplotlib:rcParams._update_raw",
     "matplotlib._mathtext_data:tex2uni",
     "matplotlib._pylab_helpers:Gcf._set_new_active_manager",
+    "matplotlib._tight_bbox:adjust_bbox",
+    "matplotlib.axes:Axes._set_position",
     "matplotlib.axes:Axes._twinned_axes",
     "matplotlib.axes._base:_PropCycle.getdefaults",
     "matplotlib.axis:Axis._get_shared_axes",
@@ -217,6 +219,37 @@ def only_pyplot_figure(manager: FigureManagerBase) -> Iterator[list[Figure]]:
         others += [one.canvas.figure for one in registry.figs.values() if one is not manager]
         registry.destroy_all()
         registry.figs.update(earlier)
+
+
+def open_figures() -> list[Figure]:
+    """Pyplot's, in the order in which Jupyter shows them. `plt.figure(n)` would change it."""
+    managers = _find("matplotlib._pylab_helpers:Gcf").get_all_fig_managers()
+    return [manager.canvas.figure for manager in managers]
+
+
+@contextmanager
+def cropped(fig: Figure, inches: Bbox, renderer: RendererBase) -> Iterator[None]:
+    """As `savefig(bbox_inches=...)` does, which would draw the figure once more."""
+    restore = _find("matplotlib._tight_bbox:adjust_bbox")(fig, inches, renderer)
+    try:
+        yield
+    finally:
+        restore()
+
+
+@contextmanager
+def keeping_layout(fig: Figure) -> Iterator[None]:
+    """Put the size and the axes back afterwards. `set_position` takes axes out of the layout."""
+    inches, margins = fig.get_size_inches(), fig.subplotpars.to_dict()
+    axes: list[Any] = fig.axes
+    places = [ax.get_position(original=True) for ax in axes]
+    try:
+        yield
+    finally:
+        fig.set_size_inches(inches[0], inches[1], forward=False)
+        fig.subplotpars.update(**margins)
+        for ax, place in zip(axes, places, strict=True):
+            ax._set_position(place)
 
 
 def current_axes(fig: Any) -> Any:

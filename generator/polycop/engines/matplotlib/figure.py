@@ -85,10 +85,7 @@ class RecordingFigure(Figure):
         axes = [artist for artist in leaf_artists(self) if isinstance(artist, Axis)]
         for axis in axes:
             self.localiser.ticks(axis)
-        for ax in self.axes:
-            # The style has no right spine, but a second scale needs one.
-            if compat.is_twin(ax) and ax.yaxis.get_label_position() == "right":  # type: ignore[comparison-overlap]
-                ax.spines["right"].set_visible(True)
+        show_twin_spines(self)
         with compat.cached_ticks(axes):
             (arrange or RecordingFigure.lay_out)(self)
             return self.record()
@@ -150,6 +147,14 @@ def picture(chunks: Iterable[Chunk], box: Box) -> Picture:
     """The SVG and the PDF of what lies inside `box`."""
     items = tuple(flattened(chunks))
     return Picture(write_svg(items, box), write_pdf(items, box))
+
+
+def show_twin_spines(fig: Figure) -> None:
+    """The style has no right spine, but a second scale needs one."""
+    for ax in fig.axes:
+        is_right = ax.yaxis.get_label_position() == "right"  # type: ignore[comparison-overlap]
+        if compat.is_twin(ax) and is_right and "right" in ax.spines:
+            ax.spines["right"].set_visible(True)
 
 
 def _with_frame(corners: Any, others: Iterable[Item]) -> Any:

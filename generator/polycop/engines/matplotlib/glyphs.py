@@ -29,9 +29,21 @@ from polycop.workers.job.diagnostics import text_mistake
 
 #: They come with matplotlib, and supply the characters that the text's font lacks.
 FALLBACKS = ("DejaVu Sans", "STIXGeneral")
+#: What a worker typesets before its first figure.
+COMMON_CHARACTERS = (
+    "abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ éèêàç’ 0123456789,.−%()⁻⁰¹²³ "
+    "абвгдежзийклмнопрстуфхцчшщъьюя"
+)
+#: Fonts that notebooks and matplotlib's style sheets often name, and those that stand for them.
+_STAND_INS = {
+    "Polycop Sans": ("Arial", "Helvetica", "Helvetica Neue", "Calibri", "Verdana", "Open Sans"),
+    "Polycop Serif": ("Times", "Times New Roman", "Georgia", "Palatino", "Computer Modern Roman"),
+    "Polycop Code": ("Courier", "Courier New", "Consolas", "Menlo"),
+}
 #: Font files, best first.
 Fonts = tuple[str, ...]
 
+_is_any_font_accepted = False
 _OUTLINES: dict[tuple[str, int], Outline] = {}
 
 
@@ -49,6 +61,18 @@ def install_fonts() -> None:
     ]
 
 
+def accept_any_font() -> None:
+    """For the rest of this process. As in Jupyter, a font that is missing gives way to another."""
+    global _is_any_font_accepted
+    _is_any_font_accepted = True
+    fontManager.ttflist += [
+        dataclasses.replace(font, name=name)
+        for font in fontManager.ttflist
+        for name in _STAND_INS.get(font.name, ())
+    ]
+    logging.getLogger("matplotlib.font_manager").disabled = True
+
+
 def fonts_for(properties: FontProperties) -> Fonts:
     found = []
     for family in (*properties.get_family(), *FALLBACKS):
@@ -59,6 +83,8 @@ def fonts_for(properties: FontProperties) -> Fonts:
         try:
             found.append(str(fontManager.findfont(wanted, fallback_to_default=False)))
         except ValueError:
+            if _is_any_font_accepted:
+                continue
             hint = suggest(family, ["sans-serif", "serif", "monospace"])
             raise mistake(f"figures have no font '{family}'", hint=hint) from None
     return tuple(found)

@@ -1,7 +1,8 @@
 """Decide which texts of a figure are numbers or dates, from the artists that hold them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -11,8 +12,10 @@ from matplotlib.axis import Axis
 from matplotlib.category import StrCategoryFormatter
 from matplotlib.collections import QuadMesh
 from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
 
-from polycop.document.art import DrawRequest
+from polycop.document.art import DrawRequest, PlotCall
+from polycop.document.language import Language
 from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.dates import (
     DATE_NAME,
@@ -22,7 +25,7 @@ from polycop.engines.matplotlib.dates import (
 )
 from polycop.engines.matplotlib.numerals import BARE_NUMBER, YEARS, grouped, localised
 from polycop.engines.matplotlib.verbatim import Origins, find_origins
-from polycop.plotting import final
+from polycop.plotting import FINAL, final
 from polycop.workers.job import course_code
 
 _DATE_FORMATTERS = (dates.DateFormatter, dates.AutoDateFormatter, dates.ConciseDateFormatter)
@@ -163,6 +166,44 @@ class Localiser:
         if are_versions or all(self._is_name(found[0]) for found in decimals):
             return [final(label) if BARE_NUMBER.fullmatch(label) else label for label in labels]
         return [self._number(label) if BARE_NUMBER.fullmatch(label) else label for label in labels]
+
+
+class CellLocaliser(Localiser):
+    """For a cell's figure: the numbers and dates of its scales, and of its bars and heat maps.
+
+    Other texts stay as the code wrote them, like what it prints.
+    """
+
+    def __init__(self, language: Language) -> None:
+        super().__init__(DrawRequest(PlotCall("", (), b""), language.code, language.typography, {}))
+        self._found_origins = Origins()
+
+    @contextmanager
+    def applied(self, fig: Figure, axes: Sequence[Axis]) -> Iterator[None]:
+        """Undone afterwards, since the figure serves other languages and later cells."""
+        tickers = [(axis.major, axis.minor) for axis in axes]
+        parts = [part for pair in tickers for one in pair for part in (one.locator, one.formatter)]
+        states = [(part, vars(part).copy()) for part in parts]
+        texts = [(text, text.get_text()) for ax in fig.axes for text in ax.texts]
+        for part in parts:
+            if isinstance(part, dates.AutoDateFormatter):
+                part.scaled = dict(part.scaled)
+        try:
+            for axis in axes:
+                self.ticks(axis)
+            for ax in fig.axes:
+                self.annotations(ax)
+            with compat.rewriting_text(lambda _, line: line.replace(FINAL, "")):
+                yield
+        finally:
+            for part, state in states:
+                vars(part).clear()
+                vars(part).update(state)
+            for text, original in texts:
+                text.set_text(original)
+
+    def _series(self, labels: list[str]) -> list[str]:
+        return labels
 
 
 def _value(text: str) -> float | None:

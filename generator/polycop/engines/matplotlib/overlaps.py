@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -25,15 +26,12 @@ from polycop.engines.matplotlib.display_list import (
     extent,
     unpacked,
 )
-from polycop.engines.matplotlib.figure import RecordingFigure
 
 #: Points: the least gap between texts on a line, and how far one may stick out of the figure.
 GAP, OVERFLOW = 2, 3
 
 
-def count_overlaps(
-    fig: RecordingFigure, chunks: dict[Artist, Chunk]
-) -> Counter[tuple[object, ...]]:
+def count_overlaps(fig: Figure, chunks: dict[Artist, Chunk]) -> Counter[tuple[object, ...]]:
     """Texts or axes that touch, texts off the figure, and the marks under each legend and label."""
     found: Counter[tuple[object, ...]] = Counter()
     texts = [(a, box) for a, chunk in chunks.items() if chunk for box in _boxes(a, chunk)]

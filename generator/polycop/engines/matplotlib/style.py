@@ -24,13 +24,32 @@ SHIPPED_STYLE = THEME / STYLE
 _COLOURS = ("BLUE", "ORANGE", "GREEN", "PURPLE", "SKY", "YELLOW")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.5)), (0, (3, 1.2, 1, 1.2, 1, 1.2)))
 CYCLE = cycler(color=[getattr(plotting, name) for name in _COLOURS]) + cycler(linestyle=_DASHES)
+_CELL_COLOURS = (
+    *(plotting.BLUE, plotting.ORANGE, plotting.GREEN, "#c9352f", "#8661b5"),
+    *("#8a5a44", "#d878b4", plotting.GREY, "#b3ad1c", plotting.SKY),
+)
 #: `SEQUENTIAL` without its pale end, in which points and contour lines would vanish on white.
 _COLOUR_MAP = LinearSegmentedColormap.from_list("polycop", ["#7dbbe6", plotting.BLUE, "#071f38"])
 
 
-def course_style() -> Path:
-    own = Path("templates", STYLE)
+def course_style(root: Path = Path()) -> Path:
+    own = root / "templates" / STYLE
     return own if own.is_file() else SHIPPED_STYLE
+
+
+def cell_rc_params(style: Path) -> dict[str, Any]:
+    """The course's style, but what a notebook's prose may speak of stays as in Jupyter.
+
+    Lines are solid, the ten colours have the same hues, and the colour map is matplotlib's.
+    """
+    rc_params = dict(_rc_params(style.read_text("utf-8-sig")))
+    if rc_params["axes.prop_cycle"] == CYCLE:
+        rc_params["axes.prop_cycle"] = cycler(color=_CELL_COLOURS)
+    if rc_params["image.cmap"] == _COLOUR_MAP.name:
+        rc_params["image.cmap"] = mpl.rcParamsDefault["image.cmap"]
+    if rc_params["figure.figsize"] == mpl.rcParamsDefault["figure.figsize"]:
+        rc_params["figure.figsize"] = [6.4, 4.2]
+    return rc_params
 
 
 @contextmanager

@@ -4,17 +4,13 @@ from polycop.document.art import Drawing, DrawRequest, PlotCall
 from polycop.document.language import Typography
 from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.figure import RecordingFigure, picture
+from polycop.engines.matplotlib.glyphs import COMMON_CHARACTERS
 from polycop.engines.matplotlib.narrow import narrow
 from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.explorer import explore
 from polycop.engines.matplotlib.style import SHIPPED_STYLE, course_style, plot_context
 from polycop.plotting import HEIGHT, WIDTH
 from polycop.versions import internals_of
-
-_COMMON_CHARACTERS = (
-    "abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ éèêàç’ 0123456789,.−%()⁻⁰¹²³ "
-    "абвгдежзийклмнопрстуфхцчшщъьюя"
-)
 
 
 def warm_up() -> None:
@@ -28,7 +24,7 @@ def warm_up() -> None:
         ax = fig.subplots(subplot_kw={"xlabel": "x", "title": "x"})
         ax.plot([0, 1], marker="o", label="$x^2$")
         ax.scatter([0, 1], [1, 0])
-        ax.text(0, 0, _COMMON_CHARACTERS, clip_on=True)
+        ax.text(0, 0, COMMON_CHARACTERS, clip_on=True)
         ax.legend()
         chunks = fig.finish()
         picture(chunks.values(), fig.box(chunks.values()))

@@ -1,1 +1,1 @@
-"""Run the course's experiments and recipes. These functions run in workers."""
+"""Run the course's experiments, cells and recipes. These functions run in workers."""

@@ -69,8 +69,8 @@ def wrap_path_to_string(wrap: Wrapper) -> None:
 
 def adapt_libraries(scratch: Path) -> None:
     """Keep earlier runs and the time out of results. `scratch` is the job's temporary folder."""
-    _OnImport("joblib.memory", partial(_empty_disk_caches, scratch))
-    _OnImport("statsmodels.iolib.summary2", _stop_clock)
+    on_import("joblib.memory", partial(_empty_disk_caches, scratch))
+    on_import("statsmodels.iolib.summary2", _stop_clock)
 
 
 def _stop_clock(module: Any) -> None:
@@ -91,16 +91,18 @@ def _empty_disk_caches(scratch: Path, module: Any) -> None:
     module.Memory.__init__ = redirected
 
 
-class _OnImport:
-    """Calls `adapt` with a module, now if it is loaded, or else when it is imported."""
+def on_import(name: str, adapt: Callable[[Any], None]) -> None:
+    """Call `adapt` with a module, now if it is loaded, or else when it is imported."""
+    if name in sys.modules:
+        adapt(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, _OnImport(name, adapt))
 
+
+class _OnImport:
     def __init__(self, name: str, adapt: Callable[[ModuleType], None]) -> None:
         self._name = name
         self._adapt = adapt
-        if name in sys.modules:
-            adapt(sys.modules[name])
-        else:
-            sys.meta_path.insert(0, self)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -9,7 +9,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
@@ -25,12 +25,25 @@ _HINT = "change the code so that it does not warn"
 #: The names that pip knows, where they differ from the module's.
 _DISTRIBUTIONS = {
     "Bio": "biopython",
+    "Crypto": "pycryptodome",
+    "OpenSSL": "pyopenssl",
     "PIL": "pillow",
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python",
+    "dateutil": "python-dateutil",
+    "docx": "python-docx",
+    "dotenv": "python-dotenv",
+    "fitz": "pymupdf",
     "imblearn": "imbalanced-learn",
+    "osgeo": "gdal",
+    "ot": "pot",
+    "pptx": "python-pptx",
+    "pywt": "pywavelets",
+    "serial": "pyserial",
     "skimage": "scikit-image",
     "sklearn": "scikit-learn",
+    "skopt": "scikit-optimize",
+    "sksurv": "scikit-survival",
     "umap": "umap-learn",
     "yaml": "pyyaml",
 }
@@ -38,7 +51,7 @@ _DISTRIBUTIONS = {
 _default_place: list[Place] = []
 
 
-def explain(error: BaseException) -> tuple[Problem, ...]:
+def explain(error: BaseException, advice: str = "fix that line of Python") -> tuple[Problem, ...]:
     """The problems of an exception, at the innermost line of the author's that led to it."""
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
@@ -60,7 +73,7 @@ def explain(error: BaseException) -> tuple[Problem, ...]:
         hint = "your course is not at fault; install Polycop again, with its libraries"
         return (environment_problem(message, hint),)
     place = place or next(iter(_default_place), None)
-    usual = "fix that line of Python" if places else "check the arguments"
+    usual = advice if places else "check the arguments"
     if place and not places:
         usual = "this came after the function had returned: check what it draws, and its labels"
     hint = getattr(error, "hint", None) or _import_hint(error) or usual
@@ -142,7 +155,9 @@ def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
                 report(problem)
 
     def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-        if not issubclass(category, ResourceWarning | ImportWarning):
+        if is_convergence(category):
+            add(not_converged(message, category, "error"))
+        elif not issubclass(category, ResourceWarning | ImportWarning):
             add(_as_problem(f"{category.__name__}: {_one_line(message)}", category, strict))
 
     logging.getLogger("matplotlib").addHandler(_LogHandler(add))
@@ -150,6 +165,18 @@ def report_warnings(report: Callable[[Problem], None], strict: bool) -> None:
     # matplotlib says this of plt.show() on a desktop, but not on a server.
     warnings.filterwarnings("ignore", r"\w+ is non-interactive, and thus cannot be shown")
     warnings.showwarning = show
+
+
+def is_convergence(category: type) -> bool:
+    return any(parent.__name__ in _NOT_CONVERGED for parent in category.__mro__)
+
+
+def not_converged(
+    message: object, category: type, severity: Literal["error", "warning"]
+) -> Problem:
+    kind, hint = category.__name__, "scale the features, raise max_iter or change the solver"
+    text = f"{kind}: {_one_line(message)}"
+    return Problem(text, current_place(), hint, severity=severity, kind=kind)
 
 
 class _LogHandler(logging.Handler):
@@ -177,10 +204,6 @@ def _warning_place() -> Place | None:
 
 def _as_problem(text: str, category: type[Warning], strict: bool) -> Problem:
     names, place = {parent.__name__ for parent in category.__mro__}, current_place()
-    kind = category.__name__
-    if names & _NOT_CONVERGED:
-        hint = "scale the features, raise max_iter or change the solver"
-        return Problem(text, place, hint, kind=kind)
     if "FutureWarning" in names or any("Deprecat" in name for name in names):
         hint = "this still works, but a later version of the library may refuse it"
         return Problem(text, place, hint, severity="warning")

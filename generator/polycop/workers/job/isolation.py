@@ -41,7 +41,8 @@ def run_isolated(function: Callable[[], object], job: Job) -> Reply:
         reply = journal.read()
     _last_imports[:] = reply.imported
     if not reply.payload and not reply.errors():
-        return Reply(problems=(crash(job, Path.cwd(), status),))
+        problem = crash(job, Path.cwd(), status)
+        return Reply(problems=(structs.replace(problem, place=reply.running or problem.place),))
     return structs.replace(reply, imported=())
 
 
@@ -63,7 +64,7 @@ def _run(function: Callable[[], object], job: Job, journal: Journal) -> None:
     root, loaded, pid = Path.cwd(), set(sys.modules), os.getpid()
     os.environ[VARIABLE] = f"{journal.folder}{os.pathsep}{root}"
     sys.path.insert(0, str(root))
-    tracker = _install_hooks(root, journal, job.strict)
+    tracker = _install_hooks(root, journal, job.strict, job.folder)
     try:
         determinism.make_deterministic(tracker.may_vary, job.is_second_run)
         outcome = Reply(msgpack.encode(function()))
@@ -82,12 +83,12 @@ def _run(function: Callable[[], object], job: Job, journal: Journal) -> None:
             stream.flush()
 
 
-def _install_hooks(root: Path, journal: Journal, strict: bool) -> Tracker:
+def _install_hooks(root: Path, journal: Journal, strict: bool, folder: str = "") -> Tracker:
     def report(problem: Problem) -> None:
         journal.add(Reply(problems=(problem,)))
 
     sys.dont_write_bytecode = True
-    tracker = Tracker(root, journal)
+    tracker = Tracker(root, journal, folder)
     tracker.install()
     determinism.sort_listings()
     determinism.fix_time_stamps()

@@ -1,12 +1,14 @@
 """A file in which a job, and each process that it starts, records what it read and how it ended."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import msgpack
 
+from polycop.diagnostics import Place
 from polycop.workers.messages import Reply, framed, receive
 
 #: The environment variable through which a spawned process finds its job's journal.
@@ -24,6 +26,14 @@ class Journal:
         self.folder = folder
         self.path = str(Path(folder, "journal"))
 
+    @classmethod
+    def current(cls) -> "Journal":
+        """That of the job to which this process belongs."""
+        return cls(os.environ[VARIABLE].partition(os.pathsep)[0])
+
+    def note_running(self, place: Place) -> None:
+        self.add(Reply(running=place))
+
     def add(self, part: Reply) -> None:
         # Opened anew each time, as course code may close descriptors that it does not know.
         with open(self.path, "ab", buffering=0) as file:  # noqa: PTH123
@@ -36,12 +46,17 @@ class Journal:
                 parts.append(msgpack.decode(receive(file), type=Reply))
         problems = [*dict.fromkeys(problem for part in parts for problem in part.problems)]
         errors = [problem for problem in problems if problem.severity == "error"]
+        # A file counts in the state in which it was first read.
+        read = dict(
+            dependency for part in reversed(parts) for dependency in part.dependencies.items()
+        )
+        settled = {name: state for part in parts for name, state in part.settled.items()}
         return Reply(
             payload=b"".join(part.payload for part in parts),
-            # A file counts in the state in which it was first read.
-            dependencies=dict(
-                dependency for part in reversed(parts) for dependency in part.dependencies.items()
-            ),
+            dependencies={
+                name: state for name, state in (read | settled).items() if settled.get(name) != ""
+            },
+            running=next((part.running for part in reversed(parts) if part.running), None),
             problems=(*errors, *(problem for problem in problems if problem not in errors)),
             may_vary=any(part.may_vary for part in parts),
             is_timed=any(part.is_timed for part in parts),

@@ -16,6 +16,7 @@ from typing import Any
 from polycop.cache.dependencies import COURSE_FILES, THIS_BUILD
 from polycop.workers.job import compat
 from polycop.workers.job.libraries import KNOWN, SCIENTIFIC, course_path, is_installed, package_of
+from polycop.workers.job.own_files import OwnFiles
 
 #: A folder with more files is not compared: the job runs at every build instead.
 MAX_FILES = 10_000
@@ -45,8 +46,13 @@ class NativeReads:
     mention = staticmethod(mention)
 
     def __init__(
-        self, root: Path, depend: Callable[..., None], may_vary: Callable[[], None]
+        self,
+        root: Path,
+        depend: Callable[..., None],
+        may_vary: Callable[[], None],
+        own: OwnFiles | None,
     ) -> None:
+        self._own = own
         self._root = root
         self._depend = depend
         self._may_vary = may_vary
@@ -71,14 +77,21 @@ class NativeReads:
         self._texts.update(texts)
         if not self._is_active:
             self._is_active = True
-            self._depend(COURSE_FILES)
+            if not self._own:
+                self._depend(COURSE_FILES)
             self._may_vary()
             compat.wrap_path_to_string(self._collecting)
             os.path.join = self._collecting(os.path.join)
 
     def finish(self, written: Collection[str]) -> None:
         if not self._is_active:
+            # Some readers of SciPy and Pillow are compiled too.
+            named = (self._absolute(text) for text in self._texts if self._own and "\0" not in text)
+            for path in sorted(set(filter(os.path.isfile, named)) - set(written)):
+                self._depend(f"file:{course_path(path, self._root)}")
             return
+        for dependency in self._own.within_reach() if self._own else ():
+            self._depend(dependency)
         paths = self._existing([*self._texts, *_arguments, *_global_strings()])
         paths |= self._existing(map(_config_text, paths))
         for path in sorted(paths - set(written)):
@@ -97,7 +110,7 @@ class NativeReads:
         for word in {word for text in list(texts) for word in (text, *_SEPARATORS.split(text))}:
             if not word.strip("/\\.~*") or "\0" in word or "\n" in word:
                 continue
-            path = os.path.normpath(os.path.join(self._root, os.path.expanduser(word)))
+            path = self._absolute(word)
             is_outside = not Path(path).is_relative_to(self._root)
             if os.path.isfile(path) or (os.path.isdir(path) and is_outside):
                 found.add(path)
@@ -111,6 +124,10 @@ class NativeReads:
             and not path.startswith(("/proc", "/sys", "/dev"))
             and not self._root.is_relative_to(path)
         }
+
+    def _absolute(self, text: str) -> str:
+        folder = self._own.folder if self._own else self._root
+        return os.path.normpath(os.path.join(folder, os.path.expanduser(text)))
 
     def _collecting(self, build: Callable[..., Any]) -> Callable[..., Any]:
         def collected(*parts: Any) -> Any:

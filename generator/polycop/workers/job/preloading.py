@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import importlib
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from polycop.workers.job.libraries import KNOWN, package_of
 
 #: Importing these has side effects, which only the job that asked for it may see.
 _WITH_EFFECTS = ("sklearn.experimental", "antigravity", "this", "readline", "tkinter", "turtle")
+_IMPORT = re.compile(r"^[ \t]*((?:from [\w.]+ +)?import +(?:\([^()]*\)|.+))", re.MULTILINE)
 _tried: set[str] = set()
 
 
@@ -44,6 +46,13 @@ def imports_of(source: str) -> list[str]:
                     files.append(Path(name.replace(".", "/") + ".py"))
                 names[name] = None
     return list(names)
+
+
+def imports_in_cell(code: str) -> Iterator[str]:
+    """A cell may hold magics, which Python cannot parse, so each statement is read alone."""
+    for statement in _IMPORT.findall(code):
+        with contextlib.suppress(SyntaxError, ValueError):
+            yield from _imported_by(statement.encode())
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""Run a recipe as the main module, where pickle, doctest and multiprocessing look for its names."""
+"""Make cells or a recipe the main module, where pickle and multiprocessing look for their names."""
 
 import os
 import runpy
@@ -11,19 +11,13 @@ from typing import Any
 _VARIABLE = "POLYCOP_SCRIPT"
 
 
-def run(code: str, path: Path) -> None:
-    """`path` is absolute. The script stays the main module for the rest of this process."""
-    compiled = compile(code, path, "exec", dont_inherit=True)
-    main = ModuleType("__main__")
-    main.__file__ = os.environ[_VARIABLE] = str(path)
+def become_main(main: ModuleType, worker: ModuleType, path: Path | None = None) -> None:
+    """For the rest of this process. `path` is a recipe's file, and is absolute."""
     # A spawned process must start from the worker's module, which installs the tracking.
-    main.__spec__ = sys.modules["__main__"].__spec__
-    sys.modules["__main__"], sys.argv = main, [path.name]
-    try:
-        exec(compiled, vars(main))
-    except SystemExit as ending:
-        if ending.code not in (None, 0):
-            raise
+    main.__spec__, main.__doc__ = worker.__spec__, None
+    sys.modules["__main__"], sys.argv = main, [path.name if path else "ipython"]
+    if path:
+        main.__file__ = os.environ[_VARIABLE] = str(path)
 
 
 def definitions() -> dict[str, Any]:

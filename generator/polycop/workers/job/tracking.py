@@ -26,15 +26,18 @@ from polycop.workers.job.libraries import (
     is_versioned,
 )
 from polycop.workers.job.native import NativeReads
+from polycop.workers.job.own_files import OwnFiles
 from polycop.workers.messages import Reply
 
 _DEVICES = ("/proc/", "/sys/", "/dev/")
 _PROGRAM_EVENTS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn"}
 _NATIVE_EVENTS = {"sqlite3.connect", "ctypes.dlopen"}
+#: Each with how many of its first arguments are paths that it changes.
+_CHANGE_EVENTS = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.rename": 2}
 #: All the audit events that `Tracker` handles.
 _EVENTS = frozenset(
     {"open", "os.listdir", "os.scandir", "tempfile.mkdtemp", "exec", "import", "socket.connect"}
-    | {*compat.THREAD_EVENTS, *_NATIVE_EVENTS, *_PROGRAM_EVENTS}
+    | {*compat.THREAD_EVENTS, *_NATIVE_EVENTS, *_PROGRAM_EVENTS, *_CHANGE_EVENTS}
 )
 #: These start programs to ask about the machine, such as its fonts or its cores.
 _MACHINE_PROBES = {"ctypes", "joblib", "matplotlib", "numpy", "platform", "threadpoolctl", "uuid"}
@@ -43,6 +46,8 @@ _DATE_NAMES = {"today", "now", "utcnow", "localtime", "gmtime", "ctime"}
 _FILE_STATUS_NAMES = {"getmtime", "getctime", "st_mtime", "st_mtime_ns", "st_ctime"}
 _SEED_NAMES = {"time", "time_ns", "getpid"} | _DATE_NAMES
 _TIMER_NAMES = {"perf_counter", "perf_counter_ns", "process_time", "monotonic", "timeit"}
+#: The course's files that cells have opened, each with whether it was written.
+opened: dict[str, bool] = {}
 
 
 class Tracker:
@@ -52,7 +57,7 @@ class Tracker:
     dependency, which the cache later checks to decide whether the job must run again.
     """
 
-    def __init__(self, root: Path, journal: Journal) -> None:
+    def __init__(self, root: Path, journal: Journal, folder: str = "") -> None:
         self._root = root
         self._journal = journal
         self._added: set[str] = set()
@@ -62,7 +67,8 @@ class Tracker:
         #: Files that the author's code looked for and did not find.
         self._missing: set[str] = set()
         self._thread = threading.local()
-        self._native = NativeReads(root, self._add_dependency, self.may_vary)
+        self._own = OwnFiles(root, folder) if folder else None
+        self._native = NativeReads(root, self._add_dependency, self.may_vary, self._own)
 
     def install(self) -> None:
         self._add_scratch(self._journal.folder)
@@ -81,6 +87,9 @@ class Tracker:
     def finish(self) -> None:
         with self._paused():
             self._native.finish(self._written)
+            if self._own:
+                saved = self._written & self._missing
+                self._journal.add(Reply(settled=self._own.settled(self._added, saved)))
 
     def may_vary(self) -> None:
         """Note that the job may have used randomness that cannot be seeded."""
@@ -132,18 +141,45 @@ class Tracker:
                     self._native.begin(str(arguments[0]))
         elif event in _PROGRAM_EVENTS:
             if calling_package("os", "subprocess") not in _MACHINE_PROBES:
-                self._depend_on_everything()
+                self._program_started(arguments)
+        elif event in _CHANGE_EVENTS and arguments[-1] in (None, -1):
+            for path in arguments[: _CHANGE_EVENTS[event]]:
+                self._note_use(_absolute(path), is_written=True)
         elif event == "socket.connect" and isinstance(arguments[1], tuple):
             self._depend_on_everything()
             message = "this code uses the network, so it runs again at every build"
             self._warn(message, "save a copy of the data in content/data, and read that")
+
+    def _program_started(self, arguments: tuple[Any, ...]) -> None:
+        if not self._own:
+            self._depend_on_everything()
+            return
+        # Cells often hold `!ls` or `!head`, and must not run again at each edit of their prose.
+        words = (one if isinstance(one, list | tuple) else [one] for one in arguments[:2])
+        with self._paused():
+            self._native.begin(*(str(word) for group in words for word in group))
+
+    def _note_use(self, absolute: str, is_written: bool) -> None:
+        if not self._own or self._is_scratch(absolute) or "\0" in absolute:
+            return
+        if absolute.startswith(_DEVICES) or "__pycache__" in absolute or is_installed(absolute):
+            return
+        with self._paused():
+            if is_written:
+                self._own.changing(absolute)
+            if Path(absolute).is_relative_to(self._root):
+                path = course_path(absolute, self._root)
+                opened[path] = is_written or opened.get(path, False)
 
     def _warn(self, message: str, hint: str) -> None:
         warning = Problem(message, current_place(), hint, severity="warning")
         self._journal.add(Reply(problems=(warning,)))
 
     def _opened(self, path: Any, _mode: object, flags: int) -> None:
-        if isinstance(path, int) or (absolute := _absolute(path)) in self._written:
+        if isinstance(path, int):
+            return
+        self._note_use(absolute := _absolute(path), bool(flags & (os.O_WRONLY | os.O_RDWR)))
+        if absolute in self._written:
             return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._written.add(absolute)

@@ -1,0 +1,150 @@
+"""Record a cell's figure, laid out as its code left it and cropped as Jupyter crops it.
+
+The figure is left as it was found, since a later cell may draw on it again.
+"""
+
+import contextlib
+import io
+import math
+import statistics
+import warnings
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure, SubplotParams
+from matplotlib.layout_engine import PlaceHolderLayoutEngine, TightLayoutEngine
+
+from polycop.document.art import Drawing, Narrow
+from polycop.document.language import Language
+from polycop.engines.matplotlib import compat, narrow
+from polycop.engines.matplotlib.chunks import ChunkRecorder, flattened, leaf_artists
+from polycop.engines.matplotlib.contrast import lighten_labels
+from polycop.engines.matplotlib.display_list import EM, UNIT, TextRun
+from polycop.engines.matplotlib.figure import picture, show_twin_spines
+from polycop.engines.matplotlib.localiser import CellLocaliser
+from polycop.engines.matplotlib.overlaps import count_overlaps
+from polycop.engines.matplotlib.renderer import RecordingRenderer
+from polycop.engines.matplotlib.svg import write_svg
+from polycop.plotting import WIDTH
+
+#: Inches around what is drawn.
+PADDING = 0.04
+#: Points. A figure so wide that the page would shrink its text below this is drawn smaller.
+LEGIBLE = 7.0
+#: Inches on a side, past which there is surely a text far from the axes.
+MAX_SIDE = 200
+
+
+class _Recording:
+    """One layout of a figure, as a display list."""
+
+    def __init__(self, fig: Figure, renderer: RecordingRenderer, is_compared: bool) -> None:
+        if any(ax.name != "rectilinear" for ax in fig.axes):
+            # These axes know their extent only once drawn.
+            fig.draw(renderer)
+        inches = fig.get_tightbbox(renderer).padded(PADDING)
+        if not max(inches.size) <= MAX_SIDE:
+            inches = fig.bbox_inches.frozen()
+        page = renderer.page
+        with compat.cropped(fig, inches, renderer):
+            renderer.page = fig.bbox
+            try:
+                chunks = ChunkRecorder(fig, renderer).record({})
+                self.overlaps = count_overlaps(fig, chunks) if is_compared else Counter()
+            finally:
+                renderer.page = page
+        self.chunks = list(chunks.values())
+        self.width, self.height = map(float, inches.size * 72)
+        self.box = (0, 0, round(self.width * UNIT), round(self.height * UNIT))
+
+    def for_phones(self) -> Narrow:
+        return Narrow(write_svg(flattened(self.chunks), self.box), self.width, self.height)
+
+    @cached_property
+    def text_size(self) -> float:
+        """Of most of its texts, in points."""
+        runs = (item for item in flattened(self.chunks) if isinstance(item, TextRun))
+        sizes = [math.hypot(*run.matrix[:2]) * EM / UNIT for run in runs]
+        return statistics.median(sizes) if sizes else math.inf
+
+
+def drawing(fig: Figure, language: Language) -> Drawing:
+    renderer = RecordingRenderer(fig.bbox, language.code)
+    axes = [artist for artist in leaf_artists(fig) if isinstance(artist, Axis)]
+    engine = _engine(fig)
+    show_twin_spines(fig)
+    with (
+        compat.patched(fig, dpi=72),
+        compat.patched(fig.canvas, get_renderer=lambda: renderer),
+        compat.drawing_as_saved(fig),
+        CellLocaliser(language).applied(fig, axes),
+        compat.cached_ticks(axes),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "(?i).*(tight.layout|constrained_layout)")
+        for ax in fig.axes:
+            lighten_labels(ax)
+
+        def record(across: float, up: float, engine: Any) -> _Recording:
+            with compat.keeping_layout(fig):
+                width, height = fig.get_size_inches()
+                fig.set_size_inches(width * across, height * up, forward=False)
+                if engine:
+                    engine.execute(fig)
+                return _Recording(fig, renderer, width * 72 > 1.1 * narrow.WIDTH)
+
+        def resized(across: float, up: float) -> _Recording | None:
+            # What the author placed by the pixel only fits the size that it was made for.
+            if fig.images or not fig.axes:
+                return None
+            with contextlib.suppress(UserWarning), warnings.catch_warnings():
+                # Such as seaborn's, that a swarm's points no longer fit side by side.
+                warnings.simplefilter("error", UserWarning)
+                smaller = record(across, up, engine)
+                return None if smaller.overlaps - whole.overlaps else smaller
+            return None
+
+        was_arranged = isinstance(engine, _Rearranged) and engine.is_done
+        whole = wide = record(1, 1, None if was_arranged else engine)
+        if (scale := whole.text_size / LEGIBLE * WIDTH * 72 / whole.width) < 0.9:
+            wide = resized(max(scale, 0.5), max(scale, 0.5)) or whole
+        phone = None
+        if 0.5 < (scale := narrow.WIDTH / whole.width) < 0.87 and whole.text_size < math.inf:
+            phone = resized(scale, scale**0.5)
+    return Drawing(picture(wide.chunks, wide.box), narrow=phone.for_phones() if phone else None)
+
+
+def snapshot(fig: Figure) -> tuple[bytes, int]:
+    """The figure as a PNG file, and its width in CSS pixels."""
+    file = io.BytesIO()
+    fig.savefig(file, format="png", dpi=192, bbox_inches="tight", metadata={"Software": None})
+    data = file.getvalue()
+    return data, int.from_bytes(data[16:20]) // 2
+
+
+class _Rearranged(TightLayoutEngine):
+    """Makes room between panels. `is_done` if the code has done so, for the figure's own size."""
+
+    def __init__(self, is_done: bool) -> None:
+        super().__init__(pad=0.5, h_pad=1.0, w_pad=1.2)
+        self.is_done = is_done
+
+
+def _engine(fig: Figure) -> Any:
+    """What may move the figure's axes: its own engine, or ours if nothing is placed by hand."""
+    own = fig.get_layout_engine()
+    if own and not isinstance(own, PlaceHolderLayoutEngine):
+        return own
+    specs = [ax.get_subplotspec() for ax in fig.axes if not compat.is_colorbar(ax)]
+    grids = {spec.get_topmost_subplotspec().get_gridspec() for spec in specs if spec}
+    titles = (fig.get_suptitle(), fig.get_supxlabel(), fig.get_supylabel())
+    is_by_hand = (
+        not all(ax.get_subplotspec() and ax.get_in_layout() for ax in fig.axes)
+        or any(grid.locally_modified_subplot_params() for grid in grids)  # type: ignore[attr-defined]
+        or (not own and fig.subplotpars.to_dict() != SubplotParams().to_dict())
+        or len(fig.texts) > sum(map(bool, titles))
+        or any((fig.legends, fig.artists, fig.lines, fig.patches, fig.images, fig.subfigs))
+    )
+    return None if is_by_hand or len(set(specs)) < 2 else _Rearranged(is_done=bool(own))
