@@ -20,7 +20,18 @@ def frame(
     sections = [_placed(head), _placed(body)]
     if width := max((max(row, default=-1) + 1 for rows in sections for row in rows), default=0):
         top, rest = (_filled(rows, width) for rows in sections)
-        yield Frame(place, top, rest, caption, shape)
+        yield Frame(place, _compact(top), rest, caption, shape)
+
+
+def _compact(head: Grid) -> Grid:
+    """pandas gives the index's names a row of their own, though there is room in the one above."""
+    if len(head) < 2:
+        return head
+    *others, above, names = head
+    count = max((rank + 1 for rank, cell in enumerate(names) if cell.text), default=0)
+    if count == len(names) or any(cell.text for cell in above[:count]):
+        return head
+    return (*others, (*names[:count], *above[count:]))
 
 
 def _placed(rows: Rows) -> list[dict[int, FrameCell]]:

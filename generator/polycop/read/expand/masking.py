@@ -18,6 +18,8 @@ TAGS = {
     "{#": re.compile(r"\{#.*?#\}", re.DOTALL),
 }
 ID = re.compile(r"\{#(?:[\w:.-]|\{\{ [^{}\n]*? \}\})++(?:[ \t]++(?:\"[^\"\n]*+\"|[^\n\"{}#])*+)?\}")
+#: Quarto's way to write a value in a sentence.
+_INLINE_CELL = re.compile(r"`\{python\} +([^`\n]+)`")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n|\n {0,3}(?::::|```|~~~|#{1,6} )")
 #: The Jinja and the comments in a formula. Spaces may be no-break ones, or line ends.
 JINJA_IN_FORMULA = re.compile(
@@ -89,6 +91,10 @@ def mask_braces(
             continue
         elif sign[0] == "`":
             end = code_span_end(source, sign, position)
+            if end and (inline := _INLINE_CELL.fullmatch(source, start, end)):
+                pieces += [source[done:start], f"{{{{ cells[{inline[1].strip()!a}] }}}}"]
+                done = position = end
+                continue
         elif is_formula:
             end = any_formula_end(source, start)
         elif (code := SHORTCODE.match(source, start)) and (text := expanded_shortcode(code, front)):
