@@ -161,3 +161,5 @@ class PrintRequest(Struct, frozen=True):
     art: dict[str, PdfArt] = {}
     #: Other files by relative address: the authors' own images.
     files: dict[str, bytes] = {}
+    #: Characters that no font has, to be printed as their codes.
+    spelled_out: str = ""

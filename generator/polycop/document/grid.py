@@ -1,6 +1,6 @@
 """Where the cells of a table lie, when some span several rows or columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import structs
 
@@ -9,18 +9,28 @@ from polycop.document.nodes import Table, TableCell, TableRow
 
 def placed_cells(table: Table) -> list[tuple[int, int, TableCell]]:
     """Each cell, after the row and the column at which it starts."""
-    placed = []
+    rows = [row.cells for row in table.rows]
+    starts = starting_columns([[(cell.colspan, cell.rowspan) for cell in row] for row in rows])
+    return [
+        (rank, column, cell)
+        for rank, (row, columns) in enumerate(zip(rows, starts, strict=True))
+        for cell, column in zip(row, columns, strict=True)
+    ]
+
+
+def starting_columns(spans: Sequence[Sequence[tuple[int, int]]]) -> Iterator[list[int]]:
+    """For each row, from the number of columns and of rows that each of its cells takes."""
     #: For each column, the first row that no cell above reaches into.
     free_from: dict[int, int] = {}
-    for rank, row in enumerate(table.rows):
-        column = 0
-        for cell in row.cells:
+    for rank, row in enumerate(spans):
+        starts, column = [], 0
+        for across, down in row:
             while free_from.get(column, 0) > rank:
                 column += 1
-            placed.append((rank, column, cell))
-            free_from |= dict.fromkeys(range(column, column + cell.colspan), rank + cell.rowspan)
-            column += cell.colspan
-    return placed
+            starts.append(column)
+            free_from |= dict.fromkeys(range(column, column + across), rank + down)
+            column += across
+        yield starts
 
 
 def column_count(table: Table) -> int:

@@ -142,7 +142,9 @@ def _variant(
     for folder in ("papers", "keys") if printed else ():
         request = printable(paper, pages.theme(context), is_key=folder == "keys")
         label, shown = f"{lang}/{folder}/{name}", [one.page for one in questions]
-        pdfs[folder] = handouts.print_pdf(context, request, label, Place(exam.path), shown)
+        pdfs[folder] = handouts.print_pdf(
+            context, request, label, Place(exam.path), shown, needs_every_glyph=True
+        )
     return _Made(
         recorded,
         identities,

@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from msgspec import structs
+
 from polycop.diagnostics import Mistake, Place
 from polycop.document.art import PrintRequest
 from polycop.document.nodes import Node
@@ -24,13 +26,27 @@ def print_pdf(
     name: str,
     source: Place,
     shown: Sequence[Page] = (),
+    needs_every_glyph: bool = False,
 ) -> bytes:
-    """Equal requests share one PDF, as do the two editions of a lesson with nothing private."""
+    """Equal requests share one PDF, as do the two editions of a lesson with nothing private.
+
+    A character that no font has is printed as its code, with a warning, unless that will not do.
+    """
     try:
         return context.start(tasks.PRINT, request, f"PDF {name}")()
     except Mistake as error:
-        located = (one.at(_place_of(one.subject, shown) or source) for one in error.problems)
-        raise Mistake(*located) from error
+        missing = [one for one in error.problems if one.kind == "glyph"]
+        if not missing or needs_every_glyph or request.spelled_out:
+            located = (one.at(_place_of(one.subject, shown) or source) for one in error.problems)
+            raise Mistake(*located) from error
+    first, others = missing[0], len(missing) - 1
+    message = first.message + (f", nor {others} more: the codes are" if others else ": its code is")
+    warning = structs.replace(first, message=f"{message} printed instead", severity="warning")
+    context.diagnostics.add(warning.at(_place_of(first.subject, shown) or source))
+    spelled_out = "".join(one.subject for one in missing)
+    return print_pdf(
+        context, structs.replace(request, spelled_out=spelled_out), name, source, shown
+    )
 
 
 def _place_of(subject: str, shown: Sequence[Page]) -> Place | None:

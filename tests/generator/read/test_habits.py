@@ -34,7 +34,7 @@ EXERCISE = "::: exercise\nQ.\n{}\n:::"
         ("See [the text][nowhere].", "4 warning: [the text][nowhere] is not a link"),
         ("``one'' and ``two''", "4 warning: these are LaTeX's"),
         (r"\begin{solution}", "4 error: \\begin{solution} is LaTeX, and opens no block"),
-        ("+---+---+\n| a | b |\n+---+---+", "4 error: a table drawn"),
+        ("+---+---+\n| a | b | c |\n+---+---+", "4 error: the lines of this table"),
         ("## 2.4 Expectation", "4 warning: the typed number 2.4"),
     ],
 )

@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cache
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 import uharfbuzz as hb
 
@@ -31,3 +32,16 @@ def described(character: str) -> str:
     """For a message: '中' (U+4E2D CJK UNIFIED IDEOGRAPH-4E2D)."""
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
     return f"'{character}' ({name})"
+
+
+def spell_out(root: Element, missing: str) -> None:
+    """Give the code of each of these characters in its place. Descriptions keep the character."""
+    if not missing:
+        return
+    codes = {ord(character): f"[U+{ord(character):04X}]" for character in missing}
+    for element in root.iter():
+        if element.tag not in ("title", "style"):
+            element.text = element.text and element.text.translate(codes)
+        element.tail = element.tail and element.tail.translate(codes)
+        for name in element.attrib.keys() & {"data-running", "data-notice"}:
+            element.set(name, element.attrib[name].translate(codes))

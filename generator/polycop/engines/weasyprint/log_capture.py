@@ -48,7 +48,7 @@ def _problem(record: logging.LogRecord) -> Problem:
     message = record.getMessage().replace(BASE, "")
     if (character := compat.missing_character(record)) is not None:
         message = f"the PDF's fonts have no {described(character)}"
-        return Problem(message, hint=_hint(character), subject=character)
+        return Problem(message, hint=_hint(character), kind="glyph", subject=character)
     if compat.is_about_an_image(record):
         address = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
         hint = "use a PNG, JPEG or SVG file of the course"

@@ -1,50 +1,14 @@
-"""Content that overflows the page: a wide table is shrunk, and anything else is an error."""
+"""Content that overflows the page is an error."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from polycop.diagnostics import Mistake, Problem
 from polycop.engines.weasyprint.art import ArtImage
 from polycop.engines.weasyprint.compat import boxes, page_box
+from polycop.engines.weasyprint.wide_tables import SMALLEST_TYPE
 
-#: Layouts of one document. Only a table that is too wide calls for more than one.
-MAX_LAYOUTS = 3
-#: In pixels: type of 6 points.
-SMALLEST_TYPE = 8
-#: In em, on each side of a tightened cell.
-PADDING = 0.3
 #: In pixels, how far into the margin a word may reach.
 TOLERANCE = 6
-
-
-def shrink_tables(document: Any) -> bool:
-    """Tighten the tables that are too wide. True if the layout must be redone."""
-    sizes = {}
-    for page in document.pages:
-        for table, room in _tables(page_box(page)):
-            size, width = table.style["font_size"], table.border_width()
-            if width > room + 1 and size > SMALLEST_TYPE:
-                cells = table.children[0].children[0].children
-                spared = sum(c.padding_left + c.padding_right - 2 * PADDING * size for c in cells)
-                scale = min(0.99 * room / (width - spared), 1)
-                sizes[table.element] = max(size * scale, SMALLEST_TYPE)
-    for element, size in sizes.items():
-        _restyle(element, f"font-size:{size:.2f}px")
-        for cell in (*element.iter("td"), *element.iter("th")):
-            _restyle(cell, f"padding-left:{PADDING}em;padding-right:{PADDING}em")
-    return bool(sizes)
-
-
-def _restyle(element: Any, declarations: str) -> None:
-    element.set("style", f"{element.get('style', '')};{declarations}")
-
-
-def _tables(box: Any) -> Iterator[tuple[Any, float]]:
-    for child in box.children:
-        if child.is_table_wrapper:
-            yield child.get_wrapped_table(), box.width
-        elif isinstance(child, boxes.BlockBox):
-            yield from _tables(child)
 
 
 def check(document: Any) -> None:
@@ -67,7 +31,8 @@ def check(document: Any) -> None:
 
 def _overflow(box: Any, right: float, bottom: float) -> tuple[Any, str, str] | None:
     """The box that overflows, a message with {} for its words, and a hint."""
-    if isinstance(box, boxes.TableBox) and box.position_x + box.width > right:
+    is_table = isinstance(box, boxes.TableBox) and box.element.tag == "table"
+    if is_table and box.position_x + box.width > right:
         return (
             box,
             "the table that starts '{}' is too wide, even in small type",

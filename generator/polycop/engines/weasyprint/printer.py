@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from polycop.diagnostics import mistake
 from polycop.document.art import PrintRequest
-from polycop.engines.weasyprint import compat, floats, overflow, raw_html, tags
+from polycop.engines.weasyprint import compat, floats, overflow, raw_html, tags, wide_tables
 from polycop.engines.weasyprint.art import ArtImage
 from polycop.engines.weasyprint.fetcher import BASE, Fetcher
-from polycop.engines.weasyprint.fonts import font_files, needs_symbols
+from polycop.engines.weasyprint.fonts import font_files, needs_symbols, spell_out
 from polycop.engines.weasyprint.log_capture import failing_on_warnings
 from polycop.engines.weasyprint.svg import drawings
 
@@ -27,6 +27,7 @@ def print_document(request: PrintRequest) -> bytes:
         files = {name: drawings.printable(name, data) for name, data in request.files.items()}
         html = compat.HTML(string=request.html, base_url=BASE, url_fetcher=Fetcher(files))
     raw_html.adapt(html.etree_element)
+    spell_out(html.etree_element, request.spelled_out)
     svg = (data.decode() for name, data in files.items() if drawings.is_svg(name))
     symbols = needs_symbols("".join([*html.etree_element.itertext(), request.css, *svg]))
     # A document's own fonts must not reach the next one.
@@ -38,9 +39,9 @@ def print_document(request: PrintRequest) -> bytes:
         if html.etree_element.find(".//{*}math") is not None:
             raise mistake("MathML cannot be printed", hint="write the formula in TeX, between $")
         images = {BASE + address: ArtImage(art, address) for address, art in request.art.items()}
-        for _ in range(overflow.MAX_LAYOUTS):
+        for _ in range(wide_tables.MAX_LAYOUTS):
             document = compat.render(html, style.sheet, style.fonts, style.counters, images)
-            if not overflow.shrink_tables(document):
+            if not wide_tables.fit_tables(document, html.etree_element):
                 break
         overflow.check(document)
         for page in document.pages:

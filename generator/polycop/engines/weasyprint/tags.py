@@ -138,7 +138,10 @@ class _Tagger:
         if kind == "LI":
             element = self._add("LBody", element)
         elif kind == "TH":
-            element.entries = b"/A<</O/Table/Scope/Column>>"
+            scope = b"Row" if source.get("scope") == "row" else b"Column"
+            element.entries = b"/A<</O/Table/Scope/%b%b>>" % (scope, _spans(box))
+        elif kind == "TD" and (spans := _spans(box)):
+            element.entries = b"/A<</O/Table%b>>" % spans
         elif kind in ("Figure", "Formula"):
             element.entries = _description(box)
         if source.get("lang"):
@@ -159,6 +162,11 @@ class _Tagger:
             link = self._add("Link", holder)
         link.kids.append(b"<</Type/OBJR/Obj %b/Pg %b>>" % (annotation.reference, self._page))
         self.links.append((annotation, link))
+
+
+def _spans(cell: Any) -> bytes:
+    counts = {b"/ColSpan": getattr(cell, "colspan", 1), b"/RowSpan": getattr(cell, "rowspan", 1)}
+    return b"".join(b"%b %d" % pair for pair in counts.items() if pair[1] > 1)
 
 
 def _description(box: Any) -> bytes:

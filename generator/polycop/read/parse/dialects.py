@@ -4,24 +4,20 @@ import re
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from msgspec import structs
 
 from polycop.diagnostics import mistake
 from polycop.document.blocks import Registry
-from polycop.document.nodes import LIST_LABELS, Block, List, Node, Paragraph, Quote, Text, Title
+from polycop.document.nodes import Block, List, Node, Paragraph, Quote, Text, Title
+from polycop.read.parse.grid_tables import grid_table
+from polycop.read.parse.html_tables import html_table
+from polycop.read.parse.lettered import lettered_plugin
 from polycop.sentinels import SLOT_END, SLOT_START
 
-#: The key of the parser's `env` that maps a line to the style and the rank of its item.
-LETTERED = "lettered"
-#: Each item costs a copy of the text.
-MAX_LETTERED = 2_000
 #: A term, then its definition on the next line. French may wrap a longer line before a colon.
 DEFINED_TERM = re.compile(r"([^\n]{1,40})\n[ \t]*:[ \t]+(?![ \t:])(.+)", re.DOTALL)
 
-#: "A. Smith" starts no list.
-_FIRST_ITEM = re.compile(r"(\(?)([aAiа])((?<!A)\.|\))[ \t]")
 _ADDRESS = re.compile(r"://(?:[^\s<>\[\]`$\\*&]|\*(?=\w)|&(?!#?\w+;))+")
 _SCRIPT = re.compile(
     r"(?<=[^\W\d_]|\))~(?P<sub>\d{1,3}[+-]?|[ijknt])~"
@@ -45,37 +41,12 @@ _BOX = re.compile(r"\[([ xX])\] +")
 
 def dialects_plugin(markdown: MarkdownIt) -> None:
     markdown.enable("strikethrough")
-    markdown.block.ruler.before("list", "lettered", _lettered, {"alt": ["paragraph"]})
+    lettered_plugin(markdown)
+    markdown.block.ruler.before("table", "grid_table", grid_table)
+    markdown.block.ruler.before("table", "html_table", html_table)
     markdown.inline.ruler.before("escape", "address", _address)
     markdown.inline.ruler.before("strikethrough", "script", _script)
     markdown.inline.ruler.before("emphasis", "product", _product)
-
-
-def _lettered(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Retype a), b) as numbers of the same width, for the rule of lists that comes next."""
-    first = _FIRST_ITEM.match(state.src, state.bMarks[start] + state.tShift[start])
-    if not first or state.is_code_block(start):
-        return False
-    style, names = next(series for series in LIST_LABELS.items() if series[1][0] == first[2])
-    items: list[tuple[int, int, str]] = []
-    for line in range(start, end):
-        at, depth = state.bMarks[line] + state.tShift[line], state.sCount[line]
-        if state.isEmpty(line) or depth > state.sCount[start]:
-            continue
-        if depth < state.sCount[start] or len(items) == len(names):
-            break
-        marker = first[1] + names[len(items)] + first[3]
-        if state.src.startswith((marker + " ", marker + "\t"), at):
-            items.append((line, at, marker))
-        elif state.isEmpty(line - 1) or state.src.startswith((":::", "#", first[0]), at):
-            break
-    for rank, (line, at, marker) in enumerate(items if len(items) > 1 else (), 1):
-        number = "1)".rjust(len(marker), "0")
-        state.src = state.src[:at] + number + state.src[at + len(marker) :]
-        state.env.setdefault(LETTERED, {})[line] = (style, rank)
-    if len(state.env.get(LETTERED, ())) > MAX_LETTERED:
-        raise mistake(f"lettered lists have over {MAX_LETTERED:,} items", hint="split the lesson")
-    return False
 
 
 def _address(state: StateInline, silent: bool) -> bool:

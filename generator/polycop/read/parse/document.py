@@ -45,11 +45,13 @@ from polycop.read.parse import compat
 from polycop.read.parse.attributes import parse_attributes, split_heading
 from polycop.read.parse.blocks import close_block, open_block, read_marks
 from polycop.read.parse.cells import CELL_FENCE, read_cell
-from polycop.read.parse.dialects import DEFINED_TERM, LETTERED, as_alert, with_boxes
+from polycop.read.parse.dialects import DEFINED_TERM, as_alert, with_boxes
 from polycop.read.parse.figures import OpenFigure
 from polycop.read.parse.footnotes import FootnoteText, attach_footnotes
+from polycop.read.parse.html_tables import DROPPED
 from polycop.read.parse.inlines import inlines
 from polycop.read.parse.layout import OpenLayout, close_layout, gathered
+from polycop.read.parse.lettered import MARKERS, lettered_lists
 from polycop.read.parse.lint import doubts, lint
 from polycop.read.parse.markdown import MAX_NESTING, PREFIXES, hide_bars, parser
 from polycop.read.parse.markers import SEEN_IN_JUPYTER, Fault, damaged_markers, displaced_lines
@@ -60,6 +62,7 @@ from polycop.read.parse.omissions import (
 )
 from polycop.read.parse.open_solutions import check_open_solutions
 from polycop.read.parse.source import Source
+from polycop.read.parse.table_tokens import IS_CONVERTED
 
 #: Written among the words of a paragraph, these still stand alone.
 _STANDALONE = (Plot, Cell, NumericAnswer, Equation, Figure, Paragraph, Division)
@@ -228,11 +231,9 @@ class _Builder:
             case "bullet_list_open":
                 return [List(place, children)]
             case "ordered_list_open":
-                numbered = ("", int(token.attrs.get("start", 1)))
-                marker, start = self._env.get(LETTERED, {}).get(line, numbered)
-                whole = List(place, children, start, marker)
-                if marker:
-                    return [whole]
+                if markers := token.meta.get(MARKERS):
+                    return lettered_lists(children, markers)
+                whole = List(place, children, int(token.attrs.get("start", 1)))
                 return [*numbered_as_typed(whole, token.meta["numbers"], source)]
             case "list_item_open":
                 return [ListItem(place, children)]
@@ -241,7 +242,12 @@ class _Builder:
                     self._converted(Quote(place, children), partial(as_alert, kinds=self._kinds))
                 ]
             case "table_open":
+                if dropped := token.meta.get(DROPPED):
+                    message = f"this table takes the course's look, and loses its '{dropped}'"
+                    source.warn(message, place, "remove it; to stress a cell, write **bold**")
                 return [Table(place, children)]
+            case "tr_open" if IS_CONVERTED in token.meta:
+                return [TableRow(place, children)]
             case "thead_open" | "tbody_open":
                 return list(children)
             case "tr_open":
@@ -286,7 +292,9 @@ class _Builder:
         nodes = self._inlines(inline, self._line, figures)
         if token.type != "paragraph_open":
             alignment = _ALIGNMENTS.get(token.attrs.get("style"), "")
-            return [TableCell(place, (*self._inline_only(nodes),), token.tag == "th", alignment)]
+            across, down = (int(token.attrs.get(name, 1)) for name in ("colspan", "rowspan"))
+            words = (*self._inline_only(nodes),)
+            return [TableCell(place, words, token.tag == "th", alignment, across, down)]
         self._refuse_marker(
             _MISTYPED_OPENING,
             inline.content,

@@ -46,13 +46,18 @@ def _bare(code: str, element: str) -> str:
     ).removesuffix("\n")
 
 
+def tag_attributes(text: str) -> dict[str, str]:
+    """From what follows a tag's name."""
+    return {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(text)}
+
+
 def hidden_part(html: str) -> str | None:
     """The first tag whose contents a student would find in the page's source, and not on it."""
     html = _CODE.sub(r"\1", html)
     if declaration := _DECLARATION.search(html):
         return declaration[0]
     for tag in _TAG.finditer(html):
-        attributes = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag[2])}
+        attributes = tag_attributes(tag[2])
         is_hidden = (
             tag[1].lower() in _UNSEEN_TAGS
             or "hidden" in (*attributes, attributes.get("type", "").lower())

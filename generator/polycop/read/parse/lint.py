@@ -63,8 +63,8 @@ _MARKS = (
     ),
     (
         r"(?m)^\+[-=:]{3,}\+[-=:+]*$",
-        "a table drawn with + and - is not read",
-        "write each row as | a | b |, with |--|--| under the header",
+        "the lines of this table do not make a grid",
+        "line up each | with the + above it, and leave an empty line before the table",
     ),
     (r"!\[\[[^][\n]{1,200}\]\]", "{} shows no picture", "write ![what it shows](file.png)"),
     (OBJECT + r"ref\([\w:-]+\)", r"\@ref(…) refers to nothing", "write @fig-name"),
