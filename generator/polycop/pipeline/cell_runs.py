@@ -7,10 +7,12 @@ import contextlib
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack, structs
 
+from polycop.cache.dependencies import MISSING
 from polycop.diagnostics import Place, Problem, mistake, suggest
 from polycop.document.language import Language
 from polycop.pipeline import tasks
@@ -47,14 +49,19 @@ def start_recipe(
     languages = tuple(_encoded(context, code) for code in context.course.languages)
     job = CellsJob("content", recipe=name, hints=Hints(languages))
     label, wanted = f"recipe {name}", _encoded(context, language)
-    wait = context.execute(tasks.RECIPE, job, label)
+    alone = OutputContext(context.session)
+    wait = alone.execute(tasks.RECIPE, job, label)
 
     def result() -> tuple[str, CellResult]:
         ran = wait()
         if not _is_drawn_in(ran.cells, wanted):
             ran = context.execute(tasks.RECIPE, structs.replace(job, is_exact=True), label)()
+        context.reader.adopt(read := alone.reader.dependencies)
+        named = (name.partition(":") for name, state in read.items() if state != MISSING)
+        files = (path for kind, _, path in named if kind == "file" and not Path(path).is_absolute())
         (cell,) = ran.cells
-        return ran.code, CellResult(_in_language(cell.outputs, wanted), cell.problems)
+        outputs = _in_language(cell.outputs, wanted)
+        return ran.code, CellResult(outputs, cell.problems, files=tuple(files))
 
     return result
 

@@ -7,6 +7,7 @@ that depends on a cell and holds another read.
 """
 
 import posixpath
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -14,7 +15,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from polycop.cache.dependencies import MISSING, digest
+from polycop.cache.dependencies import digest
 from polycop.diagnostics import Diagnostics, Mistake, Problem, mistake
 from polycop.document.course import Lesson, Version
 from polycop.document.nodes import (
@@ -32,44 +33,20 @@ from polycop.document.nodes import (
 from polycop.document.tree import ComputedItem, is_like
 from polycop.document.visibility import CANDIDATE, audience_of, hidden_from, visible_to
 from polycop.pipeline.cell_outputs import Finish, Outputs
+from polycop.pipeline.cell_runs import CellRun, start_cells, start_recipe
 from polycop.pipeline.context import OutputContext
 from polycop.read.expand.cell_reads import Lookup
 from polycop.read.expand.functions import Reported
 from polycop.read.expansion import Expansion, Read
 from polycop.read.output_captions import arranged
+from polycop.read.sources import lesson_text
 from polycop.results import cells as results
 
 MAX_PASSES = 8
+#: Such as `cells.fit.params["area"]`, which the run can then keep without being asked again.
+_CHAIN = re.compile(r"""\bcells\.(\w+(?:\.\w+|\[(?:-?\d+|"[^"\n]*"|'[^'\n]*')\])+)""")
 #: Expands and parses the lesson once.
 Pass = Callable[[Lookup, Diagnostics], tuple[Expansion, Body]]
-
-
-CellRun = Any
-
-
-def start_cells(context: OutputContext, request: results.CellsRequest) -> Callable[[], CellRun]:
-    raise mistake("cells cannot run yet", hint="use a recipe")
-
-
-def start_recipe(
-    context: OutputContext, files: dict[str, tuple[str, ...]], name: str
-) -> Callable[[], tuple[str, results.CellResult]]:
-    alone = OutputContext(context.session)
-    waits = context.recipe(name), alone.recipe(name)
-
-    def wait() -> tuple[str, results.CellResult]:
-        ran, _ = (one() for one in waits)
-        read = (
-            key.partition(":")
-            for key, state in alone.reader.dependencies.items()
-            if state != MISSING
-        )
-        files[name] = tuple(
-            path for kind, _, path in read if kind == "file" and not posixpath.isabs(path)
-        )
-        return ran.code, results.CellResult((results.Printed(ran.output),) if ran.output else ())
-
-    return wait
 
 
 class _Plan(Struct, frozen=True):
@@ -91,8 +68,7 @@ class LessonCells:
         self._students = CANDIDATE if is_question else audience_of(context.course, lesson, "site")
         self._plan = _Plan()
         self._runs: dict[tuple[results.Cell, ...], Callable[[], CellRun]] = {}
-        self._files: dict[str, tuple[str, ...]] = {}
-        self._recipes = cache(partial(start_recipe, context, self._files))
+        self._recipes = cache(partial(start_recipe, context, language=version.language))
         self._has_cells = False
         #: What the cells printed, for the list of numbers that moved.
         self.computed: list[ComputedItem] = []
@@ -146,13 +122,15 @@ class LessonCells:
         if with_private:
             cells = tuple(structs.replace(one, is_withheld=False) for one in cells)
         if cells not in self._runs:
-            version, wanted = self._version, sorted({read.name for read in self._plan.reads})
+            version, wanted = self._version, {read.name for read in self._plan.reads}
+            if wanted:
+                wanted.update(_CHAIN.findall(lesson_text(self._context.reader, version.path)))
             request = results.CellsRequest(
                 posixpath.dirname(version.path),
                 cells,
                 version.language,
                 self._languages,
-                (*wanted,),
+                (*sorted(wanted),),
             )
             self._runs[cells] = cache(start_cells(self._context, request))
         return self._runs[cells]()
@@ -223,9 +201,7 @@ class LessonCells:
         printed = "\n".join(one.text for one in ours if isinstance(one, Printed))
         name = cell.recipe or digest(cell.source.text.encode())
         self.computed.append(ComputedItem("cell", name, cell.place, printed))
-        cell = structs.replace(
-            cell, needs_private=public.needs is not None, files=self._files.get(cell.recipe, ())
-        )
+        cell = structs.replace(cell, needs_private=public.needs is not None, files=public.files)
         own = cell.without(CellCaption)
         if cell.options.output == "asis" and is_same:
             # It is the lesson's own text, whose headings open sections.

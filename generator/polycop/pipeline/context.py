@@ -9,8 +9,7 @@ from polycop.diagnostics import Diagnostics, Mistake, Place
 from polycop.pipeline import tasks
 from polycop.pipeline.session import Session
 from polycop.results import values
-from polycop.results.cells import Printed
-from polycop.results.runs import CellsJob, RecipeRun, RunRequest
+from polycop.results.runs import RunRequest
 from polycop.workers.jobs import Locate, Task
 from polycop.workers.pool import core_count
 
@@ -55,16 +54,6 @@ class OutputContext:
         if len(request.calls) == 1:
             label = values.describe(request.experiment, request.calls[0])
         return self.execute(tasks.EXPERIMENT, request, f"experiment {label}")
-
-    def recipe(self, name: str) -> Callable[[], RecipeRun]:
-        wait = self.execute(tasks.RECIPE, CellsJob("content", recipe=name), f"recipe {name}")
-
-        def result() -> RecipeRun:
-            ran = wait()
-            texts = (one.text for one in ran.cells[0].outputs if isinstance(one, Printed))
-            return RecipeRun(ran.code, "\n".join(texts))
-
-        return result
 
     def execute(
         self, task: Task[T], request: object, label: str, locate: Locate = lambda problem: problem

@@ -18,11 +18,6 @@ class RunRequest(Struct, frozen=True):
     calls: tuple[bytes, ...]
 
 
-class RecipeRun(Struct, frozen=True):
-    code: str
-    output: str
-
-
 class Source(Struct, frozen=True):
     """A cell without its place in a file."""
 
