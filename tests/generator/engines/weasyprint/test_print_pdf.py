@@ -122,7 +122,7 @@ def test_only_the_requests_files_are_read(tmp_path):
             '<img src="art/box" alt="Tall" style="height:900px;width:9px">',
             "'Tall' runs off the foot",
         ),
-        (f"<table><tr><td><nobr style='white-space:nowrap'>{'word ' * 80}</table>", "too wide"),
+        (f"<table><tr><td><nobr style='white-space:nowrap'>{'word ' * 80}</table>", "runs off"),
     ],
 )
 def test_what_would_be_silent_is_an_error(body, expected):
