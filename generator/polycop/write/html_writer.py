@@ -209,7 +209,7 @@ class HtmlWriter(Writer):
         classes: dict[int, str] = {}
         for group in row_groups(node):
             if len(group) > 1 and group.start >= count:
-                classes |= dict.fromkeys(group, "tied") | {group.stop: "ruled"}
+                classes |= dict.fromkeys(group, "joined") | {group.stop: "ruled"}
                 classes[group.start] = "ruled" if group.start > count else ""
         lines = [
             (f'<tr class="{classes[rank]}">' if classes.get(rank) else "<tr>")
@@ -273,7 +273,7 @@ class HtmlWriter(Writer):
         subjects, caption = self.subjects(node), self._figcaption(node)
         parts = caption + subjects if node.kind.like == "table" else subjects + caption
         classes = kind_classes(node.kind) + self.classes(node)
-        classes += " part" if node.letter else "" if node.number else " unlabelled"
+        classes += " subfigure" if node.letter else "" if node.number else " unlabelled"
         style = f"width:{node.width};max-width:100%;margin-left:auto;margin-right:auto"
         sized = f' style="{style}"' if node.width else ""
         return f'<figure class="{classes}"{self.id_of(node)}{sized}>{parts}</figure>\n'

@@ -142,7 +142,7 @@ class SlideWriter(HtmlWriter):
             words += f'<div class="caption">{self.inner(node.caption)}</div>'
         classes, subjects = kind_classes(node.kind), self.subjects(node)
         if node.letter and node.kind.like == "figure":
-            return f'<figure class="{classes} part">{subjects}{words}</figure>'
+            return f'<figure class="{classes} subfigure">{subjects}{words}</figure>'
         return f'<figure class="{classes}">{words}{subjects}</figure>'
 
     def folded(self, code: str, summary: str, is_open: bool) -> str:
