@@ -37,8 +37,8 @@ ARITY = {
     **dict.fromkeys((r"\overunderset", r"\prescript", r"\sideset"), 3),
 }
 
-_TOKEN = re.compile(rf"{VALUE_START}[^{VALUE_END}]*+.|\\[A-Za-z]+|\\.|#\d|\s+|.", re.DOTALL)
-_COMMAND = re.compile(r"\\[A-Za-z]+")
+_TOKEN = re.compile(rf"{VALUE_START}[^{VALUE_END}]*+.|\\@?[A-Za-z]+|\\.|#\d|\s+|.", re.DOTALL)
+_COMMAND = re.compile(r"\\@?[A-Za-z]+")
 
 
 def tokenise(tex: str) -> list[str]:

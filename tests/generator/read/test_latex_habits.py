@@ -6,8 +6,10 @@ import re
 import pytest
 
 from polycop.document import tones
+from polycop.document.art import FormulaRequest
 from polycop.document.nodes import Equation, EquationLine, Figure, Heading, InlineMath
 from polycop.document.tree import plain_text
+from polycop.engines.mathjax.task import typeset
 from polycop.read.load.front_matter import read_front_matter
 from polycop.write.portable import portable, with_tags
 from tests.generator.reading import fault, formulas, found, read, text, tree
@@ -176,3 +178,33 @@ def test_every_colour_is_legible_on_its_ground():
         assert contrast(tones.toned(code, tones.UNDER_LIGHT), "#dfe4ea") > 6
         either = tones.toned(code, tones.ON_EITHER)
         assert min(contrast(either, "#ffffff"), contrast(either, "#111111")) > 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (r"\require{cancel} \hdots \R", r"\dots\mathbb{R}"),
+        (r"\dv[2]{f}{x}", r"\frac{\mathrm{d}^{2}f}{\mathrm{d}{x}^{2}}"),
+        (r"\pdv{f}{x}{y}", r"\frac{\partial^2f}{\partial{x}\,\partial{y}}"),
+        (r"\braket{a}{b}", r"{\left\langlea|b\right\rangle}"),
+        (r"\newcommand{\v}{v\@ifnextchar{^}{\,}{}} \v^2 \v_1", r"v\,^2v_1"),
+        (r"\SI[per-mode=symbol]{2}{\meter}", r"2\,\mathrm{m}"),
+        (r"\SIrange{1}{2}{\meter}", r"1\text{–}2\,\mathrm{m}"),
+        (r"\num[round-mode=places, round-precision=2]{2.675}", "2.68"),
+        (r"\num[round-mode=figures, round-precision=2]{0.012345}", "0.012"),
+        (r"\text{max_depth $x_1$} Iₘ", r"\text{max\_depth$x_1$}I_{m}"),
+        (r"a &= b \\ &= c", r"\begin{aligned}a&=b\\&=c\end{aligned}"),
+    ],
+)
+def test_commands_of_packages(project, typed, expected):
+    assert [tex.replace(" ", "") for tex in formulas(project, f"$${typed}$$")] == [expected]
+
+
+@pytest.mark.parametrize(
+    "tex", [" + ".join(["x_i^2 y"] * 40), r"\text{" + "some words " * 20 + "}"]
+)
+def test_a_display_that_is_far_too_wide_is_broken_into_lines(tex):
+    whole, broken = (typeset(FormulaRequest(tex, display)) for display in (False, True))
+    assert broken.width < 40 < 80 < whole.width
+    assert broken.height > 2 * whole.height
+    assert broken.svg.count("<use") == whole.svg.count("<use")

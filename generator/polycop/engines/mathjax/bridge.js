@@ -212,25 +212,34 @@ function describe(node, depth) {
   return [node.kind, attributes, children, "", node.texClass ?? 0];
 }
 
+/** In em. A wider formula would be printed in type of under 8 points. */
+const WIDEST = 50;
+/** In em, the lines that it is broken into. */
+const BROKEN = 34;
+
 /**
  * A Layout or a TexError of engine.py, as JSON.
  * @param {string} source
  * @param {boolean} display
+ * @param {boolean} breaks Whether to break it into lines.
  */
-function typeset(source, display) {
+function typeset(source, display, breaks = false) {
   try {
     const item = parse(source, display);
     item.root.setTeXclass(null);
     const tree = describe(item.root, 0);
+    item.root.attributes.set("overflow", breaks ? "linebreak" : "overflow");
     [outlines, table, baselines] = [{}, null, []];
     Object.assign(svg, {
       math: item,
       container: svg.svg("g"),
       pxPerEm: 16,
+      containerWidth: breaks ? BROKEN : undefined,
       nodeMap: new Map(),
     });
     const root = svg.factory.wrap(item.root);
     const { w, h, d } = root.getOuterBBox();
+    if (display && !breaks && w > WIDEST) return typeset(source, display, true);
     root.toSVG([svg.container]);
     const marks = flatten(svg.container, 1, 1, 0, 0, null, "", []);
     for (const glyph in outlines) sent.add(glyph);

@@ -80,7 +80,12 @@ const patchSvg = (svg, adaptor, isShipped, onGlyph) => {
   /** @type {(text: SvgWrapper) => TextRun | null} */
   const words = (text) => {
     if (text.parent.node.kind !== "mtext") return null;
-    return (text.words ??= JSON.parse(shape(text.node.getText(), text.parent.variant)));
+    // To break a line, MathJax measures each of its parts with one node.
+    const typed = text.node.getText();
+    if (text.words?.[0] !== typed) {
+      text.words = [typed, JSON.parse(shape(typed, text.parent.variant))];
+    }
+    return text.words[1];
   };
   textNode.computeBBox = function (box, recompute) {
     const run = words(this);

@@ -21,21 +21,16 @@ _REFUSED = {
 #: Commands of LaTeX that MathJax lacks here, each with its hint.
 _UNSUPPORTED = {
     **dict.fromkeys(("href", "url", "style", "class", "cssId", "data", "unicode"), _PLAIN),
-    **dict.fromkeys(("require", "usepackage", "input", "include"), _PLAIN),
+    **dict.fromkeys(("usepackage", "input", "include"), _PLAIN),
     **dict.fromkeys(
         ("multicolumn", "multirow"),
         "a cell of a formula cannot span others: put the heading in one cell, or above the array "
         "with \\overbrace{…}^{…}",
     ),
-    **dict.fromkeys(("cline", "cmidrule", "toprule", "midrule", "bottomrule"), "write \\hline"),
-    **dict.fromkeys(("SIrange", "qtyrange", "numrange"), "write each end with \\qty or \\num"),
+    **dict.fromkeys(("cline", "cmidrule"), "write \\hline"),
     **dict.fromkeys(("intertext", "shortintertext"), "end the formula, and start another after it"),
-    **dict.fromkeys(("qed", "qedhere"), "a ::: proof block draws its own square"),
     **dict.fromkeys(("cite", "footnote", "item"), "write it in Markdown, outside the formula"),
-    **dict.fromkeys(("textsc", "textsl", "emph"), "write \\text, \\textit or \\textbf"),
-    **dict.fromkeys(("dv", "pdv"), "write \\frac{d y}{d x} or \\frac{\\partial y}{\\partial x}"),
     "ce": "chemistry is written by hand, as in \\mathrm{H_2O}",
-    "vspace": "end the row with \\\\[1em]",
     "infinity": "write \\infty",
 }
 #: Authors expect these names. The commands that are spelt like them mean something else.

@@ -27,7 +27,7 @@ interface MmlNode {
   kind: string;
   isToken: boolean;
   texClass: number | null;
-  attributes: { attributes: Record<string, string> };
+  attributes: { attributes: Record<string, string>; set(name: string, value: string): void };
   childNodes: MmlNode[];
   getText(): string;
   setText(text: string): void;
@@ -56,7 +56,7 @@ interface SvgWrapper {
   variant: string;
   dom: SvgNode[];
   /** Added by compat.js. */
-  words?: TextRun | null;
+  words?: [text: string, run: TextRun | null];
   charNode(variant: string, code: string, path: string): SvgNode;
   computeBBox(this: SvgWrapper, box: BoundingBox, recompute: boolean): void;
   getOuterBBox(): BoundingBox;

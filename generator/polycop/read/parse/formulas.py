@@ -13,6 +13,7 @@ from polycop.read.macros import Macros
 from polycop.read.parse.colours import with_colours
 from polycop.read.parse.decimals import localise_numbers
 from polycop.read.parse.equations import with_numbers
+from polycop.read.parse.lenient import mended
 from polycop.read.parse.packages import package_macros
 from polycop.read.parse.phantoms import mask_phantoms
 from polycop.sentinels import VALUE_END, VALUE_START
@@ -40,6 +41,7 @@ def finish_formulas(
             return (node,)
         try:
             tex = _VALUE.sub(_as_base, macros.expanded(node.tex, fallback))
+            tex = mended(tex, isinstance(node, Equation))
             if isinstance(node, Equation):
                 node = with_numbers(node, tex)
                 tex = node.tex

@@ -11,6 +11,8 @@ from polycop.document.tex import Tokens
 from polycop.document.tree import is_space
 from polycop.read.macros import Macros
 
+_HARMLESS = (r"\makeatletter", r"\makeatother")
+
 
 @lru_cache(4)
 def course_macros(text: str, path: str) -> Macros:
@@ -18,8 +20,8 @@ def course_macros(text: str, path: str) -> Macros:
     macros = Macros()
     tokens = Tokens(re.sub(r"(\\.)|%.*", lambda found: found[1] or "", text))
     try:
-        strays = ((line, token) for line, token in macros.others(tokens) if not token.isspace())
-        stray = next(strays, None)
+        others = (one for one in macros.others(tokens) if one[1] not in _HARMLESS)
+        stray = next((one for one in others if not one[1].isspace()), None)
     except Mistake as error:
         place = Place(path, tokens.line)
         raise Mistake(*(problem.at(place) for problem in error.problems)) from None

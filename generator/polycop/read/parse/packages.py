@@ -1,18 +1,20 @@
 """Commands of common LaTeX packages, written with those that every MathJax knows."""
 
 import re
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
 
 from polycop.diagnostics import mistake
 from polycop.document.language import Typography
 from polycop.document.numbers import Number
-from polycop.document.tex import Tokens, tokenise
+from polycop.document.tex import Tokens, joined, tokenise
 from polycop.read.macros import Macro, template
 from polycop.sentinels import VALUE_END, VALUE_START
 
-#: The names of French and Bulgarian usage.
+#: The names of French and Bulgarian usage, and those of the package physics.
 _OPERATORS = """
     tg cotg ctg cotan cosec arctg arccotg arcctg arccot sh ch th cth argsh argch argth sgn pgcd ppcm
+    Tr tr rank erf
 """
 _TEMPLATES = {
     **{name: rf"\operatorname{{{name}}}" for name in _OPERATORS.split()},
@@ -23,7 +25,38 @@ _TEMPLATES = {
     "sfrac": "{}^{#1}/_{#2}",
     "degree": r"{}^\circ",
     "euro": r"\text{€}",
-    "xspace": "",
+    "hdots": r"\dots",
+    "cancelto": r"\overset{#1}{\cancel{#2}}",
+    "mathlarger": "{#1}",
+    "mathsmaller": "{#1}",
+    "emph": r"\textit{#1}",
+    "textsl": r"\textit{#1}",
+    "textsc": r"\text{#1}",
+    "qed": r"\quad\square",
+    **dict.fromkeys(("toprule", "midrule", "bottomrule"), r"\hline"),
+    **dict.fromkeys(("numprint", "nombre"), r"\num{#1}"),
+    **dict.fromkeys(("xspace", "qedhere", "protect", "allowdisplaybreaks", "displaybreak"), ""),
+    # KaTeX's own, which MyST and VS Code use.
+    **{name: rf"\mathbb{{{name}}}" for name in "RNZQC"},
+    "reals": r"\mathbb{R}",
+    "bold": r"\mathbf{#1}",
+    "infin": r"\infty",
+    "argmin": r"\operatorname*{arg\,min}",
+    "argmax": r"\operatorname*{arg\,max}",
+    # physics and braket.
+    "dd": r"\mathop{}\!\mathrm{d}",
+    "vb": r"\mathbf{#1}",
+    "vu": r"\hat{\mathbf{#1}}",
+    "order": r"\mathcal{O}\left(#1\right)",
+    "comm": r"\left[#1,#2\right]",
+}
+#: What stands before and after the argument. A star changes only the size.
+_FENCED = {
+    "abs": (r"\left\lvert", r"\right\rvert"),
+    "norm": (r"\left\lVert", r"\right\rVert"),
+    **dict.fromkeys(("bra", "Bra"), (r"\left\langle", r"\right\rvert")),
+    **dict.fromkeys(("ket", "Ket"), (r"\left\lvert", r"\right\rangle")),
+    **dict.fromkeys(("braket", "Braket", "expval"), (r"\left\langle", r"\right\rangle")),
 }
 _FIXED = {name: template("\\" + name, body.count("#"), body) for name, body in _TEMPLATES.items()}
 _PREFIXES = dict(
@@ -61,20 +94,70 @@ _NUMBER = re.compile(r"([-+]?)(\d{0,60})(?:[.,](\d+))?(?:[eEdD]([-+]?\d{1,4}))?"
 def package_macros(style: Typography) -> dict[str, Macro]:
     macros = dict(_FIXED)
     macros["ensuremath"] = lambda tokens: tokens.argument(r"\ensuremath")
-    for name in ("num", "si", "unit", "SI", "qty", "ang"):
+    macros |= dict.fromkeys(("require", "vspace"), _nothing)
+    macros |= {name: partial(_fenced, name) for name in _FENCED}
+    macros |= {"dv": partial(_derivative, r"\mathrm{d}"), "pdv": partial(_derivative, r"\partial")}
+    macros |= {"@ifnextchar": _if_next, "@ifstar": _if_star}
+    for name in ("num", "si", "unit", "SI", "qty", "ang", "numrange", "SIrange", "qtyrange"):
         macros[name] = partial(_quantity, name, style)
     return {"\\" + name: macro for name, macro in macros.items()}
+
+
+def _nothing(tokens: Tokens) -> list[str]:
+    tokens.take("*")
+    tokens.argument("this command")
+    return []
+
+
+def _if_next(tokens: Tokens) -> list[str]:
+    sign, then, otherwise = (tokens.argument(r"\@ifnextchar") for _ in range(3))
+    return then if [tokens.peek()] == sign else otherwise
+
+
+def _if_star(tokens: Tokens) -> list[str]:
+    then, otherwise = (tokens.argument(r"\@ifstar") for _ in range(2))
+    return then if tokens.take("*") else otherwise
+
+
+def _fenced(name: str, tokens: Tokens) -> list[str]:
+    tokens.take("*")
+    held = tokens.argument("\\" + name)
+    if name == "braket" and "|" not in held and tokens.peek() == "{":
+        held += ["|", *tokens.argument(r"\braket")]
+    elif name == "expval" and tokens.peek() == "{":
+        state = tokens.argument(r"\expval")
+        held = [*state, "|", *held, "|", *state]
+    opening, closing = _FENCED[name]
+    return ["{", *tokenise(opening), *held, *tokenise(closing), "}"]
+
+
+def _derivative(sign: str, tokens: Tokens) -> list[str]:
+    r"""`\dv{x}`, `\dv[2]{f}{x}` and `\pdv{f}{x}{y}`."""
+    tokens.take("*")
+    order = joined(tokens.option() or [])
+    parts = [joined(tokens.argument(r"\dv"))]
+    while tokens.peek() == "{" and len(parts) < (3 if sign == r"\partial" else 2):
+        parts.append(joined(tokens.argument(r"\dv")))
+    function, *variables = parts if len(parts) > 1 else ["", *parts]
+    power = f"^{{{order}}}" if order else ""
+    below = r"\,".join(f"{sign} {{{one}}}{power}" for one in variables)
+    return tokenise(
+        rf"\frac{{{sign}{'^2' if len(variables) > 1 else power} {function}}}{{{below}}}"
+    )
 
 
 def _quantity(name: str, style: Typography, tokens: Tokens) -> list[str]:
     """siunitx's commands: a number, a unit, or both."""
     command = "\\" + name
-    tokens.option()
+    pairs = (one.partition("=") for one in "".join(tokens.option() or ()).split(","))
+    options = {key.strip(): value.strip() for key, _, value in pairs}
     if tokens.peek() != "{":
         hint = r"write \qty{9.81}{\meter\per\second\squared}, \num{1e-3} or \unit{kg}"
         raise mistake(f"{command} takes its arguments in braces", hint=hint)
-    number = "" if name in ("si", "unit") else _amount(tokens.argument(command), style)
-    unit = "" if name in ("num", "ang") else _unit(tokens.argument(command))
+    count = 0 if name in ("si", "unit") else 2 if name.endswith("range") else 1
+    amounts = (_amount(tokens.argument(command), style, options) for _ in range(count))
+    number = r"\text{–}".join(amounts)
+    unit = "" if name in ("num", "numrange", "ang") else _unit(tokens.argument(command))
     if name == "ang" or (number and unit == r"\mathrm{{}^\circ}"):
         return tokenise(number + r"{}^\circ")
     if number and unit == r"\mathrm{\%}" and not style.percent[0].isspace():
@@ -84,9 +167,24 @@ def _quantity(name: str, style: Typography, tokens: Tokens) -> list[str]:
     return tokenise(r"\,".join(filter(None, (number, unit))))
 
 
-def _amount(argument: list[str], style: Typography) -> str:
+def _amount(argument: list[str], style: Typography, options: dict[str, str]) -> str:
+    """Of the options, those that only adjust a look are ignored."""
+    if options.get("parse-numbers") == "false":
+        return joined(argument)
     typed = "".join(token for token in argument if not token.isspace() and token != r"\,")
-    return r"\pm ".join(_number(part, style) for part in re.split(r"\\pm|\+-", typed))
+    parts = (_rounded(part, options) for part in re.split(r"\\pm|\+-", typed))
+    return r"\pm ".join(_number(part, style) for part in parts)
+
+
+def _rounded(typed: str, options: dict[str, str]) -> str:
+    mode, precision = options.get("round-mode"), options.get("round-precision", "2")
+    found = re.fullmatch(r"([-+]?\d{1,60}(?:\.\d{1,60})?)([eEdD].*)?", typed)
+    if mode not in ("places", "figures") or not found or not re.fullmatch(r"\d\d?", precision):
+        return typed
+    number = Decimal(found[1])
+    last = -int(precision) + (number.adjusted() + 1 if mode == "figures" else 0)
+    rounded = number.quantize(Decimal(f"1e{last}"), ROUND_HALF_UP, Context(prec=200))
+    return f"{rounded:f}{found[2] or ''}"
 
 
 def _number(typed: str, style: Typography) -> str:

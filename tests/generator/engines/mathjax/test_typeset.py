@@ -157,7 +157,7 @@ def test_an_unknown_command_is_not_taken_for_another(name):
         (r"\def\a{\a}\a", "a macro that uses itself"),
         (r"\def\a{\frac\a\a}\a", "a macro that uses itself"),
         (r"\href{https://example.org}{x}", "maths only"),
-        (r"\require{html}", "maths only"),
+        (r"\usepackage{html}", "maths only"),
         (r"\style{color:red}{x}", "maths only"),
         (r'\mmlToken{mi}[href="x"]{x}', "maths only"),
         (r"x \label{a}", "{#eq-name}"),
