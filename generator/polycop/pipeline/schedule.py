@@ -89,7 +89,9 @@ def _line(
     lesson = context.course.lessons[first.lesson]
     label = lesson.label(words)
     name: list[Node] = [_text(label or words["schedule_page"])]
-    if title and not (label and first.is_solution):
+    if label and first.is_solution:
+        name = [_text(words[f"ref_{lesson.kind}"].replace("{number}", str(lesson.number)))]
+    elif title:
         name = [_text(label and label + "\u00a0· "), *title.children]
     if first.is_solution:
         if all(one.exercise for one in releases):

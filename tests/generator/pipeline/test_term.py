@@ -19,6 +19,7 @@ from polycop.pipeline.formats import FORMATS
 from polycop.pipeline.session import Session
 from polycop.preview.builder import PreviewBuilder
 from polycop.write.calendar import Event, calendar
+from tests.test_manual import FENCE, ROOT
 
 LANGUAGES = ("en", "fr", "bg")
 EXERCISES = """
@@ -107,7 +108,7 @@ def test_each_kind_has_its_counter_and_its_formats(project):
     project.lesson("Text.", folder="03-b", front="title: B\nkind: lab")
     project.lesson(EXERCISES, folder="04-c", front="title: C\nkind: sheet")
     project.write("content/index/en.md", "Welcome to @c.\n\n::: instructor\nPRIVATENOTE\n:::\n")
-    project.build("html", "pdf", "notebook")
+    project.build("html", "pdf", "notebook", "slides")
     assert "Lesson 1" in project.page() and "Lab 1" in project.page("b")
     assert "Sheet 2" in project.page("c") and "Exercise\u00a02<" in project.page("c")
     assert 'rel="next" href="../b/' in project.page()
@@ -116,7 +117,10 @@ def test_each_kind_has_its_counter_and_its_formats(project):
     assert "PRIVATENOTE" in project.page("", edition="instructor")
     files = project.output()
     assert "Sheet\u00a02\u00a0· C" in files["build/site/en/c.ipynb"].decode()
-    assert "build/site/en/rules.ipynb" not in files
+    assert 'download="Sheet-2.ipynb"' in project.page("c")
+    assert not {"build/site/en/rules.ipynb", "build/site/en/rules/slides.html"} & {*files}
+    slides = project.pdf_text("en/c/slides.pdf", "instructor")
+    assert "Second statement" in slides and "ANSWER" not in slides
     assert [path for path in sorted(files) if "solutions" in path] == [
         "build/instructor/en/a-solutions.pdf",
         "build/instructor/en/c-solutions.pdf",
@@ -346,6 +350,26 @@ def test_an_exam_may_name_a_lesson_that_is_not_taught(project):
     assert warnings_of_check(project) == ["'two/ex-a' is a question of a lesson that is left out"]
     shutil.rmtree(project.root / "content/02-two")
     assert "folder is deleted" in warnings_of_check(project)[0]
+
+
+def test_the_manual(project):
+    for folder in ("02-least-squares", "06-ridge"):
+        project.lesson("Text.", folder=folder)
+    for path, kind, code in FENCE.findall((ROOT / "docs/term.md").read_text("utf-8")):
+        if kind == "sh":
+            done = project.run(*code.split()[1:], "--format", "html")
+            assert (done.returncode, done.stderr) == (0, "")
+        elif kind == "toml":
+            settings = project.root / "content/course.toml"
+            settings.write_text(settings.read_text("utf-8") + code, "utf-8")
+        else:
+            project.write(path, code)
+    files = site(project, "build/as-of/site")
+    assert "en/sheet-1/index.html" in files and "en/ridge/index.html" not in files
+    assert "Prepare <a" in files["en/index.html"].decode()
+    assert not (project.root / "build/site").exists()
+    done = project.run("check", "--as-of", "2027-02-08", "--format", "html")
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_languages_must_agree_on_the_kind(project):
