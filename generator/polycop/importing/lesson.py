@@ -22,6 +22,8 @@ class ImportedLesson:
     body: str = ""
     #: The other keys of the front matter, such as `summary` and `draft`.
     front: dict[str, str] = field(default_factory=dict)
+    #: The options that hold for all its cells.
+    execute: dict[str, str] = field(default_factory=dict)
     #: The code that the original declares, such as "fr" or "fr-FR". If none, its words decide.
     language: str = ""
     #: What to copy or write, by its path inside the lesson's folder.

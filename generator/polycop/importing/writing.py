@@ -74,6 +74,8 @@ def _file(lesson: ImportedLesson, source: str) -> str:
     title = lesson.title.strip() or lesson.name.replace("-", " ").capitalize()
     front = {"title": title, **lesson.front, "source": source}
     lines = [f"{key}: {_yaml(value)}" for key, value in front.items() if value.strip()]
+    if lesson.execute:
+        lines += ["execute:", *(f"  {key}: {_yaml(one)}" for key, one in lesson.execute.items())]
     return "\n".join(["---", *lines, "---", "", lesson.body.strip("\n"), ""])
 
 

@@ -16,7 +16,7 @@ Macro = Callable[[Tokens], list[str]]
 
 MAX_EXPANSIONS = 10_000
 _COMMANDS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
-_DEFINER = re.compile(
+DEFINER = re.compile(
     rf"\\(?:{'|'.join(_COMMANDS)}|(?:re)?newenvironment|g?def|let|DeclareMathOperator"
     r"|DeclarePairedDelimiters?(?:X|XPP)?|definecolor|colorlet)(?![A-Za-z])"
 )
@@ -37,7 +37,7 @@ class Macros:
 
     def read(self, tex: str) -> str:
         """Learn the definitions in `tex`, and return the rest of it."""
-        if not _DEFINER.search(tex):
+        if not DEFINER.search(tex):
             return tex
         return joined([token for _, token in self.others(Tokens(tex))]).strip()
 
@@ -45,11 +45,11 @@ class Macros:
         """Learn the definitions among `tokens`, and yield each other token with its line."""
         while tokens:
             line, token = tokens.line, tokens.pop()
-            if not _DEFINER.fullmatch(token):
+            if not DEFINER.fullmatch(token):
                 yield line, token
                 continue
             try:
-                self._define(token[1:], tokens)
+                self.define(token[1:], tokens)
             except Mistake:
                 tokens.line = line
                 raise
@@ -86,7 +86,8 @@ class Macros:
                 raise mistake("the formula is too long once its macros are expanded", hint=hint)
         return joined(done)
 
-    def _define(self, command: str, tokens: Tokens) -> None:
+    def define(self, command: str, tokens: Tokens) -> None:
+        """Learn one definition, whose first command has been read."""
         star = "*" if tokens.take("*") else ""
         name = "".join(tokens.argument("\\" + command)).strip()
         if "color" in command:
@@ -120,7 +121,7 @@ class Macros:
 
 def may_define(text: str, names: list[str]) -> bool:
     """Whether some text, TeX or not, seems to hold the definition of one of these commands."""
-    defined = re.findall(_DEFINER.pattern + r"[*\s{]*(\\[A-Za-z]+|\\.)?", text)
+    defined = re.findall(DEFINER.pattern + r"[*\s{]*(\\[A-Za-z]+|\\.)?", text)
     return any(name in names or not name for name in defined)
 
 

@@ -49,11 +49,11 @@ def separate(notebook: Notebook, fallback_title: str) -> Separated:
         message = f"this notebook's cells are in {notebook.language}, and only Python is run"
         hint = "export it from Jupyter as Markdown, with its outputs, and use that as the lesson"
         slips = [Slip(Line(""), message, hint)]
-    shown = (part for part in map(_with_plain_tags, parts) if _is_shown(part))
+    shown = (part for part in map(with_plain_tags, parts) if _is_shown(part))
     return Separated(*take_front([*shown], notebook.title or fallback_title), slips)
 
 
-def _with_plain_tags(part: Part) -> Part:
+def with_plain_tags(part: Part) -> Part:
     return structs.replace(part, tags=tuple(tag.lower().replace("_", "-") for tag in part.tags))
 
 
@@ -86,8 +86,8 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
         held: list[Line] = []
         for part in group:
             if part.type == "code":
-                own = _fenced((*_options(part), *_code(part)), "{python}")
-            elif part.type == "raw" and not _is_markdown(part):
+                own = _fenced(cell_lines(part), "{python}")
+            elif part.type == "raw" and not is_markdown(part):
                 own = _fenced(part.lines, "")
             else:
                 own = retyped(part.lines, habits)
@@ -101,8 +101,13 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
     return lines
 
 
-def _is_markdown(raw: Part) -> bool:
+def is_markdown(raw: Part) -> bool:
     return raw.text.startswith((":::", "<")) or any(tag in _MARKDOWN_FORMATS for tag in raw.tags)
+
+
+def cell_lines(part: Part) -> tuple[Line, ...]:
+    """A cell's code, under the options that its tags stand for."""
+    return (*_options(part), *_code(part))
 
 
 def _options(part: Part) -> Iterator[Line]:
