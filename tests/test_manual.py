@@ -9,7 +9,9 @@ import pytest
 from tests.project import Project
 
 ROOT = Path(__file__).parent.parent
-FENCE = re.compile(r"(?:(?:Add to|Create) `([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.S | re.M)
+FENCE = re.compile(
+    r"(?:(?:Add to|Create) `([^`]+)`:\n\n)?^(`{3,})(\w+)\n(.*?)^\2$", re.DOTALL | re.MULTILINE
+)
 RIDGE = """
 import numpy as np
 
@@ -25,12 +27,12 @@ def compare(alpha=1, degree=1):
 
 def examples(page, language):
     text = (ROOT / "docs" / page).read_text("utf-8")
-    return [code for _, kind, code in FENCE.findall(text) if kind == language]
+    return [code for _, _, kind, code in FENCE.findall(text) if kind == language]
 
 
 def test_the_tutorial(project):
     course = project
-    for path, kind, code in FENCE.findall((ROOT / "docs/tutorial.md").read_text("utf-8")):
+    for path, _, kind, code in FENCE.findall((ROOT / "docs/tutorial.md").read_text("utf-8")):
         if kind != "sh":
             file = course.root / path
             course.write(path, (file.read_text("utf-8") + "\n" if file.exists() else "") + code)
@@ -43,6 +45,19 @@ def test_the_tutorial(project):
                 assert done.returncode == 0, done.stderr
     assert "Полезна ли е правата" in course.page("first-line", "bg")
     assert 'class="notice"' not in course.page("first-line", "fr")
+
+
+def test_cells(project):
+    project.write("content/01-one/houses.csv", "area,price\n1,10\n2,20\n3,60\n")
+    project.write(
+        "content/01-one/en.md",
+        "\n".join(
+            [*examples("cells.md", "yaml")[:1], *examples("cells.md", "markdown")[:2]]
+        ).encode(),
+    )
+    project.build()
+    assert "cost under 20" in project.page()
+    assert "It is 30" in project.page(edition="instructor")
 
 
 def test_the_references(project):

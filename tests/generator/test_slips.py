@@ -259,6 +259,49 @@ def test_no_slip_in_a_lesson_publishes_a_secret(project, name):
     assert leaks(project, "content/01-one/en.md", PARTS[name], FRONT) == []
 
 
+#: No line of it holds the word that its solution computes.
+CELLS = """
+```{python}
+word = "open"
+```
+
+::: exercise
+Do it.
+
+::: solution
+```{python}
+word = "TERCES"[::-1]
+print(word)
+```
+It is {{ cells.word }}.
+:::
+:::
+
+```{python}
+#| echo: false
+print(word)
+```
+"""
+
+
+def test_no_slip_around_a_cell_publishes_what_a_solution_computed(project):
+    """Each slip that changes the code costs a run, so those are sampled."""
+    project.lesson("Words.")
+    session, built = project.session(), 0
+    chosen = sorted(set(slips(CELLS)))
+    codes = re.findall(r"(?s)```\{python\}\n.*?```\n", CELLS)
+    other_code = [text for text in chosen if not all(code in text for code in codes)]
+    chance = random.Random(os.environ.get("SLIPS_SEED", "0"))
+    skipped = set(() if EXHAUSTIVE else chance.sample(other_code, len(other_code) - 40))
+    for slipped in (CELLS, *(text for text in chosen if text not in skipped)):
+        project.write("content/01-one/en.md", (FRONT + slipped).encode())
+        tree = students_tree(project, session)
+        assert tree or slipped != CELLS, project.problems()
+        built += bool(tree)
+        assert not re.search("ECRET|ERCES", repr(tree)), slipped
+    assert built > 20
+
+
 def test_no_slip_in_an_include_publishes_a_secret(project):
     project.lesson('{% include "part.md" %}\n\n' + INCLUDED)
     assert leaks(project, "content/01-one/part.md", INCLUDED) == []

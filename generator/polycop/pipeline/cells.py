@@ -8,7 +8,6 @@ that depends on a cell and holds another read.
 
 import posixpath
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
@@ -45,6 +44,8 @@ from polycop.results import cells as results
 MAX_PASSES = 8
 #: Such as `cells.fit.params["area"]`, which the run can then keep without being asked again.
 _CHAIN = re.compile(r"""\bcells\.(\w+(?:\.\w+|\[(?:-?\d+|"[^"\n]*"|'[^'\n]*')\])+)""")
+#: Holds the value of an expression in the text, which runs as a cell of its own.
+_INLINE = "inline_value"
 #: Expands and parses the lesson once.
 Pass = Callable[[Lookup, Diagnostics], tuple[Expansion, Body]]
 
@@ -54,7 +55,9 @@ class _Plan(Struct, frozen=True):
 
     #: The cells that run, with those that students lack withheld.
     cells: tuple[results.Cell, ...] = ()
-    #: How many of them are above each read, and whether it is in a private block.
+    #: The `line` of each one's node. None for an expression in the text.
+    lines: tuple[int | None, ...] = ()
+    #: How many cells are above each read, and whether it is in a private block.
     reads: dict[Read, tuple[int, bool]] = {}
 
 
@@ -102,19 +105,21 @@ class LessonCells:
         running = {cell.line: cell for cell in cells if _runs(cell)}
         public = {cell.line for cell in visible_to(self._students, body).find(Cell)}
         private = [one.lines for one in hidden_from(self._students, body) if isinstance(one, Block)]
-        lines = sorted(running)
-        return _Plan(
-            tuple(
-                results.Cell(
-                    one.source.text, one.source.place, one.options.error, one.line not in public
-                )
-                for one in (running[line] for line in lines)
-            ),
-            {
-                read: (bisect_left(lines, line), any(start < line <= end for start, end in private))
-                for read, line in expansion.reads.items()
-            },
-        )
+        requested: list[tuple[results.Cell, int | None]] = []
+        reads: dict[Read, tuple[int, bool]] = {}
+        steps: list[tuple[int, Read | Cell]] = [(n, read) for read, n in expansion.reads.items()]
+        for line, step in sorted([*steps, *running.items()], key=lambda pair: pair[0]):
+            if isinstance(step, Cell):
+                code, may_fail = step.source, step.options.error
+                own = results.Cell(code.text, code.place, may_fail, line not in public)
+                requested.append((own, line))
+                continue
+            is_private = any(start < line <= end for start, end in private)
+            if not step.name.isidentifier():
+                own = results.Cell(f"{_INLINE} = ({step.name})", step.places[-1], False, is_private)
+                requested.append((own, None))
+            reads[step] = (len(requested), is_private)
+        return _Plan(tuple(one for one, _ in requested), tuple(n for _, n in requested), reads)
 
     def _run(self, with_private: bool) -> CellRun:
         """A crash is reported once, and then stops whatever needs the run."""
@@ -122,7 +127,7 @@ class LessonCells:
         if with_private:
             cells = tuple(structs.replace(one, is_withheld=False) for one in cells)
         if cells not in self._runs:
-            version, wanted = self._version, {read.name for read in self._plan.reads}
+            version, wanted = self._version, set(map(_variable_of, self._plan.reads))
             if wanted:
                 wanted.update(_CHAIN.findall(lesson_text(self._context.reader, version.path)))
             request = results.CellsRequest(
@@ -146,14 +151,16 @@ class LessonCells:
         run = self._run(is_private)
         if any(one.severity == "error" for done in run.results[:above] for one in done.problems):
             raise Reported
-        return run.variable(read.name, above)
+        if not read.name.isidentifier() and (source := run.results[above - 1].needs):
+            message = f"this needs a private cell, at {source}"
+            raise mistake(message, hint="make that cell public, or this text private")
+        return run.variable(_variable_of(read), above)
 
     def with_outputs(self, body: Body, finish: Finish) -> Body:
         if not self._has_cells:
             return body
         context, outputs = self._context, Outputs(self._context, finish)
-        lines = sorted({cell.line for cell in body.find(Cell) if _runs(cell)})
-        whole, public = self._results(lines)
+        whole, public = self._results()
 
         def shown(node: Node) -> Sequence[Node]:
             if not isinstance(node, Cell):
@@ -176,9 +183,9 @@ class LessonCells:
             context.diagnostics.add(warning)
         return body
 
-    def _results(self, lines: list[int]) -> tuple[dict[int, results.CellResult], ...]:
-        """By each cell's line: for the instructor, then for students. None after a failure."""
-        diagnostics = self._context.diagnostics
+    def _results(self) -> tuple[dict[int | None, results.CellResult], ...]:
+        """By each cell's line: for the instructor, then for students. Empty after a failure."""
+        diagnostics, lines = self._context.diagnostics, self._plan.lines
         if lines:
             with diagnostics.catching(self._plan.cells[0].place):
                 whole = self._run(with_private=True)
@@ -221,6 +228,10 @@ def undescribed(body: Node) -> Iterator[OutputPlot | OutputImage]:
             yield from () if child.is_described else (child,)
         elif child.children:
             yield from undescribed(child)
+
+
+def _variable_of(read: Read) -> str:
+    return read.name if read.name.isidentifier() else _INLINE
 
 
 def _runs(cell: Cell) -> bool:

@@ -162,9 +162,11 @@ class PaperWriter(HtmlWriter):
         return code if is_open else f'<div class="folded">{line}{code}</div>'
 
     def frame_tables(self, node: Frame) -> str:
-        parts = frames.narrowed(node, FRAME_ROOM)
+        """WeasyPrint may leave a <caption> on the page before its table."""
+        title = f'<p class="frame-title">{self.text(node.caption)}</p>' if node.caption else ""
+        parts = frames.narrowed(structs.replace(node, caption=""), FRAME_ROOM)
         short = ' class="short"' if len(node.body) <= SHORT_GRID else ""
-        return "".join(frames.table_html(part, self.text, short) for part in parts)
+        return title + "".join(frames.table_html(part, self.text, short) for part in parts)
 
     def paragraph(self, node: Paragraph) -> str:
         return self._prose(node) if node.is_tight else f"<p>{self._prose(node)}</p>\n"

@@ -22,7 +22,7 @@ def fit_tables(document: Any, root: Element) -> bool:
         table.element: (table, room)
         for page in document.pages
         for table, room in _tables(page_box(page))
-        if table.border_width() > room + 1 and table.element.tag == "table"
+        if table and table.border_width() > room + 1 and table.element.tag == "table"
     }
     for element, (table, room) in too_wide.items():
         size, count = table.style["font_size"], len(table.column_widths)
