@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from difflib import get_close_matches
 
-from polycop.diagnostics import Mistake, mistake
+from polycop.diagnostics import Mistake, Problem, mistake
 from polycop.document.art import FormulaRequest
 from polycop.document.tex import MAX_EXPANDED
 from polycop.engines.mathjax.engine import TexError
@@ -83,7 +83,9 @@ def check(request: FormulaRequest) -> None:
 
 def explain(error: TexError, request: FormulaRequest, known: Callable[[str], list[str]]) -> Mistake:
     message, hint = _cause(error, request.macros, known)
-    return mistake(message, hint=hint)
+    is_unknown = error.id == "UndefinedControlSequence"
+    command = "\\" + error.message.partition("\\")[2] if is_unknown else ""
+    return Mistake(Problem(message, hint=hint, subject=command))
 
 
 def _cause(

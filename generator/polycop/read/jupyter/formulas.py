@@ -16,6 +16,9 @@ _DISPLAY = re.compile(r"\$\$((?:\\.|(?!\$\$)[^\\`])*+)\$\$", re.DOTALL)
 _BRACKETED = re.compile(r"\\\\\((.*?)\\\\\)|\\\\\[(.*?)\\\\\]", re.DOTALL)
 _CODE = re.compile(r"`([A-Za-z][A-Za-z\d.]*)`")
 _WITH_CODE = re.compile(rf"\$(?=[^$\n]*[\\=^])((?:[^$`\n]|{_CODE.pattern})++)\$")
+_ALIGN = re.compile(r"\\begin\{(?:align|gather)\*?\}")
+_WORDS = re.compile(r"\\(?:text(?:rm|it|bf|tt)?|mbox)\s*\{(?:(?!#\d)[^{}$])*\}")
+_MARKUP = re.compile(r"</\w+>|<(?:br|div|center|details|font|table)\b")
 _EMPTY_LINE = re.compile(r"\n[ \t>]*\n")
 #: A line end after which Markdown would start something else.
 _BREAK = re.compile(r"\s*\n[ \t]*(?=[-+*=>#|<:_~\n]|\d+[.)]|\Z)")
@@ -35,6 +38,7 @@ def formula_at(text: str, start: int) -> Edit | None:
         tex = re.sub(r"\n[ \t>]*", "\n", tex)
     tex = _COMMENT.sub(lambda one: one[1] or (r"\%" if one[2] else ""), tex)
     is_display = is_display or bool(_DISPLAYED.search(tex))
+    tex = _in_standard_tex(tex)
     if not tex.strip():
         return Edit(start, end, "")
     if is_display and not _ONE_LINE.match(before):
@@ -48,6 +52,14 @@ def formula_at(text: str, start: int) -> Edit | None:
     context = text[max(start - 1, 0) : start].replace("$", "")
     is_read = formula_end(f"{context}${tex}${text[end : end + 1]}", len(context))
     return Edit(start, end, f"${tex}$" if is_read else f"${{}}{tex}$")
+
+
+def _in_standard_tex(tex: str) -> str:
+    """Retype what only the older MathJax of Jupyter accepts."""
+    if _ALIGN.search(tex.strip(), 1) and not re.search(r"\\(?:label|tag)|^\s*\\begin.align", tex):
+        tex = re.sub(r"\{(align|gather)\*?\}", r"{\1ed}", tex)
+    tex = re.sub(r"(?<=[_^])\\(rm|bf|it|cal)(?=\{)", r"\\math\1", tex)
+    return _WORDS.sub(lambda words: re.sub(r"(?<!\\)[_#&]", r"\\\g<0>", words[0]), tex)
 
 
 def _one_line(tex: str) -> str:
@@ -101,4 +113,8 @@ def _is_price(text: str, start: int, close: int) -> bool:
         r"\d ?$", tex
     )
     is_plain = not re.search(r"[\\=^_]", tex)
-    return _is_prose(tex) or (is_plain and bool(both_before or both_after))
+    return (
+        _is_prose(tex)
+        or bool(_MARKUP.search(tex))
+        or (is_plain and bool(both_before or both_after))
+    )

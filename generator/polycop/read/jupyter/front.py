@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from msgspec import structs
 
+from polycop.document.course import FrontMatter
 from polycop.read.jupyter.parts import Edit, Line, Part, edited
 from polycop.read.syntax import fences, split_front_matter
 
@@ -24,6 +26,14 @@ _DECORATION = re.compile(
 TYPED_NUMBER = re.compile(
     r"[*_]*(?:\d\d?(?:\.\d\d?)+|(?:\d\d?|[IVX]{1,4}|[A-Za-z])(?:[.)/]| ?[-–—:])[ *]"
     r"|\d\d? [A-ZÀ-ÝА-Я])"
+)
+_KEYS = (
+    *FrontMatter.__struct_fields__,
+    "subtitle",
+    "description",
+    "execute",
+    "code-fold",
+    "format",
 )
 #: Headings this small may come before the title. They are notices, such as a licence.
 _SMALL = 4
@@ -62,7 +72,7 @@ def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]
         typed = split_front_matter(first.text)[0]
         if re.match(r"(?:\s*#.*\n)*\s*[\w-]+:\s", typed):
             count = typed.count("\n")
-            front = [*first.lines[1:count]]
+            front = [*_known(first.lines[1:count])]
             rest = first.lines[count + 1 :]
             parts[:1] = [structs.replace(first, lines=rest)] if rest else []
     if not any(line.text.startswith("title:") for line in front):
@@ -79,6 +89,16 @@ def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]
                 )
         front.append(title.saying("title: '" + title.text.replace("'", "''") + "'"))
     return [front[0].saying("---"), *front, front[-1].saying("---")], parts
+
+
+def _known(lines: Sequence[Line]) -> Iterator[Line]:
+    """Without the keys of other tools. One that resembles ours stays, to be reported."""
+    is_kept = True
+    for line in lines:
+        if key := re.match(r"[\w-]+(?= *:)", line.text):
+            is_kept = bool(get_close_matches(key[0].lower(), _KEYS, 1, 0.8))
+        if is_kept:
+            yield line
 
 
 def _title_among(found: list[Heading]) -> list[Heading]:

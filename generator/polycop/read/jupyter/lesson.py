@@ -31,6 +31,8 @@ _JINJA = re.compile(
 )
 #: Markdown would join such a start to the list that the cell before ended with.
 _GOES_ON = re.compile(r"\s|[-*+]\s|\w{1,4}[.)]\s")
+_LINK_DEFINITION = re.compile(r"(?m)^ {0,3}\[([^][^]+)\]: *\S")
+_LINK_LABEL = re.compile(r"(`+).*?\1|\$[^$]*\$|\[([^][]+)\](\[\]|:|(?![(\[]))")
 _MARKDOWN_FORMATS = ("format:text/markdown", "format:text/html")
 
 
@@ -82,7 +84,7 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
     footnotes = frozenset(defined) & {*re.findall(r"(?<=.)\[\^[^][\s]+\]", prose)}
     habits = Habits(has_shared or bool(_JINJA.search(prose)), numbered > 0, footnotes)
     lines = [*whole.front]
-    for block, group in groupby(whole.parts, lambda part: part.block):
+    for block, group in groupby(_with_own_links(whole.parts), lambda part: part.block):
         held: list[Line] = []
         for part in group:
             if part.type == "code":
@@ -99,6 +101,29 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
             held = [first, first.saying(f"::: {block}"), *held, last.saying(""), last.saying(":::")]
         lines += held
     return lines
+
+
+def _with_own_links(parts: list[Part]) -> Iterator[Part]:
+    """Each cell may give `[1]` its own address, whereas a lesson keeps the first for all."""
+    taken: set[str] = set()
+    for rank, part in enumerate(parts):
+        labels = {*_LINK_DEFINITION.findall(part.text)} if part.type == "markdown" else set()
+        repeated, taken = labels & taken, taken | labels
+
+        def renamed(found: re.Match[str], rank: int = rank, own: set[str] = repeated) -> str:
+            if found[2] not in own:
+                return found[0]
+            is_label = found[3] == ":" or found.string[: found.start()].endswith("]")
+            return (
+                ("" if is_label else f"[{found[2]}]")
+                + f"[{found[2]} {rank}]"
+                + found[3].strip("[]")
+            )
+
+        if repeated:
+            lines = (line.saying(_LINK_LABEL.sub(renamed, line.text)) for line in part.lines)
+            part = structs.replace(part, lines=(*lines,))
+        yield part
 
 
 def is_markdown(raw: Part) -> bool:

@@ -28,15 +28,18 @@ _SIGN = re.compile(
     r"|(?P<address>(?<![\w\[\"'=/])https?://(?:[^\s<>()\[\]|`*]|\([^\s<>()]*\))*"
     r"(?:[\w/=#]|\([^\s<>()]*\)))"
     r"|(?P<jinja>\{\{(?:(?!\{\{).)*?\}\}|\{%.*?%\}|\{#\s(?s:.*?)#\})|(?P<brace>\{(?=[{%#]))"
+    r"|(?P<box>^:{3,}\{\w+\}.*(?:\n:[\w-]+:.*)*)|^[ \t>]*(?:[-*+] +)?:{3,}(?! *\w+ +[\w`])"
+    r"|(?P<colons>:{3,}(?! *(?i:sol|instr)))"
     r"|(?P<line_end>\n(?:[ \t]*\n)*)",
     re.MULTILINE,
 )
-_BRACE = re.compile(r"\{(?=[{%#])")
+#: A brace that would start Jinja, and not one of Quarto's shortcodes.
+_BRACE = re.compile(r"\{(?=[{%#])(?!\{< *(?:video|include|kbd|meta|pagebreak)\b)")
 _JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
 _STATEMENT = re.compile(
     r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
 )
-_DIRECTIVE = re.compile(r"([^`~]*)([`~]+)[ \t]*\{([\w-]+)[^{}]*\}[ \t]*(.*)")
+_DIRECTIVE = re.compile(r"([^`~:]*)([`~:]+)[ \t]*\{([\w-]+)[^{}]*\}[ \t]*(.*)")
 #: Jupyter Book's boxes, and the blocks that stand for them.
 _BOXES = {
     **dict.fromkeys(("note", "admonition", "seealso", "important"), "note"),
@@ -44,7 +47,7 @@ _BOXES = {
     **dict.fromkeys(("tip", "hint"), "tip"),
     **{name: name for name in ("exercise", "solution")},
 }
-_TABLE_RULE = re.compile(r" {0,3}(?=.*\|)\|?(?: *+:?-++:? *+\|)*+(?: *+:?-++:?)? *+")
+_TABLE_RULE = re.compile(r" {0,3}(?=.*\|)(?=.*-)\|?(?: *+:?-*+:? *+\|)*+(?: *+:?-++:?)? *+")
 _MAX_DEPTH = 8
 
 
@@ -61,13 +64,15 @@ class Habits(Struct, frozen=True):
 
 def retyped(lines: Sequence[Line], habits: Habits) -> list[Line]:
     lines = _with_plain_fences(lines)
-    lines = edited(lines, _Scanner(lines, habits).edits())
+    lines = _with_plain_fences(edited(lines, _Scanner(lines, habits).edits()))
     lines = [*_with_even_tables(lines)] if "|" in joined(lines) else lines
     if "<" in joined(lines):
-        lines = edited(lines, _opened_html(lines))
+        lines = _with_plain_fences(edited(lines, _opened_html(lines)))
     if habits.has_typed_numbers:
         lines = edited(lines, _unnumbered(lines))
-    return [*lines]
+    if habits.uses_jinja:
+        return [*lines]
+    return [line.saying(_BRACE.sub(MASKED_BRACE, line.text)) for line in lines]
 
 
 @cache
@@ -90,15 +95,13 @@ def _with_plain_fences(lines: Sequence[Line], depth: int = 0) -> Sequence[Line]:
         first = text[start:end].partition("\n")[0]
         margin, marks = re.split(r"(`{3,}|~{3,})", first, maxsplit=1)[:2]
         directive = _DIRECTIVE.match(first)
-        box = _BOXES.get(directive[3]) if directive and depth < _MAX_DEPTH else None
-        if directive and box:
-            title = "" if box in ("exercise", "solution") else directive[4].replace('"', "'")
-            is_title = directive[3] == "admonition"
-            opening = f'{box} {{title="{title}"}}' if is_title else f"{box}\n{margin}{title}"
+        box = _opening(first) if depth < _MAX_DEPTH else ""
+        if box:
             options = re.compile(r"(?:\n[ \t]*:[\w-]+:.*)*").match(text, start + len(first))
-            edits.append(Edit(start, options.end() if options else 0, f"{margin}::: {opening}"))
-        elif directive:
-            edits.append(Edit(start, start + len(first), margin + marks + directive[3]))
+            edits.append(Edit(start, options.end() if options else 0, box))
+        elif "{" in first:
+            language = directive[3] if directive else ""
+            edits.append(Edit(start, start + len(first), margin + marks + language))
         closing = re.sub(r"[^\s>]", " ", margin) + (":::" if box else marks)
         if box or not is_closed:
             edits.append(Edit(text.rfind("\n", 0, end) if is_closed else end, end, f"\n{closing}"))
@@ -106,6 +109,16 @@ def _with_plain_fences(lines: Sequence[Line], depth: int = 0) -> Sequence[Line]:
         return lines
     # A box may hold other fences.
     return _with_plain_fences(edited(lines, edits), depth + 1) if depth < _MAX_DEPTH else lines
+
+
+def _opening(line: str) -> str:
+    """The start of the block that stands for one of Jupyter Book's boxes. Empty for any other."""
+    if not (found := _DIRECTIVE.match(line)) or not (box := _BOXES.get(found[3])):
+        return ""
+    words = "" if box in ("exercise", "solution") else found[4].replace('"', "'")
+    if found[3] == "admonition":
+        return f'{found[1]}::: {box} {{title="{words}"}}'
+    return f"{found[1]}::: {box}\n{found[1]}{words}"
 
 
 class _Scanner:
@@ -143,8 +156,8 @@ class _Scanner:
             yield Edit(len(text), len(text), self._tags.closed(self._heading))
         if closing := self._tags.closed():
             is_block = any(tag[2] in BLOCKS for tag in TAG.finditer(closing))
-            is_after_code = len(text) in (*self._code.values(), *self._indented.values())
-            yield Edit(len(text), len(text), "\n\n" * (is_block or is_after_code) + closing)
+            is_apart = is_block or re.search(r"(?m)(?:^    .*|[\\`~|:$])\Z", text)
+            yield Edit(len(text), len(text), "\n\n" + closing if is_apart else closing)
 
     def _is_html(self, position: int) -> bool:
         """Inside an element, indented tags are not code."""
@@ -178,6 +191,10 @@ class _Scanner:
                 return Edit(start, close + 3 if close >= 0 else len(text), f"<!--{inner}-->")
             case "badge":
                 return Edit(start, end, badge_words(*sign[2:-1].split("](", 1)))
+            case "box" if opening := _opening(sign):
+                return Edit(start, end, opening)
+            case "colons":
+                return Edit(start, end, sign.replace(":", r"\:"))
             case "arrow":
                 return Edit(start, end, "--&gt;")
             case "tag":
@@ -188,10 +205,9 @@ class _Scanner:
                 return Edit(start, end, f"<{sign}>")
             case "jinja" if self._habits.uses_jinja and _STATEMENT.match(sign):
                 return None
-            case "jinja" | "brace":
+            case "jinja" | "brace" if _BRACE.match(text, start):
                 return Edit(start, start + 1, MASKED_BRACE)
-        is_in_address = sign.startswith("]") and not self._habits.uses_jinja
-        return Edit(start, end, _BRACE.sub(MASKED_BRACE, sign)) if is_in_address else None
+        return None
 
     def _line_end(self, start: int, end: int) -> Edit | None:
         if self._heading is not None:
@@ -207,21 +223,18 @@ class _Scanner:
         if not formula:
             is_bare = self._text[start] == "$"
             return Edit(start, end, "&#36;" if self._tags.depth else r"\$") if is_bare else None
-        pieces = (
-            _JINJA_IN_FORMULA.split(formula.text) if self._habits.uses_jinja else [formula.text]
-        )
+        pieces = _JINJA_IN_FORMULA.split(formula.text)
         pieces[::2] = [_BRACE.sub(MASKED_BRACE, piece) for piece in pieces[::2]]
         return formula._replace(text="".join(pieces))
 
-    def _tag(self, start: int) -> Edit | None:
-        if not (tag := TAG.match(self._text, start)):
+    def _tag(self, start: int) -> Edit:
+        tag = TAG.match(self._text, start)
+        # The middle of "a<b and c>d" is no tag.
+        if not tag or re.fullmatch(r"(?:\s+(?!open|hidden|controls|border)\w+)+\s*", tag[3]):
             return Edit(start, start + 1, "&lt;")
         if end := self._tags.end_of_drawing(tag):
-            edit = Edit(start, end, " ".join(self._text[start:end].split()))
-        else:
-            edit = self._tags.retyped(tag, self._heading is not None)
-        is_live = self._habits.uses_jinja
-        return edit if is_live else edit._replace(text=_BRACE.sub(MASKED_BRACE, edit.text))
+            return Edit(start, end, " ".join(self._text[start:end].split()))
+        return self._tags.retyped(tag, self._heading is not None)
 
 
 def _with_even_tables(lines: Sequence[Line]) -> Iterator[Line]:
@@ -234,11 +247,12 @@ def _with_even_tables(lines: Sequence[Line]) -> Iterator[Line]:
             continue
         rows = [texts[at - 1], rule, *takewhile(lambda row: "|" in row, texts[at + 1 :])]
         width = max(map(_columns, [rows[0], *rows[2:]]))
-        if (_columns(rows[0]), _columns(rule)) != (width, width):
+        marks = [mark.strip() for mark in rule.strip().strip("|").split("|")]
+        if (_columns(rows[0]), _columns(rule)) != (width, width) or not all(marks):
             margin = rule[: len(rule) - len(rule.lstrip())]
             head = rows[0].strip().removeprefix("|").removesuffix("|")
             texts[at - 1] = f"{margin}|{head}|" + " |" * (width - _columns(rows[0]))
-            marks = [*rule.strip(" |").split("|"), *["-"] * width][:width]
+            marks = [mark or "-" for mark in [*marks, *[""] * width][:width]]
             texts[at] = f"{margin}|{'|'.join(marks)}|"
     return (line.saying(text) for line, text in zip(lines, texts, strict=True))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import escape, unescape
 
 from polycop.read.jupyter.parts import Edit
 
@@ -32,6 +33,8 @@ _ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))"""
 _SIDES = ("width", "height")
 _SIZE = re.compile(r"(?<![\w-])(width|height)\s*:\s*([^;]*)")
 _LENGTH = re.compile(r"\s*([1-9]\d{0,3}(?:\.\d+)?(?:%|px|cm|mm|in|pt|em)?)")
+_COLOUR = re.compile(r"(?<![\w-])color\s*:\s*([^;!]*[^;!\s])")
+_OLD_ATTRIBUTES = ("align", "color", "size", "face")
 _FONT_SIZES = (0.7, 0.85, 1, 1.1, 1.3, 1.6, 2)
 _NEEDS_NO_END = ("p", "li", "dd", "dt", "td", "th", "tr")
 
@@ -124,16 +127,21 @@ def _one_line(text: str) -> str:
 
 
 def _modern(name: str, attributes: str) -> tuple[str, str]:
-    """The two tags of an element, with styles for the old attributes that paper ignores."""
+    """The two tags of an element, with a look that holds on paper and on a dark page."""
     values = _values(attributes)
-    styles = [*_styles(name, values)]
-    if name == "p" or name == "center":
-        name = "div"
-    if styles:
-        own = values.get("style", "")
-        style = ";".join(filter(None, [*styles, own])).replace('"', "'")
-        kept = [f' {key}="{values[key]}"' for key in ("id", "class") if key in values]
-        attributes = "".join(kept) + f' style="{style}"'
+    style = ";".join(filter(None, [*_styles(name, values), values.get("style", "")]))
+    classes = values.get("class", "").split()
+    if "background" in style:
+        classes.append("on-light")
+    elif (colour := _COLOUR.search(style)) and colour[1].lower() not in ("white", "#fff"):
+        classes.append("coloured")
+        style = f"--colour:{colour[1]};{style}"
+    if style:
+        values |= {"class": " ".join(classes), "style": style}
+        kept = ((key, value) for key, value in values.items() if key not in _OLD_ATTRIBUTES)
+        attributes = "".join(f' {key}="{escape(unescape(value))}"' for key, value in kept if value)
+    # A paragraph cannot hold the paragraphs that its text becomes.
+    name = "div" if name in ("p", "center") else name
     return f"<{name}{attributes}>", f"</{name}>"
 
 

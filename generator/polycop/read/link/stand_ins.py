@@ -73,7 +73,7 @@ def _shown(node: Node) -> list[Node] | None:
         case Reference():
             return [Text(place, f"@{node.text}")]
         case Citations():
-            return [Text(place, f"[{node.text}]")]
+            return [Text(place, "[" + re.sub(r"-?@\{([^{}]*)\}", r"\1", node.text) + "]")]
         case Math():
             return [structs.replace(node, tex=_REFERENCE.sub("(?)", node.tex))]
         case Link():

@@ -22,6 +22,7 @@ from polycop.document.nodes import (
     Failed,
     Figure,
     Heading,
+    InlineMath,
     LineBreak,
     List,
     ListItem,
@@ -92,6 +93,13 @@ def parse_line(text: str, place: Place, diagnostics: Diagnostics) -> Title:
     builder = _Builder(Expansion.literal(text, place), BUILT_IN, diagnostics)
     builder.report(damaged_markers(parser().parseInline(text), [], BUILT_IN))
     return Title(place, (*builder.prose(text, 0),))
+
+
+def _in_line(node: Node) -> tuple[Node]:
+    """Jupyter displays a formula anywhere, even in a heading, a cell or bold words."""
+    if not isinstance(node, Equation):
+        return (node,)
+    return (InlineMath(node.place, rf"\displaystyle {node.tex}", node.neutral, node.values),)
 
 
 class _Builder:
@@ -350,6 +358,8 @@ class _Builder:
 
     def _inline_only(self, nodes: list[Node]) -> list[Node]:
         """Report the plots, equations and the like among nodes that must stay in a line."""
+        if nodes and nodes[0].place.in_notebook:
+            nodes = [*Body(nodes[0].place, (*nodes,)).rewrite(_in_line).children]
         for inner in (inner for node in nodes for inner in node.walk()):
             if isinstance(inner, Equation):
                 hint = "use $…$ here, or give the formula a paragraph of its own"

@@ -1,0 +1,244 @@
+"""The Markdown of a notebook reads as it does in Jupyter."""
+
+import base64
+import io
+import random
+import re
+from html.parser import HTMLParser
+
+import pytest
+from PIL import Image as Pixels
+
+from polycop.diagnostics import Mistake
+from polycop.document.nodes import (
+    Block,
+    Code,
+    Equation,
+    Heading,
+    Link,
+    List,
+    Math,
+    RawInline,
+    Table,
+)
+from polycop.document.tree import plain_text
+from polycop.pipeline import documents
+from polycop.pipeline.context import OutputContext
+from tests.generator.ipynb import markdown, raw, save
+from tests.generator.reading import found
+
+
+def read(project, *cells, warned=()):
+    save(project, "# Title", *cells)
+    context = OutputContext(project.session())
+    body = documents.linked(context, context.course.lessons["one"], "en", "site").body
+    assert context.diagnostics.errors == []
+    assert warned is None or [one.message for one in project.warnings] == [*warned]
+    return body
+
+
+def words(project, *cells, **options):
+    return " ".join(plain_text(read(project, *cells, **options)).split())
+
+
+def built(project, *cells, formats=()):
+    save(project, "# Title", *cells)
+    project.build(*formats)
+    return project.page()
+
+
+def png():
+    Pixels.new("RGB", (40, 30), "teal").save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Templates write {{ name }}, {% if x %} and {{ 1 + 1 }}.",
+        "A set {{1, 2}}, a lone {{ and {% and }}.",
+        "Use @property, or ask @ada or [@bob].",
+        "In R, pkg:::hidden is private.",
+        "::: is an operator of R.",
+        "It costs $5 or $10, and 3 $ or 4 $ elsewhere.",
+        "Only $ here.",
+        "Replace <name> and List<int>, if a<b and c>d.",
+        "The class [^0-9] and x^[2].",
+    ],
+)
+def test_signs_of_a_lesson_are_plain_text(project, typed):
+    assert words(project, typed) == typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "tex"),
+    [
+        ("Let $ x + 1 $ be.", ["x + 1"]),
+        ("So $a $ and $ b$.", ["a", "b"]),
+        (r"Old \\(x_1\\) and \\[y\\]", ["x_1", "y"]),
+        ("Sum $a\n+ b\n- c$ up.", ["a + b - c"]),
+        ("So $$a\n- b\n=\nc$$ holds.", ["a - b =\nc"]),
+        ("> $$a\n> + b$$", ["a + b"]),
+        ("$50%$ of it", [r"50\%"]),
+        ("$$a % a remark\n$$", ["a"]),
+        (r"$10^{{-3}}$ and $\frac{{ a }}{2}$", ["10^{{-3}}", r"\frac{{ a }}{2}"]),
+        (r"$\text{a_b} + z_\rm{e}$", [r"\text{a\_b} + z_\mathrm{e}"]),
+        (r"$2 \times `Lag1`$", [r"2 \times \texttt{Lag1}"]),
+        ("**See $$y$$**", [r"\displaystyle y"]),
+        ("## On $$y$$", [r"\displaystyle y"]),
+        ('<div class="alert">\n  Let $x$ be <b>$y$</b>.\n</div>', ["x", "y"]),
+        ("<center>$$x$$</center>", ["x"]),
+        ("`$a$` and\n\n    $ ls\n    $ pwd", []),
+    ],
+)
+def test_formulas_are_those_that_jupyter_finds(project, typed, tex):
+    assert [node.tex for node in found(read(project, typed), Math)] == tex
+
+
+def test_macros_hold_for_later_cells_even_from_a_hidden_element(project):
+    hidden = r'<div style="display:none">SECRET $\newcommand{\R}{\mathbb{R}}$</div>'
+    body = read(project, hidden, r"$$x \in \R$$")
+    assert [node.tex for node in found(body, Equation)] == [r"x \in \mathbb{R}"]
+    assert "SECRET" not in repr(body)
+
+
+def test_what_a_cell_leaves_open_ends_with_it(project):
+    body = read(project, "```python\nx = 1", "A <!-- SECRET", "## Next", "- a", "- b")
+    assert [node.text for node in found(body, Code)] == ["x = 1\n"]
+    assert [plain_text(node) for node in found(body, Heading)] == ["Next"]
+    assert len(found(body, List)) == 2
+    assert "SECRET" not in repr(body)
+
+
+def test_each_cell_defines_its_own_links(project):
+    cells = [f"See [it][1] and [1].\n\n[1]: https://{name}.example/" for name in "ab"]
+    hosts = [node.href[8] for node in found(read(project, *cells), Link)]
+    assert hosts == ["a", "a", "b", "b"]
+
+
+def test_a_fence_in_markdown_is_shown_and_not_run(project):
+    (shown,) = found(read(project, "```{python}\n1 / 0\n```"), Code)
+    assert (shown.text, shown.language) == ("1 / 0\n", "python")
+
+
+def test_jupyter_books_boxes_and_our_blocks_are_blocks(project):
+    cells = ["```{note}\nA\n```", ":::{admonition} Look\n:class: x\nB\n:::", "::: key", "C", ":::"]
+    blocks = found(read(project, *cells), Block)
+    assert [block.kind.name for block in blocks] == ["note", "note", "key"]
+    assert plain_text(blocks[1].title) == "Look"
+    assert [plain_text(block.content[0]) for block in blocks] == ["A", "B", "C"]
+
+
+def test_jinja_runs_once_the_notebook_plainly_uses_it(project):
+    cells = ['{% set r = run("demo.line") %}', "It is {{ r.r2 | num(1) }}, or ${{ r.k }}$."]
+    body = read(project, *cells)
+    assert plain_text(body).startswith("It is 0.9, or ")
+    assert "12" in found(body, Math)[0].tex
+
+
+def test_sections_follow_the_order_of_headings_whatever_their_levels(project):
+    body = read(project, "#First", "#### Deep", "Second\n======", "<h3>Third</h3>")
+    headings = [(one.number, plain_text(one)) for one in found(body, Heading)]
+    assert headings == [("1.1", "First"), ("1.1.1", "Deep"), ("1.2", "Second"), ("1.2.1", "Third")]
+
+
+def test_typed_numbers_replace_ours(project):
+    body = read(project, "## 1. Data", "### Loading ###", "## 2. Model")
+    headings = [(one.number, plain_text(one)) for one in found(body, Heading)]
+    assert headings == [("", "1. Data"), ("", "Loading"), ("", "2. Model")]
+
+
+def test_an_uneven_table_keeps_all_its_cells(project):
+    (table,) = found(read(project, "| a | b |\n|---|\n| 1 | $|x|$ | 3 |"), Table)
+    assert [len(row.cells) for row in table.rows] == [3, 3]
+
+
+def test_raw_cells(project):
+    body = read(project, raw("a  *b*"), raw(r"\newpage", raw_mimetype="text/latex"))
+    assert [node.text for node in body.children] == ["a  *b*\n"]
+
+
+def test_links_reach_headings_other_notebooks_and_bare_addresses(project):
+    save(project, "# Trees", "## Deep Ones", path="content/02-decision-trees/en.ipynb")
+    page = built(
+        project,
+        "## Étape 2: the end",
+        "[a](#Étape-2:-the-end) [b](02.1-Decision_Trees.ipynb#Deep-Ones)",
+        "[c](../02-decision-trees/en.ipynb), see https://example.org/a_b.",
+    )
+    addresses = dict(pair[::-1] for pair in re.findall(r'href="([^"]*)">([^<]*)</a>', page))
+    assert addresses["a"].endswith("#etape-2-the-end")
+    assert re.search("decision-trees/.*#deep-ones", addresses["b"])
+    assert "decision-trees/" in addresses["c"]
+    assert "https://example.org/a_b" in addresses
+    assert project.warnings == []
+
+
+def test_what_leads_nowhere_stays_visible_with_a_warning(project):
+    typed = "[gone](a.pdf) ![A map](b.png) ![Far](https://example.org/c.png) @fig-none"
+    assert words(project, typed, warned=None) == "gone [A map] [Far] @fig-none"
+    assert [one.severity for one in project.warnings] == ["warning"] * 4
+
+
+def test_a_badge_is_a_link_in_words(project):
+    badge = "https://example.org/badge.svg"
+    cells = [f"[![Open]({badge})](https://a.example)", f'<a href="//b.example"><img src="{badge}">']
+    assert words(project, *cells) == "Open example.org"
+
+
+def test_pasted_pictures_are_published_as_files(project):
+    data = base64.b64encode(png()).decode()
+    attached = markdown("![A square](attachment:my%20shot.png)")
+    attached["attachments"] = {"my shot.png": {"image/png": data}}
+    inline = f'<img src="data:image/png;base64,{data}" width="50%">'
+    page = built(project, attached, inline, formats=("html", "pdf"))
+    sources = re.findall(r'<img src="([^"]*)"', page)
+    assert [project.output()[f"build/site/en/one/{name}"] for name in sources] == [png()] * 2
+    assert {one.message for one in project.warnings} == {"this image has no text alternative"}
+
+
+def test_faulty_tex_is_shown_with_a_warning(project):
+    page = built(project, r"$\nosuch x + y$", r"$$\frac{a}{$$", formats=("html", "pdf"))
+    assert len(re.findall("<math", page)) == 2
+    assert r"unknown command \nosuch" in [one.message for one in project.warnings]
+    assert len({*project.warnings}) == 2
+
+
+class _Balance(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.open, self.at_end = [], None
+
+    def handle_starttag(self, tag, attrs):
+        self.open += [tag] if tag in ("div", "font", "b", "span", "table", "details") else []
+
+    def handle_endtag(self, tag):
+        if tag in ("div", "font", "b", "span", "table", "details"):
+            self.open.remove(tag)
+
+    def handle_data(self, data):
+        if "LAST" in data:
+            self.at_end = [*self.open]
+
+
+PIECES = [
+    *('<div class="alert">', "</div>", "<center>", "</center>", "<font color=red>", "</font>"),
+    *("<b>", "</b>", "<span>", "<p>", "<br>", "<table><tr><td>", "<details>", "<x>", "<"),
+    *("$", "$$", "x^2", "{{", "}}", "{%", "{#", "#}", "@a", "`a`", "\n```", " <!-- c -->", "-->"),
+    *("\n", "\n", "\n\n", "\n# ", "\n- ", "\n> ", " ", "word", "|", "**", "[", "](a)"),
+]
+
+
+def test_no_cell_fails_or_reaches_into_the_next(project):
+    rng = random.Random(1)
+    for _ in range(300):
+        typed = "".join(rng.choices(PIECES, k=rng.randint(1, 12)))
+        try:
+            body = read(project, typed, "## LAST", warned=None)
+        except (Mistake, AssertionError) as error:
+            pytest.fail(f"{typed!r}: {error}")
+        assert isinstance(body.children[-1], Heading), typed
+        balance = _Balance()
+        html = [node.text for node in body.walk() if isinstance(node, RawInline)]
+        balance.feed("".join(html) + "LAST")
+        assert balance.at_end == [], typed
