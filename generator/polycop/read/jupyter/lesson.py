@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from polycop.cache.notebook_file import Notebook
 from polycop.read.jupyter.front import TYPED_NUMBER, headings, take_front
-from polycop.read.jupyter.parts import Line, Part, Slip, joined
+from polycop.read.jupyter.parts import Edit, Line, Part, Slip, edited, joined
 from polycop.read.jupyter.private import STUB, separated
 
 #: The option of a cell that each tag of Jupyter Book, nbconvert or nbclient stands for.
@@ -23,6 +23,7 @@ _OPTIONS = {
     "remove-stderr": "warning: false",
 }
 _OPTION = re.compile(r"#\s?\|\s*([\w-]+)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CODE = re.compile(r"(`+)(?s:.*?)\1")
 #: What only a lesson would say. Any other braces may be a course on templates, or TeX.
 _JINJA = re.compile(
@@ -75,7 +76,7 @@ def as_typed(separated: Separated) -> str:
 @lru_cache(maxsize=32)
 def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> list[Line]:
     """`has_shared` tells that the lesson has a shared.jinja, and so uses Jinja."""
-    from polycop.read.jupyter.markdown import Habits, retyped
+    from polycop.read.jupyter.markdown import Habits, is_self_contained, retyped
 
     whole = separate(notebook, fallback_title)
     prose = "\n".join(_CODE.sub("", part.text) for part in whole.parts if part.type != "code")
@@ -91,8 +92,10 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
                 own = _fenced(cell_lines(part), "{python}")
             elif part.type == "raw" and not is_markdown(part):
                 own = _fenced(part.lines, "")
-            else:
-                own = retyped(part.lines, habits)
+            elif not is_self_contained(own := retyped(part.lines, habits)):
+                # Its tags and fences are tangled, so it is shown as it was typed.
+                comments = (Edit(*found.span(), "") for found in _COMMENT.finditer(part.text))
+                own = _fenced((*edited(part.lines, comments),), "")
             empty = own[0].saying("")
             held += [empty, own[0].saying("<!-- -->")] if _GOES_ON.match(own[0].text) else []
             held += [empty, *own]

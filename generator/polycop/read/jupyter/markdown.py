@@ -62,6 +62,15 @@ class Habits(Struct, frozen=True):
     footnotes: frozenset[str]
 
 
+def is_self_contained(lines: Sequence[Line]) -> bool:
+    """Whether the text that follows these lines is safe from any code or HTML that they open."""
+    text = joined(lines)
+    if not re.search("```|~~~|<", text):
+        return True
+    last = _parser().parse(f"{text}\n\n***")[-1]
+    return last.type == "hr" and not last.level and all(one.is_closed for one in fences(text))
+
+
 def retyped(lines: Sequence[Line], habits: Habits) -> list[Line]:
     lines = _with_plain_fences(lines)
     lines = _with_plain_fences(edited(lines, _Scanner(lines, habits).edits()))

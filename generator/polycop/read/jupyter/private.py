@@ -32,7 +32,7 @@ _OLD_TEST = re.compile(r"(?i)\s*#+\s*(?:hidden\s*)?test\s*#*\s*$")
 _IGNORED_CELL = re.compile(r"(?i)\s*(?:##\s*ignore\s*##|#\s*ignore|#\s*assignment config)\s*$")
 _WHOLE_CELL = re.compile(r"\s*#+ *SOLUTIONS?\b")
 _ANNOUNCED = re.compile(r"(?i)\s*#+ *(?:solution|correction|corrigé|решение)\s*[:#]*\s*$")
-_MAY_BE_MARKED = re.compile(r"[A-ZА-Я]{4}|(?i:begin|tion|test|ignore|corrig|реш|[\[<]/?sol)")
+_MAY_BE_MARKED = re.compile(r"[A-ZА-Я]{4}|(?i:begin|tion|test|ignore|config|corrig|реш|[\[<]/?sol)")
 _TAGS = {
     "solution": ("solution", "answer", "correction", "corrigé", "corrige", "réponse", "решение"),
     "instructor": ("instructor", "teacher", "private", "hidden-test", "enseignant"),
@@ -272,12 +272,15 @@ def _near_markers() -> re.Pattern[str]:
     slips = [near(f"begin {name.lower()}") for name in _REGIONS]
     verbs = "(?:begin|start|d[ée]but)"
     nouns = "(?:solutions?|answers?|correction|hidden(?: tests?)?)"
+    slips.append(near("assignment config") + "(?: .)?")
     return re.compile("|".join([*slips, f"{verbs} ?{nouns}|{nouns} ?{verbs}"]))
 
 
 @cache
 def _near_endings() -> re.Pattern[str]:
-    return re.compile(rf"{near('solution')}(?: no prompt| \w+ \w+)?$|solution\b")
+    return re.compile(
+        rf"(?:{near('solution')}|{near('ignore')})(?: no prompt)?$|solution\b|ignore .$"
+    )
 
 
 def _stub(line: Line, cell: Part) -> list[Line]:
