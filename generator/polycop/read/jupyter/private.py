@@ -272,15 +272,13 @@ def _near_markers() -> re.Pattern[str]:
     slips = [near(f"begin {name.lower()}") for name in _REGIONS]
     verbs = "(?:begin|start|d[ée]but)"
     nouns = "(?:solutions?|answers?|correction|hidden(?: tests?)?)"
-    slips.append(near("assignment config") + "(?: .)?")
+    slips.append(near("assignment config") + ".{0,2}")
     return re.compile("|".join([*slips, f"{verbs} ?{nouns}|{nouns} ?{verbs}"]))
 
 
 @cache
 def _near_endings() -> re.Pattern[str]:
-    return re.compile(
-        rf"(?:{near('solution')}|{near('ignore')})(?: no prompt)?$|solution\b|ignore .$"
-    )
+    return re.compile(rf"(?:{near('solution')}|{near('ignore')})(?: no prompt|.| .)?$|solution\b")
 
 
 def _stub(line: Line, cell: Part) -> list[Line]:
