@@ -9,7 +9,7 @@ from pypdf.generic import NameObject
 
 class BindRequest(Struct, frozen=True):
     title: str
-    #: Each paper's PDF, by its code.
+    #: Each paper's PDF, by its name.
     papers: dict[str, bytes]
 
 

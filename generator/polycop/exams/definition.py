@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from polycop.cache.reader import Reader, line_of, parse_toml
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
 from polycop.document.course import Course, Lesson
+from polycop.document.exam import PartScale
 from polycop.document.language import Translated
 from polycop.read.load.course import load_lesson
 from polycop.read.load.schema import convert
@@ -19,6 +20,8 @@ BANK = f"{FOLDER}/bank"
 MAX_QUESTIONS = 100
 #: The most that fits on a page.
 MAX_LINES = 30
+#: Room to answer a part, unless the exam says otherwise.
+PART_LINES = 4
 #: The kind of a problem that stops the exam, but must not stop the course from being published.
 DELETED_LESSON = "deleted lesson"
 
@@ -31,11 +34,20 @@ class _File(Struct, frozen=True):
     instructions: Translated = ""
 
 
+_Points = Annotated[float, Meta(gt=0, le=1000)]
+
+
 class _Entry(Struct, frozen=True):
     use: str
-    points: Annotated[float, Meta(gt=0, le=1000)]
+    points: _Points = 0
     lines: int = -1
     shuffle: bool = True
+    parts: tuple[Any, ...] = ()
+
+
+class _Part(Struct, frozen=True):
+    points: _Points
+    lines: int = PART_LINES
 
 
 class Question(Struct, frozen=True):
@@ -53,6 +65,8 @@ class Question(Struct, frozen=True):
     #: Room to answer. None leaves that to the kind of question.
     lines: int | None
     shuffle: bool
+    #: Empty unless the items of its list are marked apart.
+    parts: tuple[PartScale, ...] = ()
 
 
 class Exam(Struct, frozen=True):
@@ -136,10 +150,20 @@ def _question(reader: Reader, course: Course, data: Any, at: Place, langs: list[
         raise mistake("cannot read this question", hint='write { use = "name", points = 2 }')
     try:
         entry = convert(data, _Entry, at.path, "")
+        parts = _parts(entry, at.path)
     except Mistake as error:
         raise Mistake(*(Problem(one.message, at, one.hint) for one in error.problems)) from None
-    if "lines" in data and not 0 <= entry.lines <= MAX_LINES:
-        raise mistake(f"'lines' cannot be {entry.lines}", hint=f"choose from 0 to {MAX_LINES}")
+    for room in [*([entry.lines] if "lines" in data else []), *(part.lines for part in parts)]:
+        if not 0 <= room <= MAX_LINES:
+            raise mistake(f"'lines' cannot be {room}", hint=f"choose from 0 to {MAX_LINES}")
+    points = round(sum(part.points for part in parts), 9) if parts else entry.points
+    if not points:
+        raise mistake("'points' is missing", hint="give the question its points, or its parts")
+    if entry.points and entry.points != points:
+        message = f"the parts are worth {points:g} points, and the question {entry.points:g}"
+        raise mistake(message, hint="remove the question's points: those of its parts add up")
+    if parts and "lines" in data:
+        raise mistake("a question with parts has no 'lines'", hint="give each part its own")
     name, _, identifier = entry.use.partition("/")
     if not identifier:
         lesson = _from_bank(reader, course, name)
@@ -157,7 +181,14 @@ def _question(reader: Reader, course: Course, data: Any, at: Place, langs: list[
         raise mistake(f"'{entry.use}' is not translated into {', '.join(missing)}", hint=hint)
     lines = entry.lines if "lines" in data else None
     use = f"{name}/{identifier}" if identifier else name
-    return Question(use, at, lesson, identifier, entry.points, lines, entry.shuffle)
+    return Question(use, at, lesson, identifier, points, lines, entry.shuffle, parts)
+
+
+def _parts(entry: _Entry, path: str) -> tuple[PartScale, ...]:
+    """A number alone gives a part's points."""
+    tables = (one if isinstance(one, dict) else {"points": one} for one in entry.parts)
+    parts = (convert(table, _Part, path, "") for table in tables)
+    return (*(PartScale(part.points, part.lines) for part in parts),)
 
 
 def _from_bank(reader: Reader, course: Course, name: str) -> Lesson:

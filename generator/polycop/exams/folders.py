@@ -3,7 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
@@ -12,20 +12,36 @@ from polycop.cache.atomic import write_atomically
 from polycop.cache.dependencies import digest, file_digest
 from polycop.diagnostics import Mistake, Place, Problem
 from polycop.document.page import Files
-from polycop.exams.records import RECORD, ExamRecord, Variant, read_record
+from polycop.exams.marking_sheet import SHEET
+from polycop.exams.records import RECORD, ExamRecord, Seat, Variant, read_record
 from polycop.pipeline.publish import write_into, written_in
 
 EARLIER = "earlier"
 #: What each file held when it was written, to tell whether it has been edited since.
 _DIGESTS = ".polycop-digests"
+#: The same for the marking sheets, which no run removes.
+_SHEETS = ".polycop-sheets"
 
 
 def known_variants(outs: Iterable[Path], register: Path) -> list[Variant]:
     """The papers on record, in every language. The current ones come first."""
+    return [one for record in _records(outs) for one in record.variants] + _registered(register)
+
+
+def known_seats(outs: Iterable[Path], register: Path, seed: int) -> list[Seat]:
+    """The students who were given a paper of this seed. The most recent lists come first."""
+    records = [*filter(None, [read_record(_seats_of(register, seed))]), *_records(outs)]
+    return [seat for record in records if record.seed == seed for seat in record.students]
+
+
+def _records(outs: Iterable[Path]) -> Iterator[ExamRecord]:
     patterns = (f"*/{RECORD}", f"*/{EARLIER}/**/*.json")
     paths = [path for pattern in patterns for out in outs for path in sorted(out.glob(pattern))]
-    records = filter(None, map(read_record, paths))
-    return [one for record in records for one in record.variants] + _registered(register)
+    return filter(None, map(read_record, paths))
+
+
+def _seats_of(register: Path, seed: int) -> Path:
+    return register.with_suffix(f".seed-{seed}.students")
 
 
 def register_codes(register: Path, record: ExamRecord) -> None:
@@ -33,10 +49,18 @@ def register_codes(register: Path, record: ExamRecord) -> None:
     codes = (Variant(one.number, one.code, (), one.digest) for one in record.variants)
     known = sorted({*_registered(register), *codes}, key=lambda v: (v.number, v.code, v.digest))
     write_atomically(register, msgspec.json.encode(known))
+    if record.students:
+        seats = msgspec.structs.replace(record, variants=())
+        write_atomically(_seats_of(register, record.seed), seats.encoded())
 
 
 def write(folders: Mapping[Path, Files], record: ExamRecord) -> Iterator[str]:
     """Write each folder, and say where anything that it held has gone."""
+    sheets = {folder: files[SHEET] for folder, files in folders.items() if SHEET in files}
+    folders = {
+        folder: {name: data for name, data in files.items() if name != SHEET}
+        for folder, files in folders.items()
+    }
     foreign = [path for folder, files in folders.items() for path in _foreign(folder, files)]
     if foreign:
         message = "Polycop did not write this file, and will not overwrite it"
@@ -44,10 +68,28 @@ def write(folders: Mapping[Path, Files], record: ExamRecord) -> Iterator[str]:
         raise Mistake(*(Problem(message, Place(os.path.relpath(p)), hint) for p in foreign[:10]))
     for folder, files in folders.items():
         yield from _write(folder, files, record)
+    for folder, sheet in sheets.items():
+        yield from _write_sheet(folder, sheet)
+
+
+def _write_sheet(folder: Path, sheet: bytes) -> Iterator[str]:
+    """A sheet that has been typed in is not even moved: it may be open, or linked to."""
+    blank = _digests(folder / _SHEETS)
+    names = chain([SHEET], (SHEET.replace(".", f"-{number}.") for number in count(2)))
+    for name in names:
+        exists = os.path.lexists(folder / name)
+        if exists and blank.get(name) == digest(sheet):
+            return
+        if not exists or file_digest(folder / name) in (blank.get(name), digest(sheet)):
+            break
+    write_atomically(folder / name, sheet)
+    write_atomically(folder / _SHEETS, msgspec.json.encode(blank | {name: digest(sheet)}))
+    if name != SHEET:
+        yield f"{os.path.relpath(folder / SHEET)} stays as you left it. The new sheet is {name}."
 
 
 def _write(folder: Path, files: Files, record: ExamRecord) -> Iterator[str]:
-    before, now = _digests(folder), {name: digest(data) for name, data in files.items()}
+    before, now = _digests(folder / _DIGESTS), {name: digest(data) for name, data in files.items()}
     ours = sorted({*written_in(folder), RECORD})
     found = {name: file_digest(folder / name) for name in ours if (folder / name).is_file()}
     # With no digest, as after version 0.1, any file may have been edited.
@@ -94,9 +136,9 @@ def _keep_record(folder: Path, record: ExamRecord) -> Path | None:
     return path
 
 
-def _digests(folder: Path) -> dict[str, str]:
+def _digests(path: Path) -> dict[str, str]:
     with contextlib.suppress(OSError, msgspec.DecodeError):
-        return msgspec.json.decode((folder / _DIGESTS).read_bytes(), type=dict[str, str])
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
     return {}
 
 

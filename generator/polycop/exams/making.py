@@ -4,23 +4,27 @@ import gc
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise, product
 
 from msgspec import Struct, structs
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Mistake, Place
-from polycop.document.exam import Paper, PaperQuestion
+from polycop.diagnostics import Mistake, Place, mistake
+from polycop.document.exam import Paper, PaperPart, PaperQuestion, Student
 from polycop.document.nodes import Body, Paragraph, Quiz, Title
 from polycop.document.page import Files, Page
+from polycop.document.problems import cut
 from polycop.document.tree import Document
 from polycop.exams import marking, records, sampling, variety
 from polycop.exams.codes import DrawIdentity, identify, variant
 from polycop.exams.definition import Exam, Question, load_exam
 from polycop.exams.detaching import detached, renumbered
+from polycop.exams.marking_sheet import SHEET, marking_sheet
 from polycop.exams.rounding import rounding_problems
+from polycop.exams.seating import Seating, file_name
 from polycop.pipeline import documents, handouts, pages
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.context import OutputContext, make_in_parallel
@@ -33,6 +37,7 @@ from polycop.write.exam import printable
 BATCH = 25
 #: Room to answer an exercise, unless the exam says otherwise.
 EXERCISE_LINES = 8
+_NOBODY = Seating()
 BIND = Task("polycop.exams.binding:bind", bytes)
 
 
@@ -51,8 +56,10 @@ class _Made(Struct, frozen=True):
     identities: list[DrawIdentity]
     should_vary: list[bool]
     title: str
-    #: "papers" and "keys".
-    pdfs: dict[str, bytes]
+    key: bytes
+    #: Each copy of the paper, with its student if it has one.
+    copies: list[tuple[records.Seat | None, bytes]]
+    scale: list[tuple[str, float]]
     rows: list[list[str]]
     questions: list[moodle.MoodleQuestion]
 
@@ -64,10 +71,15 @@ def make(
     seed: int,
     count: int,
     known: Sequence[records.Variant] = (),
+    seating: Seating = _NOBODY,
 ) -> tuple[records.ExamRecord, dict[str, Files]]:
     """The run's record, and the files of each language. `known` lists earlier runs' papers."""
     session = new_session()
     exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
+
+    def make_one(context: OutputContext, item: tuple[int, str]) -> _Made:
+        return _variant(context, exam, seed, *item, known, seating.copies(item[0], count))
+
     made: dict[str, list[_Made]] = {lang: [] for lang in langs}
     # The first variant is made alone, so that a mistake is found before the others start.
     starts = [1, *range(2, count + 1, BATCH), count + 1]
@@ -77,18 +89,16 @@ def make(
             # The old session holds reference cycles: free its memory now.
             gc.collect()
         items = list(product(range(start, stop), langs))
-        batch = make_in_parallel(
-            session, items, lambda context, item: _variant(context, exam, seed, *item, known)
-        )
+        batch = make_in_parallel(session, items, make_one)
         for (_, lang), one in zip(items, batch, strict=True):
             made[lang].append(one)
     papers = made[langs[0]]
     identities = [one.identities for one in papers]
     session.diagnostics.extend(variety.repetitions(exam, identities, papers[0].should_vary))
     variants = tuple(one.variant for one in papers)
-    record = records.ExamRecord(records.RECORD_FORMAT, exam.name, seed, variants)
+    record = records.ExamRecord(records.RECORD_FORMAT, exam.name, seed, variants, seating.seats)
     gathered = make_in_parallel(
-        session, langs, lambda context, lang: _gather(context, made[lang], lang)
+        session, langs, lambda context, lang: _gather(context, made[lang], lang, seating)
     )
     session.cache.trim()
     kept = {records.RECORD: record.encoded()}
@@ -100,7 +110,9 @@ def dry_run(session: Session, path: str, printed: bool) -> None:
     langs = list(session.course.languages)
     exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
     make_in_parallel(
-        session, langs, lambda context, lang: _variant(context, exam, 1, 1, lang, (), printed)
+        session,
+        langs,
+        lambda context, lang: _variant(context, exam, 1, 1, lang, (), [None], printed),
     )
 
 
@@ -111,6 +123,7 @@ def _variant(
     number: int,
     lang: str,
     known: Sequence[records.Variant],
+    seats: Sequence[records.Seat | None],
     printed: bool = True,
 ) -> _Made:
     draws, questions = [], []
@@ -138,22 +151,43 @@ def _variant(
     recorded = variant(seed, number, identities, [one for one in known if one.number == number])
     name = recorded.code
     paper = Paper(heading, exam.duration, name, (*questions,))
-    pdfs = {}
-    for folder in ("papers", "keys") if printed else ():
-        request = printable(paper, pages.theme(context), is_key=folder == "keys")
+
+    def pdf(folder: str, student: Student | None = None) -> bytes:
+        if not printed:
+            return b""
+        copy = structs.replace(paper, student=student)
+        request = printable(copy, pages.theme(context), is_key=folder == "keys")
         label, shown = f"{lang}/{folder}/{name}", [one.page for one in questions]
-        pdfs[folder] = handouts.print_pdf(
-            context, request, label, Place(exam.path), shown, needs_every_glyph=True
-        )
+        with _blaming(student):
+            return handouts.print_pdf(
+                context, request, label, Place(exam.path), shown, needs_every_glyph=True
+            )
+
+    copies = [(seat, pdf("papers", seat.student if seat else None)) for seat in seats]
     return _Made(
         recorded,
         identities,
         [one.should_vary for one in draws],
         heading.art.text(heading.document.title),
-        pdfs,
+        pdf("keys"),
+        copies,
+        paper.scale,
         marking.rows(paper),
         [moodle.exported(one, name) for one in questions],
     )
+
+
+@contextmanager
+def _blaming(student: Student | None) -> Iterator[None]:
+    """Say whose name it is that the fonts cannot print."""
+    try:
+        yield
+    except Mistake as error:
+        for one in error.problems:
+            if student and one.subject and one.subject in student.name:
+                hint = "write it in Latin, Cyrillic or Greek letters, in the list"
+                raise mistake(f"the name {student.name} cannot be printed", hint=hint) from None
+        raise
 
 
 def _draw(context: OutputContext, question: Question, seed: int, number: int) -> _Drawn:
@@ -178,7 +212,17 @@ def _paper_question(
         page = pages.prepare(own, document, lang, "instructor")
     usual = 0 if isinstance(drawn.block, Quiz) else EXERCISE_LINES
     lines = usual if question.lines is None else question.lines
-    return PaperQuestion(question.name, page, question.points, lines, drawn.order, question.shuffle)
+    asked = PaperQuestion(
+        question.name, page, question.points, lines, drawn.order, question.shuffle
+    )
+    if not question.parts:
+        return asked
+    pieces, alphabet = cut(asked.block), page.language.words["choice_letters"]
+    parts = (
+        PaperPart(piece.letter(alphabet), scale.points, scale.lines, piece)
+        for scale, piece in zip(question.parts, pieces.parts, strict=True)
+    )
+    return structs.replace(asked, lines=0, parts=(*parts,), rest=(*pieces.rest,))
 
 
 def _heading(context: OutputContext, exam: Exam, lang: str) -> Page:
@@ -194,13 +238,22 @@ def _heading(context: OutputContext, exam: Exam, lang: str) -> Page:
     return pages.prepare(context, document, lang, "instructor")
 
 
-def _gather(context: OutputContext, made: list[_Made], lang: str) -> Files:
+def _gather(context: OutputContext, made: list[_Made], lang: str, seating: Seating) -> Files:
     title, language = made[0].title, context.course.languages[lang]
-    papers = {one.variant.code: one.pdfs["papers"] for one in made}
-    bundle = context.start(BIND, {"title": title, "papers": papers}, f"PDF {lang}/papers.pdf")
-    files = {
-        f"{folder}/{one.variant.code}.pdf": pdf for one in made for folder, pdf in one.pdfs.items()
+    order = {seat: at for at, seat in enumerate(seating.present)}
+    copies = [(seat, one, pdf) for one in made for seat, pdf in one.copies]
+    copies.sort(key=lambda copy: order[copy[0]] if copy[0] else len(order))
+    papers = {
+        file_name(seat, one.variant.code, len(one.copies) > 1): pdf for seat, one, pdf in copies
     }
+    bundle = context.start(BIND, {"title": title, "papers": papers}, f"PDF {lang}/papers.pdf")
+    files = {f"papers/{name}.pdf": pdf for name, pdf in papers.items()}
+    files |= {f"keys/{one.variant.code}.pdf": one.key for one in made}
+    if seating.present:
+        rows = [
+            (seat.student if seat else Student(""), one.variant.code) for seat, one, _ in copies
+        ]
+        files[SHEET] = marking_sheet(rows, made[0].scale, language)
     return files | {
         "answers.csv": marking.table((row for one in made for row in one.rows), language),
         "moodle.xml": moodle.quiz(f"{title} ({lang})", [one.questions for one in made]),

@@ -12,7 +12,7 @@ from babel.dates import get_month_names
 from polycop.document.exam import Paper
 from polycop.document.language import Language
 from polycop.document.nodes import NumericAnswer
-from polycop.write.exam import short_answer
+from polycop.write.exam import part_answer, short_answer
 
 _COLUMNS = ("exam_variant", "quiz", "exam_subject", "exam_scale", "answer", "exam_tolerance")
 #: A spreadsheet set to another language splits a row at the other delimiter.
@@ -34,7 +34,13 @@ def rows(paper: Paper) -> list[list[str]]:
         if answer := question.block.child(NumericAnswer):
             expected = [number(answer.value), number(answer.tolerance)]
         subject = text_cell(question.subject, language)
-        table.append([paper.code, str(rank), subject, number(question.points), *expected])
+        for part in question.parts:
+            found = text_cell(part_answer(question, part), language)
+            table.append(
+                [paper.code, f"{rank}{part.letter}", subject, number(part.points), found, ""]
+            )
+        if not question.parts:
+            table.append([paper.code, str(rank), subject, number(question.points), *expected])
     return table
 
 

@@ -1,18 +1,25 @@
 """record.json: the codes and answers of a run, in no language. Every release must read it."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, structs
 
-from polycop.document.exam import results_of
+from polycop.document.exam import Student, results_of, results_of_part
 from polycop.document.nodes import Math, Node, NumericAnswer, Quiz, Value
+from polycop.document.problems import cut
 from polycop.exams.sampling import Draw, choices_of
 
 RECORD = "record.json"
 RECORD_FORMAT = 1
+
+
+class PartAnswer(Struct, frozen=True, omit_defaults=True):
+    points: float
+    results: tuple[str, ...] = ()
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +41,17 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     correct: tuple[int, ...] = ()
     #: The computed numbers that an exercise's solution sets in bold.
     results: tuple[str, ...] = ()
+    parts: tuple[PartAnswer, ...] = ()
+
+
+class Seat(Struct, frozen=True):
+    """A student's place in the order in which papers were given out."""
+
+    rank: int
+    student: Student
+
+    def variant(self, count: int) -> int:
+        return (self.rank - 1) % count + 1
 
 
 class Variant(Struct, frozen=True, omit_defaults=True):
@@ -48,11 +66,12 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     former_code: str = ""
 
 
-class ExamRecord(Struct, frozen=True):
+class ExamRecord(Struct, frozen=True, omit_defaults=True):
     format: int
     exam: str
     seed: int
     variants: tuple[Variant, ...]
+    students: tuple[Seat, ...] = ()
 
     def encoded(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -74,8 +93,18 @@ def answer_to(drawn: Draw) -> Answer:
         return _numeric(answer, number)
     choices = choices_of(block)
     correct = (i for i, rank in enumerate(drawn.order, 1) if choices[rank - 1].is_correct)
-    results = (number for result in results_of(block) for number in computed_numbers(result))
-    return structs.replace(answer, order=drawn.order, correct=(*correct,), results=(*results,))
+    parts = (
+        PartAnswer(scale.points, _numbers_in(results_of_part(piece)))
+        for scale, piece in zip(question.parts, cut(block).parts, strict=False)
+    )
+    results = _numbers_in(results_of(block))
+    return structs.replace(
+        answer, order=drawn.order, correct=(*correct,), results=results, parts=(*parts,)
+    )
+
+
+def _numbers_in(results: Iterable[Node]) -> tuple[str, ...]:
+    return (*(number for result in results for number in computed_numbers(result)),)
 
 
 def _numeric(answer: Answer, number: NumericAnswer) -> Answer:

@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack, structs
 from polycop.diagnostics import Mistake, Place, Problem, mistake, suggest
 from polycop.document.exam import solutions_of
 from polycop.document.nodes import Block, Choice, Image, Math, Node, Plot, Quiz, Value
+from polycop.document.problems import cut
 from polycop.document.tree import Document, is_like, own_text
 from polycop.exams import seeds
 from polycop.exams.definition import Question
@@ -98,6 +99,8 @@ def _read(
         trial.diagnostics.raise_errors()
     block = _block(question, document)
     _check_choices(choices_of(block))
+    if question.parts:
+        _check_parts(question, block)
     return document, block
 
 
@@ -123,6 +126,21 @@ def _block(question: Question, document: Document) -> Block | Quiz:
     if not isinstance(block, Quiz) and not solutions_of(block):
         raise mistake("the key needs this exercise's solution", block.place, "add ::: solution")
     return structs.replace(block, number="")
+
+
+def _check_parts(question: Question, block: Block | Quiz) -> None:
+    related = ((block.place, "the question"),)
+    if isinstance(block, Quiz):
+        raise Mistake(Problem("a quiz has no parts", question.place, "give it points", related))
+    pieces = cut(block).parts
+    if len(pieces) != len(question.parts):
+        message = f"the exam gives {len(question.parts)} parts, and the exercise has {len(pieces)}"
+        hint = "its parts are the items of its list, typed a), b) or 1., 2."
+        raise Mistake(Problem(message, question.place, hint, related))
+    if unsolved := [piece for piece in pieces if not piece.solutions]:
+        hint = "give the solution a list of as many items, or put a ::: solution after each part"
+        place = next((node.place for node in unsolved[0].statement), block.place)
+        raise mistake("the key needs this part's solution", place, hint)
 
 
 def _check_choices(choices: list[Choice]) -> None:

@@ -1,15 +1,17 @@
 """An exam paper and its key, as HTML for WeasyPrint."""
 
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from babel import Locale
 from markupsafe import Markup
 from msgspec import structs
 
+from polycop.diagnostics import Place, mistake
 from polycop.document import numbers
 from polycop.document.art import PrintRequest
 from polycop.document.destinations import AnchorTarget
-from polycop.document.exam import Paper, PaperQuestion, results_of
+from polycop.document.exam import Paper, PaperPart, PaperQuestion, results_of, results_of_part
 from polycop.document.language import Language
 from polycop.document.nodes import (
     Block,
@@ -23,6 +25,7 @@ from polycop.document.nodes import (
     Quiz,
     TableRow,
 )
+from polycop.document.problems import for_candidates
 from polycop.document.tree import own_text
 from polycop.document.visibility import CANDIDATE, visible_to
 from polycop.write import quizzes
@@ -44,6 +47,18 @@ def short_answer(question: PaperQuestion) -> str:
     if isinstance(block, Quiz):
         return quizzes.short_answer(quizzes.lettered(block, page.language.words, question.order))
     return " | ".join(map(page.art.text, results_of(block)))
+
+
+def part_answer(question: PaperQuestion, part: PaperPart) -> str:
+    return " | ".join(map(question.page.art.text, results_of_part(part.piece)))
+
+
+def _verdicts(paper: Paper) -> Iterator[tuple[str, str]]:
+    for rank, question in enumerate(paper.questions, 1):
+        for part in question.parts:
+            yield f"{rank}{part.letter}", part_answer(question, part)
+        if not question.parts:
+            yield str(rank), short_answer(question)
 
 
 def worth(points: float, language: Language) -> str:
@@ -71,8 +86,11 @@ class ExamWriter(PaperWriter):
         """A solution may lean on its hint, so the key has both."""
         block = question.block if is_key else visible_to(CANDIDATE, question.block)
         lines = 0 if is_key else question.lines
-        room = f'<div class="room" style="height:{lines * LINE}mm"></div>' if lines else ""
-        if not isinstance(block, Quiz):
+        room = _room(lines)
+        if question.parts:
+            parts = (self._part(part, is_key) for part in question.parts)
+            body = "".join(parts) + self._shown(question.rest, is_key)
+        elif not isinstance(block, Quiz):
             body = self.all(block.content) + room
         elif block.type == "numeric":
             body = self.all(block.question) + room + self._number(block)
@@ -86,8 +104,23 @@ class ExamWriter(PaperWriter):
             f'<h2 data-bookmark="{label}"><span class="points">{points}</span>'
             f'<span class="number">{label}</span> {self.inner(self.page.document.title)}</h2>'
         )
-        classes = "question short" if _height(block) + lines <= SHORT else "question"
+        is_short = _height(block) + lines <= SHORT and not question.parts
+        classes = "question short" if is_short else "question"
         return Markup(f'<div class="{classes}">{head}{body}</div>\n')
+
+    def _part(self, part: PaperPart, is_key: bool) -> str:
+        """It stays on one page with its room, and a problem may break between its parts."""
+        piece, points = part.piece, escape(worth(part.points, self.page.language))
+        head = f'<span class="letter">{part.letter})</span> <span class="points">{points}</span>'
+        statement = f'<div class="statement">{self._shown(piece.statement, is_key)}</div>'
+        after = self.all(piece.private) if is_key else _room(part.lines)
+        lead = f'<div class="lead-in">{self._shown(piece.lead, is_key)}</div>' if piece.lead else ""
+        return (
+            f'{lead}<div class="exam-part"><p class="margins">{head}</p>{statement}{after}</div>\n'
+        )
+
+    def _shown(self, nodes: Iterable[Node], is_key: bool) -> str:
+        return self.all(nodes if is_key else for_candidates(nodes))
 
     def _choice(self, choice: Choice) -> str:
         marker = escape(f"{choice.letter}\u2002{'☑' if choice.is_correct else '☐'}\u2002")
@@ -102,6 +135,10 @@ class ExamWriter(PaperWriter):
         word, number = escape(self.words["answer"]), escape(quizzes.short_answer(quiz))
         answer = f"<p>{word}\u2002<strong>{number}</strong></p>"
         return f'<div class="solution">{answer}{self.explanation(quiz)}</div>'
+
+
+def _room(lines: int) -> str:
+    return f'<div class="room" style="height:{lines * LINE}mm"></div>' if lines else ""
 
 
 def _height(block: Node) -> float:
@@ -124,6 +161,11 @@ def printable(paper: Paper, theme: Theme, is_key: bool) -> PrintRequest:
         is_key=is_key,
         questions=questions,
         total=worth(sum(question.points for question in paper.questions), page.language),
+        # A course's own template may come from before exercises had parts.
         verdicts=[short_answer(question) for question in paper.questions] if is_key else [],
+        answers=list(_verdicts(paper)) if is_key else [],
     )
+    if paper.student and str(Markup.escape(paper.student.name)) not in html:
+        hint = "copy the built-in template again, or add {{ paper.student.name }}"
+        raise mistake("this template shows no student's name", Place("templates/exam.html"), hint)
     return assets.request(html, page, theme, theme.reader.theme_text("styles/exam.css"))

@@ -13,6 +13,7 @@ from polycop.document.exam import PaperQuestion
 from polycop.document.layout import untabbed
 from polycop.document.nodes import (
     Block,
+    Body,
     Choice,
     Code,
     Columns,
@@ -29,12 +30,15 @@ from polycop.document.nodes import (
     Plot,
     Printed,
     Quiz,
+    Strong,
     TableCell,
     Tabs,
     Text,
 )
 from polycop.document.page import Page
+from polycop.document.problems import for_candidates
 from polycop.document.visibility import CANDIDATE, STUDENT_WITH_SOLUTIONS, hidden_from, visible_to
+from polycop.write.exam import worth
 from polycop.write.frames import table_html
 from polycop.write.html_writer import HtmlWriter
 from polycop.write.layout import spans
@@ -179,14 +183,19 @@ def exported(question: PaperQuestion, code: str) -> MoodleQuestion:
         # Moodle reads a comma by the language of the student's interface. A point always works.
         advice = Text(block.place, page.language.words["exam_decimal_point"])
         statement.append(Paragraph(block.place, (Emphasis(block.place, (advice,)),)))
+    private: Iterable[Node] = hidden_from(CANDIDATE, block)
+    if question.parts:
+        statement, private = _with_parts(question)
     parts = [field("questiontext", statement), _element("defaultgrade", f"{question.points:g}")]
     if not isinstance(block, Quiz):
         kind = "essay"
         parts += [
             _element("responseformat", "editor"),
             _element("responsefieldlines", "15"),
-            field("graderinfo", hidden_from(CANDIDATE, block)),
+            field("graderinfo", private),
         ]
+        if letters := [Text(block.place, f"{part.letter})") for part in question.parts]:
+            parts.append(field("responsetemplate", (Paragraph(block.place, (t,)) for t in letters)))
     elif answer := block.answer:
         kind = "numerical"
         parts += [
@@ -206,6 +215,23 @@ def exported(question: PaperQuestion, code: str) -> MoodleQuestion:
             why = feedback("feedback", choice)
             parts.append(f'<answer fraction="{grade:.7g}" format="html">{words}{why}</answer>')
     return MoodleQuestion(kind, question.subject, code, "\n".join(parts))
+
+
+def _with_parts(question: PaperQuestion) -> tuple[list[Node], list[Node]]:
+    """An essay has one mark, so its text and what graders see give those of the parts."""
+    place = question.block.place
+
+    def hidden(nodes: Iterable[Node]) -> list[Node]:
+        return list(hidden_from(CANDIDATE, Body(place, (*nodes,))))
+
+    statement: list[Node] = []
+    private: list[Node] = []
+    for part in question.parts:
+        piece, words = part.piece, f"{part.letter}) {worth(part.points, question.page.language)}"
+        head = Paragraph(place, (Strong(place, (Text(place, words),)),))
+        statement += [*for_candidates(piece.lead), head, *for_candidates(piece.statement)]
+        private += [head, *hidden([*piece.lead, *piece.statement, *piece.private])]
+    return statement + for_candidates(question.rest), private + hidden(question.rest)
 
 
 def _grades(quiz: Quiz) -> list[float]:
