@@ -15,6 +15,7 @@ from polycop.document.nodes import (
     Tab,
     Tabs,
 )
+from polycop.document.tones import ON_DARK, ON_EITHER, ON_LIGHT, toned
 from polycop.document.tree import is_space
 
 #: In CSS pixels: the width of the printed text, of which a column takes a share.
@@ -107,5 +108,6 @@ def _at_own_width(column: Column) -> Column:
 
 
 def colour_style(colour: str) -> str:
-    """The site reads the variable, to suit the colour to its theme."""
-    return f"color:{colour};--colour:{colour}"
+    """Our stylesheets choose between the variables. A notebook's or Moodle's theme is unknown."""
+    either, light, dark = (toned(colour, tone) for tone in (ON_EITHER, ON_LIGHT, ON_DARK))
+    return f"color:{either};--light:{light};--dark:{dark}"

@@ -22,7 +22,7 @@ def image_style(image: Image) -> str:
     if image.alignment:
         left, right = _MARGINS[image.alignment].split()
         rules.append(f"display:block;margin-left:{left};margin-right:{right}")
-    if image.alignment and image.width.endswith("%"):
+    if image.width.endswith("%"):
         # A phone shows it no smaller than a page would.
         rules.append(f"--share:{share_of(image.width):.3g}")
     return f' style="{";".join(rules)}"' if rules else ""

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from polycop.engines.svg import SVG, serialised
 from polycop.engines.weasyprint.svg import drawings
 
-_LENGTH = re.compile(r"(\d+(?:\.\d+)?)(px|%)?")
+#: Browsers ignore whatever else follows the number, as in width="600vw".
+_LENGTH = re.compile(r"(\d+(?:\.\d+)?)(%)?.*")
 _SIGNS = {"checkbox": "□☑", "radio": "○◉"}
 
 

@@ -26,7 +26,7 @@ from polycop.document.pictures import PICTURE_SUFFIXES
 
 _EMBEDS = ("video", "audio", "iframe", "object", "embed", "canvas")
 _VOID = "area|br|col|embed|hr|img|input|link|source|track|wbr"
-_TAG = re.compile(rf"<(/?)(?!(?:{_VOID})\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
+PAIRED_TAG = re.compile(rf"<(/?)(?!(?:{_VOID})\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
 _CSS_ADDRESS = re.compile(
     r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^()"'\s]+))\s*\)|(?<=@import )["']([^"']*)["']""", re.I
 )
@@ -167,7 +167,9 @@ def addresses_in(text: str, is_css: bool) -> list[RawAddress]:
 
 def unclosed_tags(prose: Node) -> Iterator[Problem]:
     """A browser would take <name>, or the middle of a<b and c>d, for a tag and show nothing."""
-    tags = [(node, tag) for node in prose.find(RawInline) if (tag := _TAG.fullmatch(node.text))]
+    tags = [
+        (node, tag) for node in prose.find(RawInline) if (tag := PAIRED_TAG.fullmatch(node.text))
+    ]
     closed = {tag[2].lower() for _, tag in tags if tag[1]}
     for node, tag in tags:
         # A notebook's tags are closed at the end of their cell.

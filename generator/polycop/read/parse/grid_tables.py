@@ -83,4 +83,4 @@ def _markdown(lines: list[str]) -> str:
     text = "\n".join(line.strip() for line in lines).strip()
     if re.search(r"\n[-*] ", text):
         text = re.sub(r"(?m)^[-*] (?=\S)", "\n•\u00a0", text)
-    return re.sub(r"\n\n+|\n(?=\d+[.)] )", "<br>", text.strip())
+    return re.sub(r"\n\n+|\n(?=\d+[.)] )", r"\\\n", text.strip())

@@ -13,7 +13,9 @@ from polycop.read.parse.table_tokens import MAX_LINES, MAX_SPAN, TypedCell, push
 DROPPED = "dropped"
 _CENTRED = r"""<center>|<div(?: +align *= *["']?\w+["']?)? *>"""
 _OPENING = re.compile(rf"(?i)(?:({_CENTRED})\s*)?<table\b")
-_CLOSING = re.compile(r"(?i)</table>\s*?(</(?:center|div)>)?[ \t]*$", re.MULTILINE)
+_CLOSING = re.compile(r"(?i)</table>")
+_CENTRED_END = re.compile(r"(?im)\s*</(?:center|div)>[ \t]*$")
+_LINE_END = re.compile(r"(?m)[ \t]*$")
 _TAG = re.compile(
     r"""(?i)<(/?)(table|thead|tbody|tfoot|tr|td|th|caption|colgroup|col)\b"""
     r"""((?:"[^"]*+"|'[^']*+'|[^<>"'])*+)>"""
@@ -40,12 +42,14 @@ def html_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if state.is_code_block(start) or not (opening := _OPENING.match(state.src, begin)):
         return False
     limit = state.eMarks[min(end, start + MAX_LINES) - 1]
-    if not (closing := _CLOSING.search(state.src, begin, limit)):
+    closing = _CLOSING.search(state.src, begin, limit)
+    after = _CENTRED_END if opening[1] else _LINE_END
+    if not (closing := closing and after.match(state.src, closing.end(), limit)):
         return False
     stop = start + state.src.count("\n", begin, closing.end()) + 1
     text = state.getLines(start, stop, state.blkIndent, False)
     has_formula = bool(_FORMULA.search(text))
-    if bool(opening[1]) != bool(closing[1]) or not (has_formula or _WORTH_CONVERTING.search(text)):
+    if not has_formula and not _WORTH_CONVERTING.search(text):
         return False
     if hidden_part(text) or re.search(r"<!--|(?m:^\s*:::)", text):
         return False
@@ -150,7 +154,7 @@ class _Reader:
 def _markdown(content: str) -> str:
     if _BLOCKS.search(content.strip() if "<p>" in content else content):
         raise _Unfit
-    content = re.sub(r"(?i)</p>\s*<p>", "<br>", content)
+    content = re.sub(r"(?i)</p>\s*<p>", r"\\\n", content)
     content = re.sub(r"(?i)</?p>", "", content)
     content = _FORMULA.sub(lambda found: _inline(html.unescape(found[0])), content)
     return "\n".join(line.strip() for line in content.strip().split("\n"))

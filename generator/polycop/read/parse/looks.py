@@ -4,6 +4,7 @@ import re
 
 from polycop.diagnostics import Place, mistake
 from polycop.document.layout import TEXT_WIDTH, share_of
+from polycop.document.tones import as_hex
 
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d*)?|\.\d+)? ?(%|[a-z]{0,3}|\\[a-z]+)[,;]?")
 _PIXELS = {"": 1, "px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72}
@@ -72,8 +73,8 @@ def colour(typed: str, place: Place) -> str:
     if not isinstance(parsed := parse_color(typed), tuple):
         hint = "write a name such as red, or a code such as #8a1c3b"
         raise mistake(f"'{typed}' is not a colour", place, hint)
-    *channels, opacity = parsed
-    if opacity < 0.5 or min(channels) > 0.9:
+    red, green, blue, opacity = (min(max(float(part), 0), 1) for part in parsed)
+    if opacity < 0.5 or min(red, green, blue) > 0.9:
         hint = "to hide text from students, use a ::: solution or a ::: instructor block"
         raise mistake(f"text in {typed} cannot be read, but would be published", place, hint)
-    return "#" + "".join(f"{round(255 * min(max(one, 0), 1)):02x}" for one in channels)
+    return as_hex((red, green, blue))

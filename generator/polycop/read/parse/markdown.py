@@ -10,6 +10,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from polycop.document.citation import KEY, MENTION
 from polycop.document.tex import MAX_FORMULA
+from polycop.read.link.markup import PAIRED_TAG
 from polycop.read.parse import compat
 from polycop.read.parse.captions import table_captions
 from polycop.read.parse.dialects import dialects_plugin
@@ -81,18 +82,36 @@ def _colons(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """HTML that would run to the next empty line also stops at the line that closes a block."""
+    """HTML that would run to the next empty line also stops at the line that closes a block.
+
+    As in Pandoc, it stops too at the words that follow a picture, once its tags are closed.
+    """
     if not silent and _ENDS_AT_EMPTY_LINE.match(_line(state, start)):
         if not html_block(state, start, end, silent=False):
             return False
         held = range(start + 1, state.line)
         closing = next((n for n in held if re.fullmatch(r":{3,}\s*", _line(state, n))), None)
+        closing = _words_after_picture(state, start, closing or state.line) or closing
         # Inside a comment or a listing, it closes nothing.
         if closing is None or re.search("<!--|<pre", state.tokens[-1].content):
             return True
         state.tokens.pop()
         end = closing
     return html_block(state, start, end, silent)
+
+
+def _words_after_picture(state: StateBlock, start: int, end: int) -> int | None:
+    depth, has_picture = 0, False
+    for number in range(start, end - 1):
+        line = _line(state, number).rstrip()
+        has_picture |= "<img" in line
+        depth += sum(-1 if tag[1] else 1 for tag in PAIRED_TAG.finditer(line))
+        if line.count("<") != line.count(">"):
+            return None  # A tag goes on over several lines.
+        is_closed = has_picture and depth <= 0 and line.endswith(">")
+        if is_closed and not _line(state, number + 1).startswith("<"):
+            return number + 1
+    return None
 
 
 def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -11,6 +11,7 @@ from polycop.document.nodes import (
     Choice,
     Code,
     Column,
+    Columns,
     Division,
     Equation,
     Explanation,
@@ -185,10 +186,28 @@ class _Layout:
             spare = max(HEIGHT - self._height(part, size), 0)
             if pictures := sum(map(stacked_pictures, part)):
                 top, picture = 0.0, PICTURE * size + spare / pictures
+                if any(any(node.find(Columns)) for node in part):
+                    top, picture = self._among_columns(part, size, picture)
             else:
                 top, picture = spare * (0.2 if isinstance(first, _FROM_THE_TOP) else 0.36), 0
             top = top if len(parts) == 1 else 0
             yield Slide(heading, heading_size, (*part,), size, round(top), int(picture), notes)
+
+    def _among_columns(self, nodes: list[Node], size: int, least: float) -> tuple[float, float]:
+        """The space above, and the height of pictures.
+
+        One may grow as tall as the text beside it, but not far beyond the width of its column.
+        """
+
+        def height(picture: float) -> float:
+            metrics = Metrics(self._page, picture / size)
+            return size * sum(metrics.height(node, WIDTH / size) for node in nodes)
+
+        columns = (one for node in nodes for one in node.find(Column) if stacked_pictures(one))
+        most = 1.1 * WIDTH * max((one.share for one in columns), default=1)
+        taller = range(int(min(most, HEIGHT)), int(least), -16)
+        picture = next((one for one in taller if height(one) <= HEIGHT), min(least, most))
+        return 0.36 * max(HEIGHT - height(picture), 0), picture
 
     def _arranged(self, demonstration: CellInContext) -> list[Node]:
         """A cell keeps its output in sight: below it or beside it, with its lead if it can."""

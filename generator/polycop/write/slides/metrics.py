@@ -119,7 +119,8 @@ def scale_of(node: Node) -> float:
 class Metrics:
     """Measures one page's nodes for the layout of its slides."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, picture: float = PICTURE) -> None:
+        self._picture = picture
         self._art = page.art
         self._language = page.document.language
 
@@ -138,7 +139,7 @@ class Metrics:
             case Equation():
                 return (self._art.formula(node).height + 0.3 + GAP) * scale
             case Plot() | OutputImage():
-                return PICTURE
+                return self._picture
             case Frame():
                 return self._frame(node, width)
             case Omitted():
@@ -161,7 +162,10 @@ class Metrics:
                 lines = re.sub(r"<[^<>]*>", "", node.text).strip().split("\n")
                 guesses = [Text(node.place, line or ".") for line in lines]
                 pictures = sum(map(is_picture, node.walk()))
-                return sum(self.prose([one], width) + GAP for one in guesses) + pictures * PICTURE
+                return (
+                    sum(self.prose([one], width) + GAP for one in guesses)
+                    + pictures * self._picture
+                )
             case Columns():
                 whole = width + GUTTER
                 filled = (one for one in node.columns if one.children)
@@ -208,8 +212,8 @@ class Metrics:
             used, up, down = used + max(across, 0) + space, max(up, ascent), max(down, descent)
         pictures = sum(is_picture(one) for inline in inlines for one in inline.walk())
         if not words:
-            return total + pictures * PICTURE
-        return total + (up + down) + pictures * (PICTURE + 1.4)
+            return total + pictures * self._picture
+        return total + (up + down) + pictures * (self._picture + 1.4)
 
     def _words(self, inlines: Sequence[Node], font: str) -> list[Box]:
         """What stays on one line. A negative width is a forced break."""
