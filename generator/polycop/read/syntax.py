@@ -26,6 +26,10 @@ _PLAINLY_MATHS = re.compile(r"^\s|(?<!\\)[=^_]|\\[A-Za-z]")
 _ONLY_LETTERS = re.compile(r"(?!.*[^\W\d]{2}).*[^\W\d].*")
 _TITLE = re.compile(r"\s*^# +(\S.*?)(?: +#+| *\{[#.-][^{}]*\})? *$", re.MULTILINE)
 
+_VOID = "area|br|col|embed|hr|img|input|link|source|track|wbr"
+#: An HTML tag that opens an element or closes one.
+PAIRED_TAG = re.compile(rf"<(/?)(?!(?:{_VOID})\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
+
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _QUOTE = re.compile(r" *> ?")
 _ITEM = re.compile(r"([-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)| |$)")

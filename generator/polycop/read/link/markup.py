@@ -23,10 +23,9 @@ from polycop.document.nodes import (
     RawInline,
 )
 from polycop.document.pictures import PICTURE_SUFFIXES
+from polycop.read.syntax import PAIRED_TAG
 
 _EMBEDS = ("video", "audio", "iframe", "object", "embed", "canvas")
-_VOID = "area|br|col|embed|hr|img|input|link|source|track|wbr"
-PAIRED_TAG = re.compile(rf"<(/?)(?!(?:{_VOID})\b)([A-Za-z][\w-]*)[^<>]*(?<!/)>", re.IGNORECASE)
 _CSS_ADDRESS = re.compile(
     r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^()"'\s]+))\s*\)|(?<=@import )["']([^"']*)["']""", re.I
 )

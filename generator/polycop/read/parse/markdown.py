@@ -10,14 +10,19 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from polycop.document.citation import KEY, MENTION
 from polycop.document.tex import MAX_FORMULA
-from polycop.read.link.markup import PAIRED_TAG
 from polycop.read.parse import compat
 from polycop.read.parse.captions import table_captions
 from polycop.read.parse.dialects import dialects_plugin
 from polycop.read.parse.latex import latex_command
 from polycop.read.parse.lint import keep_words
 from polycop.read.parse.spans import spans_plugin
-from polycop.read.syntax import any_formula_end, formula_end, latex_formula, opens_latex_display
+from polycop.read.syntax import (
+    PAIRED_TAG,
+    any_formula_end,
+    formula_end,
+    latex_formula,
+    opens_latex_display,
+)
 from polycop.sentinels import MASKED_BAR
 
 MAX_NESTING = 40
