@@ -1,6 +1,7 @@
 """Make the one output that a browser asks for, from the files as they are at that moment."""
 
 import posixpath
+import re
 import threading
 import time
 from datetime import date
@@ -17,12 +18,13 @@ from polycop.pipeline.formats import DOWNLOADS
 from polycop.pipeline.privacy import check_private_blocks
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
-from polycop.workers.jobs import Observer
-from polycop.workers.pool import Pool
+from polycop.workers.jobs import Interrupted, Observer
+from polycop.workers.pool import Pool, QueuedJob
 
-#: How long work on files that have since changed may go on. Stopping it costs a worker's imports.
+#: After a save, how long pages have to ask for a job again. Stopping one costs a worker's imports.
 _GRACE_SECONDS = 1.5
 _REMEMBERED = 60
+_CODE = re.compile(r"file:.*\.py")
 
 
 class PreviewBuilder:
@@ -44,8 +46,10 @@ class PreviewBuilder:
             for dependency in (GENERATOR, LIBRARIES, THIS_BUILD)
         }
         self._made: dict[Target, tuple[str, dict[str, str], Files]] = {}
-        self._under_way: list[float] = []
-        self._interruptions = 0
+        self._under_way: dict[Session, float] = {}
+        self._saved_at = 0.0
+        self._lessons: set[str] = set()
+        self._renames: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def warm(self) -> None:
@@ -58,40 +62,68 @@ class PreviewBuilder:
         return "" if zone is None else Fingerprints(self.root)[TODAY + zone]
 
     def fetch(self, edition: Edition, path: str) -> bytes | None:
-        """The file at this path of the output, or None. Problems are raised."""
+        """The file at this path of the output, or None. Problems are raised.
+
+        A save meanwhile starts it again, in a session that takes over the jobs that it still needs.
+        """
         while True:
-            started, interruptions = time.time(), self._interruptions
-            self._under_way.append(started)
+            started, session = time.time(), self._session()
+            self._under_way[session] = started
             try:
-                return self._fetch(edition, path)
-            except Mistake:
-                if interruptions == self._interruptions:
-                    raise
+                if self._saved_at <= started:
+                    return self._fetch(session, edition, path)
+            except Interrupted:
+                continue
             finally:
-                self._under_way.remove(started)
+                del self._under_way[session]
 
     def changed(self, when: float) -> None:
-        """Stop work that began before a change and is still not done, such as an endless loop."""
-
-        def interrupt() -> None:
-            if any(started < when for started in list(self._under_way)):
-                self._interruptions += 1
-                self._pool.abandon()
-
+        """A file was saved at that time."""
+        self._saved_at = when = min(max(when, self._saved_at), time.time())
         # Code whose inputs cannot be tracked runs again after each save, not at each request.
         self._known = self._known | {THIS_BUILD: Fingerprints(self.root)[THIS_BUILD]}
-        timer = threading.Timer(_GRACE_SECONDS, interrupt)
+        for session, started in self._under_way.copy().items():
+            if started < when:
+                session.jobs.interrupt()
+        timer = threading.Timer(_GRACE_SECONDS, self._stop_outdated_jobs, (when,))
         timer.daemon = True
         timer.start()
+
+    def _stop_outdated_jobs(self, when: float) -> None:
+        """Stop those that no page has asked for since a save, and those whose code it changed."""
+        now = Fingerprints(self.root)
+
+        def is_outdated(queued: QueuedJob, read: dict[str, str]) -> bool:
+            # A job may well change the data files that it has read.
+            code = {name: state for name, state in read.items() if _CODE.fullmatch(name)}
+            return queued.asked_at < when or bool(now.first_change(code))
+
+        self._pool.stop(is_outdated)
+
+    def files_read(self) -> set[str]:
+        """What the latest outputs were made from."""
+        with self._lock:
+            names = {name for made in self._made.values() for name in made[1]}
+        return {name.removeprefix("file:") for name in names if name.startswith("file:")}
+
+    def renamed(self, path: str) -> str:
+        """Where a page has gone, if its lesson is the only one whose name has changed."""
+        language, lesson, *rest = (*path.split("/"), "")
+        if not (name := self._renames.get(lesson)):
+            return ""
+        return "/".join((language, name, *rest[:-1]))
 
     def _session(self) -> Session:
         session = Session(self.root, self._pool, self._observer, self._known, self._as_of)
         follows_date = session.course.has_schedule and not self._as_of
         self._zone = session.course.settings.timezone if follows_date else None
+        before, self._lessons = self._lessons, set(session.course.lessons)
+        if len(gone := before - self._lessons) == len(new := self._lessons - before) == 1:
+            self._renames[gone.pop()] = name = new.pop()
+            self._renames.pop(name, None)
         return session
 
-    def _fetch(self, edition: Edition, path: str) -> bytes | None:
-        session = self._session()
+    def _fetch(self, session: Session, edition: Edition, path: str) -> bytes | None:
         targets = {one.path: one for one in all_targets(session.course) if one.edition == edition}
         available = set(targets.values())
         if target := targets.get(path):

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
 from polycop.diagnostics import Problem, merged
 from polycop.document.course import Edition
@@ -17,6 +18,13 @@ _EMPTY = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polycop</
 def _template() -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     return jinja2.Environment(loader=loader, autoescape=True).get_template("overlay.html")
+
+
+def framed(address: str, title: str) -> bytes:
+    """A page that is all one frame."""
+    style = "position:fixed;inset:0;width:100%;height:100%;border:0"
+    frame = Markup('<iframe src="{}" title="{}" style="{}"></iframe>').format(address, title, style)
+    return _EMPTY + frame.encode()
 
 
 def with_overlay(

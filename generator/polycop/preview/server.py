@@ -6,9 +6,9 @@ import mimetypes
 import time
 import traceback
 from collections.abc import AsyncIterator, Callable, Iterable
-from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
-import watchfiles
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -22,10 +22,25 @@ from polycop.document.course import Edition
 from polycop.pipeline.formats import DOWNLOADS
 from polycop.preview.builder import PreviewBuilder
 from polycop.preview.isolation import Isolation
-from polycop.preview.overlay import with_overlay
+from polycop.preview.overlay import framed, with_overlay
+from polycop.preview.watcher import Watcher
 
 INSTRUCTOR = "/instructor/"
 _NO_CACHE = {"Cache-Control": "no-store"}
+#: After this long, a browser that opens a page is told that it is being built.
+_PATIENCE_SECONDS = 2.0
+#: The query that asks for a PDF itself.
+_FRAMED = "file"
+
+
+class _Outcome(NamedTuple):
+    """What the builder gave for one address."""
+
+    #: Of the course when the work began. A page of no version reloads as soon as it can.
+    version: str
+    body: bytes | None
+    problems: tuple[Problem, ...] = ()
+    status: int = 200
 
 
 class Preview:
@@ -41,6 +56,7 @@ class Preview:
         #: Differs after each change, and between two runs of the server.
         self._saved = str(time.time())
         self._changed = asyncio.Event()
+        self._ready: dict[tuple[Edition, str], _Outcome] = {}
         self._stopping = asyncio.Event()
         self.application = Starlette(
             routes=[Route("/.preview/next", self._next), Route("/{path:path}", self._file)],
@@ -63,25 +79,19 @@ class Preview:
 
     @contextlib.asynccontextmanager
     async def _watching(self, _: Starlette) -> AsyncIterator[None]:
-        watcher = asyncio.create_task(self._watch())
+        builder = self._builder
+        watcher = asyncio.create_task(
+            Watcher(builder.root, builder.files_read, self._on_save, self._stopping).run()
+        )
         yield
         self.stop()
         await watcher
 
-    async def _watch(self) -> None:
-        root, usual = self._builder.root, watchfiles.DefaultFilter()
-
-        def is_source(change: watchfiles.Change, path: str) -> bool:
-            inside = Path(path).relative_to(root)
-            return inside.parts[:1] != ("build",) and usual(change, str(inside))
-
-        async for changes in watchfiles.awatch(
-            root, watch_filter=is_source, step=15, debounce=200, stop_event=self._stopping
-        ):
-            self._builder.changed(max(_saved_at(path) for _, path in changes))
-            self._saved = str(time.time())
-            self._changed.set()
-            self._changed = asyncio.Event()
+    def _on_save(self, when: float) -> None:
+        self._builder.changed(when)
+        self._saved = str(time.time())
+        self._changed.set()
+        self._changed = asyncio.Event()
 
     async def _next(self, request: Request) -> Response:
         """Answer once the course differs from the version that the page shows."""
@@ -93,40 +103,75 @@ class Preview:
     async def _file(self, request: Request) -> Response:
         address = "/" + request.path_params["path"]
         edition: Edition = "instructor" if address.startswith(INSTRUCTOR) else "site"
-        path = address.removeprefix(INSTRUCTOR if edition == "instructor" else "/")
+        prefix = INSTRUCTOR if edition == "instructor" else "/"
+        path = address.removeprefix(prefix)
         if path and "." not in path.rpartition("/")[2] and not path.endswith("/"):
             return RedirectResponse("./" + request.url.path.rpartition("/")[2] + "/")
         if not path or path.endswith("/"):
             path += "index.html"
-        version, status = self._version, 200
-        problems: tuple[Problem, ...] = ()
+        is_opened = request.headers.get("sec-fetch-dest") == "document"
+        if is_opened and path.endswith(".pdf") and _FRAMED not in request.query_params:
+            return await self._framed(request, edition, path)
+        outcome = await self._outcome(request, edition, path, is_opened and path.endswith(".html"))
+        if not outcome:
+            return self._page(_Outcome("", None), edition, path)
+        if outcome.status == 404 and (moved := self._builder.renamed(path)):
+            return RedirectResponse(quote(prefix + moved))
+        if outcome.problems or path.endswith(".html"):
+            return self._page(outcome, edition, path)
+        kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
+        return Response(outcome.body, media_type=kind, headers=_NO_CACHE)
+
+    async def _framed(self, request: Request, edition: Edition, path: str) -> Response:
+        """A PDF inside a page, which can follow saves as the browser's viewer cannot."""
+        outcome = await self._outcome(request, edition, path, is_impatient=True)
+        if outcome and not outcome.problems:
+            outcome = outcome._replace(body=framed(f"?{_FRAMED}", path))
+        return self._page(outcome or _Outcome("", None), edition, path)
+
+    def _page(self, outcome: _Outcome, edition: Edition, path: str) -> Response:
+        other = "/" + path if edition == "instructor" else INSTRUCTOR + path
+        root, version = self._builder.root, outcome.version
+        page = with_overlay(outcome.body, outcome.problems, root, version, edition, other)
+        return Response(page, outcome.status, _NO_CACHE, "text/html")
+
+    async def _outcome(
+        self, request: Request, edition: Edition, path: str, is_impatient: bool
+    ) -> _Outcome | None:
+        """None if it is slow and a person is waiting, who then gets a page that says so.
+
+        A page asks with HEAD before it reloads. The reload gets that same outcome, even a failure.
+        """
+        ready = self._ready.pop((edition, path), None)
+        if ready and ready.version == self._version and request.method == "GET":
+            return ready
+        making = asyncio.ensure_future(run_in_threadpool(self._make, edition, path))
+        await asyncio.wait([making], timeout=_PATIENCE_SECONDS if is_impatient else None)
+        if not making.done():
+            return None
+        if request.method == "HEAD":
+            self._ready[edition, path] = making.result()
+        return making.result()
+
+    def _make(self, edition: Edition, path: str) -> _Outcome:
+        version = self._version
         try:
-            body = await run_in_threadpool(self._builder.fetch, edition, path)
+            body = self._builder.fetch(edition, path)
         except Mistake as error:
-            body, problems = None, error.problems
+            problems = error.problems
         except Exception as error:  # A half-saved file must not stop the server.
             traceback.print_exception(error)
-            body, problems = None, (Problem(f"{type(error).__name__}: {error}", hint="save again"),)
-        if problems:
-            self._on_problems(problems)
-            status = 500
-            if not path.endswith(DOWNLOADS):
-                body = self._builder.last_good(edition, path)
-            if body is not None and not path.endswith(".html"):
-                problems, status = (), 200
-        elif body is None:
-            hint = f"a draft, or what is not out yet, is shown under {INSTRUCTOR} only"
-            problems, status = (Problem(f"this edition has no {path}", hint=hint),), 404
-        if not problems and not path.endswith(".html"):
-            kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
-            return Response(body, media_type=kind, headers=_NO_CACHE)
-        other = "/" + path if edition == "instructor" else INSTRUCTOR + path
-        page = with_overlay(body, problems, self._builder.root, version, edition, other)
-        return Response(page, status, _NO_CACHE, "text/html")
-
-
-def _saved_at(path: str) -> float:
-    try:
-        return Path(path).stat().st_ctime
-    except OSError:
-        return time.time()
+            problems = (Problem(f"{type(error).__name__}: {error}", hint="save again"),)
+        else:
+            if body is not None:
+                return _Outcome(version, body)
+            hint = "it may have been renamed or removed"
+            if edition == "site":
+                hint += f"; a draft, or what is not out yet, is shown under {INSTRUCTOR} only"
+            missing = Problem(f"this edition has no {path}", hint=hint)
+            return _Outcome(version, None, (missing,), 404)
+        self._on_problems(problems)
+        body = None if path.endswith(DOWNLOADS) else self._builder.last_good(edition, path)
+        if body is not None and not path.endswith(".html"):
+            return _Outcome(version, body)
+        return _Outcome(version, body, problems, 500)

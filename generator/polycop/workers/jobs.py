@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent import futures
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import msgpack, structs
 
-from polycop.cache.dependencies import GENERATOR, LIBRARIES, Fingerprints, digest
+from polycop.cache.dependencies import GENERATOR, LIBRARIES, TODAY, Fingerprints, digest
 from polycop.cache.reader import Reader
 from polycop.cache.store import Cache, Entry
 from polycop.diagnostics import Diagnostics, Mistake, Problem
@@ -69,6 +70,10 @@ class Observer(Protocol):
     def warned(self, warning: Problem) -> None: ...
 
 
+class Interrupted(BaseException):
+    """The session's files have changed. It is no `Exception`, which a lesson would report."""
+
+
 class Jobs:
     """Runs a session's jobs: from the cache if their dependencies are unchanged, else in the pool.
 
@@ -97,6 +102,13 @@ class Jobs:
         self._observer = observer
         self._replies: dict[str, Future[Entry]] = {}
         self._lock = threading.Lock()
+        self._interruption: Future[Entry] = Future()
+
+    def interrupt(self) -> None:
+        """Make every wait raise `Interrupted`. Jobs go on, for a later session to take over."""
+        with self._lock:
+            if not self._interruption.done():
+                self._interruption.set_exception(Interrupted())
 
     def start(
         self,
@@ -107,6 +119,8 @@ class Jobs:
         locate: Locate = lambda problem: problem,
     ) -> Callable[[], T]:
         """Start a job. The returned function waits for it, and raises its problems."""
+        if self._interruption.done():
+            raise Interrupted
         job = task.job(request, label)
         identity = msgpack.encode(task.key(request)) if task.key else job.request
         key = digest(job.task.encode() + identity)
@@ -120,7 +134,9 @@ class Jobs:
                 future.set_exception(error)
 
         def wait() -> T:
-            entry = future.result()
+            if not future.done():
+                futures.wait((future, self._interruption), return_when=futures.FIRST_COMPLETED)
+            entry = (future if future.done() else self._interruption).result()
             reader.adopt(entry.dependencies)
             return msgpack.decode(entry.payload, type=task.result)
 
@@ -157,15 +173,20 @@ class Jobs:
             def receive(done: Future[Reply]) -> None:
                 # An exception here would otherwise leave the waiting threads waiting for ever.
                 try:
-                    then(done.result())
+                    if self._interruption.done():
+                        raise Interrupted
+                    if running is queued or self._can_take_over(running):
+                        then(done.result())
+                    else:
+                        submit(job, then)
                 except BaseException as error:
                     self._observer.finished(job.label)
                     future.set_exception(error)
 
             seconds = self.time_limit if task.source else self.OWN_TIME_LIMIT
             queued = QueuedJob(job, seconds + (self.GRACE if job.folder else 0), task.batch)
-            queued.reply.add_done_callback(receive)
-            self._pool.submit(queued)
+            running = self._pool.share((key, job.is_second_run), queued)
+            running.reply.add_done_callback(receive)
 
         def check(first: Reply) -> None:
             diagnostics = Diagnostics(self._observer.warned)
@@ -203,6 +224,13 @@ class Jobs:
         self.ran += 1
         self._observer.started(job.label, reason or "")
         submit(job, check)
+
+    def _can_take_over(self, finished: QueuedJob) -> bool:
+        """Whether a job that an earlier session started read its files as they are now."""
+        read = finished.reply.result().dependencies
+        # No save changes the environment or the date, whose states the job leaves empty.
+        files = {n: state for n, state in read.items() if not n.startswith(("variable:", TODAY))}
+        return not (finished.is_stopped or self._fingerprints.first_change(files))
 
     def _with_own_dependency(self, key: str, task: Task[T], entry: Entry) -> Entry:
         if not task.gives_results:

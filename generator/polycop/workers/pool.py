@@ -3,7 +3,9 @@
 import os
 import sys
 import threading
+import time
 from collections import deque
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +17,7 @@ from polycop.workers.worker_process import CannotStart, WorkerProcess
 _ABANDONED = Reply(problems=(environment_problem("the build was interrupted"),))
 
 
-@dataclass
+@dataclass(eq=False)
 class QueuedJob:
     """A job that waits in the pool, with its time limit and the future that gets its reply."""
 
@@ -24,6 +26,10 @@ class QueuedJob:
     #: How many jobs of this task may be sent at once. For tasks of a few milliseconds.
     batch: int = 1
     reply: Future[Reply] = field(default_factory=Future)
+    #: When a session last asked for it.
+    asked_at: float = field(default_factory=time.time)
+    #: Whether the pool stopped it, so that its reply says nothing of the course.
+    is_stopped: bool = False
 
 
 def core_count() -> int:
@@ -42,6 +48,9 @@ class Pool:
         self._waiting: dict[str, deque[QueuedJob]] = {}
         self._changed = threading.Condition()
         self._workers: list[WorkerProcess] = []
+        #: The jobs that another session may join, until they end.
+        self._open: dict[Hashable, QueuedJob] = {}
+        self._running: dict[WorkerProcess, list[QueuedJob]] = {}
         self._closed = False
 
     def submit(self, queued: QueuedJob) -> None:
@@ -56,19 +65,51 @@ class Pool:
                 threading.Thread(target=self._serve, args=(worker,), daemon=True).start()
             self._changed.notify_all()
 
-    def abandon(self) -> None:
-        """Fail all queued and running jobs. Idle workers keep what they have imported."""
+    def share(self, key: Hashable, queued: QueuedJob) -> QueuedJob:
+        """Submit a job, or give the same one that an earlier session is still waiting for."""
         with self._changed:
-            self._fail_waiting(_ABANDONED)
-            for worker in self._workers:
-                if worker.busy or self._closed:
+            earlier = self._open.get(key)
+            if earlier and not (earlier.reply.done() or earlier.is_stopped):
+                earlier.asked_at = queued.asked_at
+                return earlier
+            self._open[key] = queued
+            self.submit(queued)
+        queued.reply.add_done_callback(lambda _: self._forget(key, queued))
+        return queued
+
+    def stop(self, is_outdated: Callable[[QueuedJob, dict[str, str]], bool]) -> None:
+        """Fail some of the shared jobs, each judged with the dependencies that it has so far."""
+        stopped = []
+        with self._changed:
+            shared = set(self._open.values())
+            for worker, batch in self._running.items():
+                read = worker.dependencies()
+                if all(one in shared and is_outdated(one, read) for one in batch):
+                    for one in batch:
+                        one.is_stopped = True
                     worker.kill()
+            for task, queue in [*self._waiting.items()]:
+                for one in [one for one in queue if one in shared and is_outdated(one, {})]:
+                    one.is_stopped = True
+                    queue.remove(one)
+                    stopped.append(one)
+                if not queue:
+                    del self._waiting[task]
+        for one in stopped:
+            one.reply.set_result(_ABANDONED)
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self.abandon()
+            self._fail_waiting(_ABANDONED)
+            for worker in self._workers:
+                worker.kill()
             self._changed.notify_all()
+
+    def _forget(self, key: Hashable, queued: QueuedJob) -> None:
+        with self._changed:
+            if self._open.get(key) is queued:
+                del self._open[key]
 
     def __enter__(self) -> "Pool":
         return self
@@ -99,6 +140,7 @@ class Pool:
                 self._fail_waiting(replies[0])
             with self._changed:
                 worker.busy = ""
+                del self._running[worker]
             for queued, reply in zip(queued_jobs, replies, strict=True):
                 queued.reply.set_result(reply)
         worker.discard()
@@ -112,7 +154,7 @@ class Pool:
             queued_jobs = [queue.popleft() for _ in range(min(queue[0].batch, len(queue)))]
             if not queue:
                 del self._waiting[task]
-            worker.busy = task
+            worker.busy, self._running[worker] = task, queued_jobs
             worker.imported.add(task.partition(":")[0])
             self._changed.notify_all()
             return queued_jobs

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +15,7 @@ from msgspec import DecodeError, msgpack
 
 from polycop.diagnostics import environment_problem
 from polycop.workers.failures import crash, timeout
+from polycop.workers.job import journal
 from polycop.workers.messages import READY, Job, Reply, receive, send
 
 START_SECONDS = 60
@@ -45,6 +48,8 @@ class WorkerProcess:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._process: subprocess.Popen[bytes] | None = None
+        #: Holds the journal of its running job, and goes even if the worker is killed.
+        self._journals = ""
         self._is_ready = self._was_killed = False
         #: The task that it is running, if any.
         self.busy = ""
@@ -55,12 +60,13 @@ class WorkerProcess:
         if self._process and self._process.poll() is not None:
             self.discard()
         try:
+            self._journals = self._journals or tempfile.mkdtemp(prefix="polycop-")
             self._process = self._process or subprocess.Popen(
                 [sys.executable, "-P", "-m", "polycop.workers.worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 cwd=self._root,
-                env=os.environ | _ENVIRONMENT,
+                env=os.environ | _ENVIRONMENT | {journal.FOLDER: self._journals},
                 start_new_session=True,
             )
         except OSError as error:
@@ -87,6 +93,10 @@ class WorkerProcess:
             problem = crash(jobs[0], self._root, process.returncode)
         return [Reply(problems=(problem,))] * len(jobs)
 
+    def dependencies(self) -> dict[str, str]:
+        """What its running job has read so far."""
+        return journal.read_so_far(self._journals) if self._journals else {}
+
     def kill(self) -> None:
         if (process := self._process) and process.returncode is None:
             self._was_killed = True
@@ -96,6 +106,9 @@ class WorkerProcess:
                 else:
                     os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+        if journals := self._journals:
+            self._journals = ""
+            shutil.rmtree(journals, ignore_errors=True)
 
     def discard(self) -> None:
         self.kill()

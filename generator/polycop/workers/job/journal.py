@@ -13,6 +13,8 @@ from polycop.workers.messages import Reply, framed, receive
 
 #: The environment variable through which a spawned process finds its job's journal.
 VARIABLE = "POLYCOP_JOURNAL"
+#: The one that tells a worker where to keep journals, so that the main process can read them.
+FOLDER = "POLYCOP_JOURNALS"
 
 
 class Journal:
@@ -65,8 +67,16 @@ class Journal:
         )
 
 
+def read_so_far(journals: str) -> dict[str, str]:
+    """The dependencies of the job that has its journal in this folder, while it runs."""
+    with contextlib.suppress(OSError):
+        for folder in Path(journals).iterdir():
+            return Journal(str(folder)).read().dependencies
+    return {}
+
+
 @contextlib.contextmanager
 def temporary_journal() -> Iterator[Journal]:
-    with tempfile.TemporaryDirectory(prefix="polycop-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(dir=os.environ[FOLDER], ignore_cleanup_errors=True) as folder:
         Path((journal := Journal(folder)).path).touch()
         yield journal
