@@ -12,9 +12,9 @@ from itertools import pairwise, product
 from msgspec import Struct, structs
 
 from polycop.cache.reader import Reader
-from polycop.diagnostics import Mistake, Place, mistake
+from polycop.diagnostics import Mistake, Place, Problem, mistake
 from polycop.document.exam import Paper, PaperPart, PaperQuestion, Student
-from polycop.document.nodes import Body, Paragraph, Quiz, Title
+from polycop.document.nodes import Body, Node, Paragraph, Quiz, Text, Title
 from polycop.document.page import Files, Page
 from polycop.document.problems import cut
 from polycop.document.tree import Document
@@ -37,6 +37,7 @@ from polycop.write.exam import printable
 BATCH = 25
 #: Room to answer an exercise, unless the exam says otherwise.
 EXERCISE_LINES = 8
+_MENTION = re.compile(r"(?i)\b(?:part|partie|item|question|(?:под)?точка)\s(\d)\b(?![.,]\d)")
 _NOBODY = Seating()
 BIND = Task("polycop.exams.binding:bind", bytes)
 
@@ -78,7 +79,7 @@ def make(
     exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
 
     def make_one(context: OutputContext, item: tuple[int, str]) -> _Made:
-        return _variant(context, exam, seed, *item, known, seating.copies(item[0], count))
+        return _variant(context, exam, seed, *item, known, seats=seating.copies(item[0], count))
 
     made: dict[str, list[_Made]] = {lang: [] for lang in langs}
     # The first variant is made alone, so that a mistake is found before the others start.
@@ -112,7 +113,7 @@ def dry_run(session: Session, path: str, printed: bool) -> None:
     make_in_parallel(
         session,
         langs,
-        lambda context, lang: _variant(context, exam, 1, 1, lang, (), [None], printed),
+        lambda context, lang: _variant(context, exam, 1, 1, lang, (), printed),
     )
 
 
@@ -123,8 +124,8 @@ def _variant(
     number: int,
     lang: str,
     known: Sequence[records.Variant],
-    seats: Sequence[records.Seat | None],
     printed: bool = True,
+    seats: Sequence[records.Seat | None] = (None,),
 ) -> _Made:
     draws, questions = [], []
     counts: Counter[tuple[str, str]] = Counter()
@@ -218,11 +219,20 @@ def _paper_question(
     if not question.parts:
         return asked
     pieces, alphabet = cut(asked.block), page.language.words["choice_letters"]
+    if not pieces.parts[0].owner.marker:
+        context.diagnostics.extend(_numbered_mentions(asked.block, len(pieces.parts)))
     parts = (
         PaperPart(piece.letter(alphabet), scale.points, scale.lines, piece)
         for scale, piece in zip(question.parts, pieces.parts, strict=True)
     )
     return structs.replace(asked, lines=0, parts=(*parts,), rest=(*pieces.rest,))
+
+
+def _numbered_mentions(block: Node, count: int) -> Iterator[Problem]:
+    for text in block.find(Text):
+        if (found := _MENTION.search(text.text)) and 0 < int(found[1]) <= count:
+            message = f"this says '{found[0]}', and the paper gives the parts letters"
+            yield Problem(message, text.place, "type the list a), b), and use those", (), "warning")
 
 
 def _heading(context: OutputContext, exam: Exam, lang: str) -> Page:

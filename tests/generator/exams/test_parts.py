@@ -108,3 +108,9 @@ def test_each_part_has_its_marks_and_its_answer_everywhere(exams, body):
 def test_parts_that_do_not_fit_are_refused(exams, body, settings, message):
     ask(exams, body, settings)
     assert [found for _, found in exams.problems()] == [message]
+
+
+def test_a_part_that_is_named_by_its_number_gets_a_warning(exams):
+    ask(exams, TOGETHER.replace("Add two.", "Add two to part 1."))
+    exams.make()
+    assert ["'part 1'" in one.message for one in exams.project.warnings] == [True]

@@ -47,6 +47,10 @@ _CAPTIONS = {
 DIRECTIVE = re.compile(
     r"(?im)^\W*(?:(?:begin|end) (?:solution|hidden)|(?:solution|hide)\s*$|noqa|type:|fmt:|%%|\|)"
 )
+_DISABLED_CODE = re.compile(
+    r"(?m)#\s*(?:[!%]\w|import |from \S+ import|[\w.]+(?:\(| = .*[(\['\"]))"
+)
+_IN_COMMENT = re.compile(r"\{\w+\}")
 _LABELLING = re.compile(r"(?:label|title|text|print|legend|annotate)\s*[=(]\s*$")
 _IN_STRING = re.compile(
     r"""\$[^$]*\$|\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}|[{}]|%(?:\(\w+\))?[-+\d.]*[sdfgeir%]"""
@@ -136,17 +140,26 @@ def _python_words(code: str, line: LineReader) -> Iterator[tuple[int, int, Parts
             value = re.sub(r"\n[ \t>]*# ?\|", "\n", token["value"])
             role = _CAPTIONS[token["key"]]
             yield *token.span("value"), yaml_parts(token["value"], role, line, value)
-        elif (comment := token["lines"] or token["comment"]) and not DIRECTIVE.search(comment):
+        elif (comment := token["lines"] or token["comment"]) and _is_prose(comment):
             start = token.end() - len(comment.lstrip(" \t>").lstrip("# "))
             margin, words = token["margin"] or "", code[start : token.end()]
-            yield start, token.end(), with_words([words], "comment", "comment", margin)
+            yield (
+                start,
+                token.end(),
+                with_words(cut(words, _IN_COMMENT), "comment", "comment", margin),
+            )
         elif (words := token["string"]) and "b" not in token["prefix"].lower():
             before = code[max(token.start() - 40, 0) : token.start()]
-            is_name = re.search(r"[\w\])]\[+$", before) or re.search("~|://", words)
-            if _LABELLING.search(before) or (_PHRASE.search(words) and not is_name):
+            is_name = re.search(r"[\w\])]\[+$", before) or re.search("~|://|</", words)
+            is_label = _LABELLING.search(before) and re.search(r"[^\W\d_]{2}", words)
+            if is_label or (_PHRASE.search(words) and not is_name):
                 margin = token["prefix"].lower() + token["quote"]
                 parts = with_words(cut(words, _IN_STRING), "string in code", "python", margin)
                 yield *token.span("string"), parts
+
+
+def _is_prose(comment: str) -> bool:
+    return not DIRECTIVE.search(comment) and not _DISABLED_CODE.search(comment)
 
 
 def yaml_parts(typed: str, role: str, line: LineReader, value: str = "") -> Parts:
