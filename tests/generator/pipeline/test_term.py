@@ -138,6 +138,8 @@ def test_each_kind_has_its_counter_and_its_formats(project):
         ("bg", "@Td и в @td/ex-b", "Упражнение 1 и в задача 2 от упражнение 1"),
         ("fr", "la @rules", "la page « Rules »"),
         ("en", "@lesson-two is. In @lesson-two", "The lesson “Two” is. In the lesson “Two”"),
+        ("en", "As in\n@lesson-two", "As in the lesson “Two”"),
+        ("en", "So $x$.\n@lesson-two", "So x. The lesson “Two”"),
         ("en", "As in @ex-b", "As in the exercise from the lesson “Two”"),
         ("en", "Sum @two/eq-a", "Sum (equation from the lesson “Two”)"),
         ("en", "A [link](../02-two/#ex-a), [it](../two.pdf)", "A link, it"),

@@ -103,7 +103,8 @@ class Linker:
                 self.diagnostics.add(Problem("answer(…) cannot go here", child.place, hint))
             child = self.resolve(child, within)
             try:
-                for one in self._resolved(child, within, _words_before(node, children)):
+                before = _words_before(node, children) if isinstance(child, Reference) else ""
+                for one in self._resolved(child, within, before):
                     children += within_reach(one, self.course, self.edition, self.lesson, self._own)
             except Mistake as error:
                 children += stand_in(child, error, self.diagnostics)
@@ -409,7 +410,6 @@ class Linker:
 
 
 def _words_before(parent: Element, siblings: list[Node]) -> str:
-    """Empty at the start of a paragraph."""
-    if not siblings:
-        return "" if isinstance(parent, PROSE) else "…"
-    return siblings[-1].text if isinstance(siblings[-1], Text) else "…"
+    """Empty at the start of a paragraph. An ellipsis stands for what is not plain text."""
+    start = "" if isinstance(parent, PROSE) and len(siblings) <= 3 else "…"
+    return start + "".join(one.text if isinstance(one, Text) else "…" for one in siblings[-3:])

@@ -11,7 +11,7 @@ from polycop.document.language import Language
 from polycop.document.nodes import Node, Text
 
 Words = list[Node]
-_NEW_SENTENCE = re.compile(r"\A\s*\Z|(?:\w{3}|[\d)”])[.!?]\s+\Z")
+_NEW_SENTENCE = re.compile(r"\A\s*\Z|(?:\w{3}|[\d)”…])[.!?]\s+\Z")
 
 
 @dataclass
