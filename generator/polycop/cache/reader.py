@@ -180,6 +180,8 @@ def parse_toml(text: str, path: str) -> dict[str, Any]:
         at = re.search(r"line (\d+)", where)
         place = Place(path, int(at[1]) if at else text.count("\n") + 1)
         hint = "write key = \"text\" with straight quotes, or key = 'text' if it holds TeX"
+        if re.search(r"\bdate\s*=\s*\d", text.split("\n")[place.line - 1]):
+            hint = "write a day that exists, as its year, month and day: date = 2027-02-01"
         raise mistake(f"invalid TOML: {cause}", place, hint) from None
 
 

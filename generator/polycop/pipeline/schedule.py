@@ -13,7 +13,7 @@ from babel import UnknownLocaleError
 from msgspec import structs
 
 from polycop.diagnostics import Place
-from polycop.document.course import SETTINGS, Lesson, Release
+from polycop.document.course import HOME, SETTINGS, Lesson, Release
 from polycop.document.destinations import LessonTarget
 from polycop.document.language import Language
 from polycop.document.nodes import Body, Heading, Link, List, ListItem, Node, Paragraph, Text, Title
@@ -48,7 +48,7 @@ def schedule(context: OutputContext, target: Target, downloads: dict[str, str]) 
     titles = {entry.lesson.name: unlinked(entry.title) for entry in contents}
     groups: dict[tuple[date, bool, str], list[Release]] = {}
     for one in course.releases:
-        if one.day:
+        if one.day and one.lesson != HOME:
             groups.setdefault((one.day, one.is_solution, one.lesson), []).append(one)
     lines = [
         _line(context, target, day, releases, titles.get(name))

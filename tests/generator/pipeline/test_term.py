@@ -304,13 +304,15 @@ def test_any_title_survives_the_calendar():
         ('publish = ["two"]', 'lessons = ["two"]', 11, "is inside [[schedule]]"),
         ("date = 2027-02-08", 'date = "2027-02-08"', 10, "no quotes"),
         ("date = 2027-02-08", "date = 2027-02-08T09:00:00", 10, "cannot have a time"),
-        ("date = 2027-02-08", "date = 2027-02-30", 10, "invalid TOML"),
+        ("date = 2027-02-08", "date = 2027-02-30", 10, "a day that exists"),
+        ("date = 2027-02-08", "date = 08/02/2027", 10, "date = 2027-02-01"),
         ("date = 2027-02-08", "", 9, "has no date"),
         ('"sheet-a/ex-a"', '"sheet-a/"', 12, "there is no lesson"),
         ('"sheet-a/ex-a"', '"sheet-a/ex-aa"', 12, "did you mean 'ex-a'"),
         ('"sheet-a/ex-a"', '"sheet-a/ex-1"', 12, "an id of its own"),
         ('publish = ["one", ', 'solutions = ["two/ex-a"]\npublish = ["one", ', 8, "before 'two'"),
         ("Europe/Sofia", "Europe/Sofa", 5, "did you mean 'Europe/Sofia'"),
+        ("Europe/Sofia", "paris", 5, "did you mean 'Europe/Paris'"),
         ("Europe/Sofia", "Europe", 5, "no timezone"),
         ("Europe/Sofia", "../UTC+2", 5, "no timezone"),
         ("url =", 'lessons = ["one", "sheet-a", "two", "one"]\nurl =', 4, "twice"),
@@ -322,6 +324,12 @@ def test_mistakes_in_the_table_are_located(term, old, new, line, words):
     found = [(str(one.place), f"{one.message} {one.hint}") for one in term.problems()]
     assert any(at == f"content/course.toml:{line}" and words in said for at, said in found), found
     assert not (term.root / "build/site").exists()
+
+
+def test_renaming_a_scheduled_folder_does_not_publish_it(term):
+    term.write("content/catalogue.toml", '[03-two]\ntitle = "Two"')
+    (term.root / "content/03-two").rename(term.root / "content/03-renamed")
+    assert [one.message for one in term.problems()] == ["the folder of 'two' is gone"]
 
 
 def test_check_warns_of_a_lesson_before_what_it_needs(project):

@@ -22,7 +22,7 @@ def load_schedule(
     reader: Reader,
     settings: Settings,
     lessons: dict[str, Lesson],
-    left_out: Collection[str],
+    left_out: dict[str, Lesson],
     as_of: date | None,
     diagnostics: Diagnostics,
 ) -> tuple[Release, ...]:
@@ -40,6 +40,12 @@ def load_schedule(
         if one.lesson not in lessons and one.lesson not in left_out:
             message = f"there is no lesson '{one.lesson}'"
             found.add(Problem(message, one.place, suggest(one.lesson, lessons)))
+        elif (
+            one.lesson in left_out and left_out[one.lesson].ids is not None and not one.is_solution
+        ):
+            # If the folder was only renamed, nothing would hold it back.
+            hint = "take it out of the schedule, or give the folder's new name"
+            found.add(Problem(f"the folder of '{one.lesson}' is gone", one.place, hint))
         elif one.lesson in left_out and one.day:
             message = f"'{one.lesson}' is scheduled, but left out of the course"
             hint = "add it to 'lessons', or take it out of the schedule"
@@ -159,12 +165,15 @@ def _unnamed_exercises(
 def _check_zone(text: str, settings: Settings, diagnostics: Diagnostics) -> None:
     if settings.timezone:
         import zoneinfo
+        from difflib import get_close_matches
 
         try:
             zoneinfo.ZoneInfo(settings.timezone)
         except (LookupError, ValueError, OSError):
-            near = suggest(settings.timezone, zoneinfo.available_timezones())
-            hint = near if near.startswith("did you") else 'name a city, as in "Europe/Sofia"'
+            zones = {one.rpartition("/")[2]: one for one in sorted(zoneinfo.available_timezones())}
+            near = get_close_matches(settings.timezone.rpartition("/")[2].title(), zones, 1, 0.8)
+            hint = 'name a continent and a city, as in "Europe/Sofia"'
+            hint = f"did you mean '{zones[near[0]]}'?" if near else hint
             place = Place(SETTINGS, line_of(text, "timezone"))
             raise mistake(f"there is no timezone '{settings.timezone}'", place, hint) from None
     elif settings.schedule:
