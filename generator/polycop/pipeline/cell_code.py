@@ -33,13 +33,17 @@ def _bare(code: str, is_shown: bool) -> BareCode:
                 lines = _without_comments(lines)
             break
         del lines[number]
-    return BareCode("\n".join(lines.values()).rstrip("\n"), tuple(lines))
+    return BareCode("\n".join(lines.values()), tuple(lines))
 
 
 def _without_comments(lines: dict[int, str]) -> dict[int, str]:
     """`lines` are consecutive. Code that is not plainly Python stays as it is."""
     first, kept = min(lines), dict(lines)
     if not any("#" in line or not line.strip() for line in lines.values()):
+        return lines
+    if any(
+        line.endswith("\\") and lines.get(n + 1, "").strip()[:1] in "#" for n, line in lines.items()
+    ):
         return lines
     commands = {number for number, line in lines.items() if _COMMAND.match(line)}
     try:
@@ -50,8 +54,6 @@ def _without_comments(lines: dict[int, str]) -> dict[int, str]:
             if token.type == tokenize.COMMENT and number not in commands:
                 kept[number] = lines[number][:column].rstrip()
             elif token.type == tokenize.NL and not kept.get(number, "x").strip():
-                if kept.get(number - 1, "").endswith("\\"):
-                    return lines
                 del kept[number]
     except (tokenize.TokenError, SyntaxError):
         return lines

@@ -108,7 +108,8 @@ class CellRun:
         earlier = self._public.outcomes()[: self._shown_before(number) + 1]
         own = earlier[-1]
         written = {path for outcome in earlier for path in outcome.files_written}
-        files = tuple(path for path in own.files_read if path not in written)
+        exists = self._public.context.reader.exists
+        files = tuple(path for path in own.files_read if path not in written and exists(path))
         outputs = _in_language(own.outputs, self._public.language)
         if own.raised and not whole.raised and not debt:
             withheld = (n for n, cell in enumerate(self._cells[:number]) if cell.is_withheld)
@@ -137,7 +138,7 @@ class _Job:
         cells: Sequence[Cell],
         keeps_going: bool,
     ) -> None:
-        self._context, self._cells = context, cells
+        self.context, self._cells = context, cells
         self._codes = bare([cell.code for cell in cells])
         self.language = _encoded(context, request.language)
         sources = tuple(
@@ -197,7 +198,7 @@ class _Job:
         return self._exact[wanted]
 
     def _start(self, job: CellsJob) -> Callable[[], CellsOutcome]:
-        return self._context.execute(tasks.CELLS, job, self._label, self.located)
+        return self.context.execute(tasks.CELLS, job, self._label, self.located)
 
 
 def _steps(wanted: str) -> Steps:

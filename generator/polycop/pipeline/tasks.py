@@ -21,6 +21,7 @@ EXPERIMENT = Task(
 CELLS = Task(
     "polycop.engines.cells:run_cells",
     CellsOutcome,
+    _STYLE,
     source=lambda job: cell_file(job.folder, 0),
     gives_results=True,
     folder=lambda job: job.folder,
@@ -31,7 +32,7 @@ CELLS = Task(
 RECIPE = Task(
     CELLS.function,
     CellsOutcome,
-    _DATA,
+    _DATA + _STYLE,
     source=lambda job: file_of("recipes", job.recipe),
     strict=True,
     gives_results=True,

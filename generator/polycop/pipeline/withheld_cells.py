@@ -38,6 +38,8 @@ def follow(outcomes: Sequence[Outcome], withheld: Sequence[bool]) -> Iterator[St
             variables = variables | dict.fromkeys(outcome.changed, debt)
             files |= dict.fromkeys(outcome.files_written, Debt(debt.cell, is_on_disk=True))
         else:
-            variables = {n: one for n, one in variables.items() if n not in outcome.assigned}
+            # An assignment that did not run, as under an `if`, replaces nothing.
+            replaced = set(outcome.assigned) & set(outcome.changed)
+            variables = {name: one for name, one in variables.items() if name not in replaced}
             files = {path: one for path, one in files.items() if path not in outcome.files_written}
         yield Step(debt, variables)

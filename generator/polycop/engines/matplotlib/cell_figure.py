@@ -33,6 +33,8 @@ from polycop.plotting import WIDTH
 PADDING = 0.04
 #: Points. A figure so wide that the page would shrink its text below this is drawn smaller.
 LEGIBLE = 7.0
+#: A figure with more axes is not tried at other sizes: they would hardly fit, and it is slow.
+MAX_AXES = 16
 #: Inches on a side, past which there is surely a text far from the axes.
 MAX_SIDE = 200
 
@@ -82,10 +84,13 @@ def drawing(fig: Figure, language: Language) -> Drawing:
         CellLocaliser(language).applied(fig, axes),
         compat.cached_ticks(axes),
         warnings.catch_warnings(),
+        compat.without_notes_on_limits(),
     ):
         warnings.filterwarnings("ignore", "(?i).*(tight.layout|constrained_layout)")
         for ax in fig.axes:
             lighten_labels(ax)
+
+        is_compared = fig.bbox.width > narrow.WIDTH and len(fig.axes) <= MAX_AXES
 
         def record(across: float, up: float, engine: Any) -> _Recording:
             with compat.keeping_layout(fig):
@@ -93,11 +98,11 @@ def drawing(fig: Figure, language: Language) -> Drawing:
                 fig.set_size_inches(width * across, height * up, forward=False)
                 if engine:
                     engine.execute(fig)
-                return _Recording(fig, renderer, width * 72 > 1.1 * narrow.WIDTH)
+                return _Recording(fig, renderer, is_compared)
 
         def resized(across: float, up: float) -> _Recording | None:
             # What the author placed by the pixel only fits the size that it was made for.
-            if fig.images or not fig.axes:
+            if fig.images or not (fig.axes and is_compared):
                 return None
             with contextlib.suppress(UserWarning), warnings.catch_warnings():
                 # Such as seaborn's, that a swarm's points no longer fit side by side.

@@ -5,6 +5,7 @@ such, and not at a line of the author's.
 """
 
 import importlib
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
@@ -239,17 +240,25 @@ def cropped(fig: Figure, inches: Bbox, renderer: RendererBase) -> Iterator[None]
 
 @contextmanager
 def keeping_layout(fig: Figure) -> Iterator[None]:
-    """Put the size and the axes back afterwards. `set_position` takes axes out of the layout."""
+    """Put the size, the axes and their limits back. `set_position` takes axes out of the layout."""
     inches, margins = fig.get_size_inches(), fig.subplotpars.to_dict()
     axes: list[Any] = fig.axes
     places = [ax.get_position(original=True) for ax in axes]
+    # After `axis("equal")`, a draw widens them to fit the shape of the axes.
+    limits = [ax.viewLim.get_points().copy() for ax in axes]
     try:
         yield
     finally:
         fig.set_size_inches(inches[0], inches[1], forward=False)
         fig.subplotpars.update(**margins)
-        for ax, place in zip(axes, places, strict=True):
+        for ax, place, points in zip(axes, places, limits, strict=True):
             ax._set_position(place)
+            ax.viewLim.set_points(points)
+
+
+def without_notes_on_limits() -> AbstractContextManager[None]:
+    """Axes of equal scales would log, at each layout that is tried, that their limits moved."""
+    return patched(logging.getLogger("matplotlib.axes._base"), disabled=True)
 
 
 def current_axes(fig: Any) -> Any:

@@ -65,6 +65,8 @@ class Figures:
         self._patches.enter_context(compat.patched(Text, get_usetex=lambda _: False))
         mpl.use(f"module://{__name__}")
         mpl.interactive(True)
+        # As with `%matplotlib`, the backend that the code names changes nothing.
+        self._patches.enter_context(compat.patched(mpl, use=lambda *_, **__: None))
 
     def flush(self) -> None:
         """At the end of a cell. After `plt.ioff()`, figures wait for `plt.show()`."""
@@ -103,6 +105,6 @@ def warm_up() -> None:
         glyphs.install_fonts()
         compat.set_rc_params(cell_rc_params(SHIPPED_STYLE))
         fig = Figure((3, 2))
-        ax = fig.subplots(subplot_kw={"title": "x", "xticks": [], "yticks": []})
+        ax = fig.subplots(subplot_kw={"title": "x"})
         ax.text(0, 0, glyphs.COMMON_CHARACTERS + "$x^2$", clip_on=True)
         drawing(fig, Language("en", typography))

@@ -6,8 +6,7 @@ from typing import Any
 
 from polycop.diagnostics import Problem
 from polycop.engines.python.terminal import clean
-from polycop.engines.python.transcript import Display, Transcript
-from polycop.results.cells import Printed
+from polycop.engines.python.transcript import Transcript
 from polycop.workers.job import diagnostics
 from polycop.workers.job.libraries import calling_package
 
@@ -32,15 +31,20 @@ def show_warnings(transcript: Transcript, report: Callable[[Problem], None]) -> 
         add_filter("ignore", category=category)
     add_filter("default", category=DeprecationWarning, module=r"__main__\Z")
 
+    reported: set[object] = set()
+
     def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         if "is non-interactive, and thus" in str(message):
             return
         if diagnostics.is_convergence(category):
-            report(diagnostics.not_converged(message, category, "warning"))
+            problem = diagnostics.not_converged(message, category, "warning")
+            if problem.key not in reported:
+                reported.add(problem.key)
+                report(problem)
             if _is_ignored(str(message), category):
                 return
         text = clean(f"{category.__name__}: {message}").rstrip()
-        transcript.add(Display([Printed(text, "warning")]))
+        transcript.warn(text)
 
     def sparing_convergence(original: Callable[..., None]) -> Callable[..., None]:
         def add(action: str, *arguments: Any, **options: Any) -> None:

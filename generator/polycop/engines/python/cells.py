@@ -78,6 +78,7 @@ class Run:
         show_warnings(self._transcript, self.report)
         # As pandas does by itself in a notebook.
         compat.on_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
+        compat.on_import("tqdm.notebook", _use_plain_bars)
         if not any("%%writefile" in cell.code for cell in job.cells):
             shell.skip_autoreload()
         variables = Variables(shell.user_ns, job.hints.wanted)
@@ -99,6 +100,8 @@ class Run:
         if isinstance(error, _Overdue):
             message = f"the cells were stopped here after {self._job.hints.seconds:g} s"
             hint = "look for an endless loop, or raise time_limit in content/course.toml"
+            if self._job.keeps_going:
+                message += ", in the students' run, which has no private cells"
             raise Mistake(Problem(message, _explained(error, file).place, hint, kind="timeout"))
         if error is not None and cell.may_fail:
             text = clean(f"{type(error).__name__}: {error}").rstrip(": ")
@@ -113,6 +116,8 @@ class Run:
             self.report(_explained(error, file))
         self._problems += _omissions(parts)
         opened = dict(tracking.opened)
+        # The style of figures is read for the cell, and not by it.
+        read = (path for path in opened if not (opened[path] or path.startswith("templates/")))
         names = Names(shell.history_manager.input_hist_parsed[-1] if cell.code.strip() else "")
         indirect = used_by_functions(names.read | names.assigned, shell.user_ns) - names.assigned
         changed, kept = variables.after_cell(names.read | indirect, names.assigned)
@@ -123,7 +128,7 @@ class Run:
             read=tuple(sorted(names.read | indirect)),
             assigned=tuple(sorted(names.assigned)),
             changed=tuple(sorted(changed)),
-            files_read=tuple(path for path, is_written in opened.items() if not is_written),
+            files_read=tuple(read),
             files_written=tuple(path for path, is_written in opened.items() if is_written),
         )
         return outcome, parts
@@ -137,6 +142,13 @@ def _recipe_file(name: str) -> Path:
     if not path.resolve().is_relative_to(Path.cwd()):
         raise mistake(f"{path.as_posix()} is outside the course", hint="copy it into the course")
     return path
+
+
+def _use_plain_bars(module: Any) -> None:
+    """A progress bar in text can be shown, which its widget cannot."""
+    plain = sys.modules["tqdm.std"]
+    module.tqdm = module.tqdm_notebook = plain.tqdm
+    module.trange = module.tnrange = plain.trange
 
 
 def _explained(error: BaseException, file: str) -> Problem:

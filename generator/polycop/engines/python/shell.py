@@ -3,6 +3,7 @@
 # IPython leaves most of its methods without annotations.
 # mypy: allow-untyped-calls
 
+import ast
 import builtins
 import getpass
 import os
@@ -25,6 +26,7 @@ from polycop.engines.python.bundles import READY, outputs_of
 from polycop.engines.python.terminal import clean
 from polycop.engines.python.transcript import Clear, Display, Transcript
 from polycop.results.cells import Omitted, Output
+from polycop.workers.job.libraries import calling_package
 
 #: The outputs of an object that another engine draws, such as a figure. None for any other.
 Draw = Callable[[object], Sequence[Output] | None]
@@ -41,12 +43,17 @@ _NO_INSTALLS = {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1", "PIP_DISABLE_PIP_VERSIO
 class _Compiler(CachingCompiler):
     file = ""
 
+    def ast_parse(self, source: str, filename: str = "<unknown>", symbol: str = "exec") -> ast.AST:
+        # IPython's own would say "incomplete input", and not which bracket was never closed.
+        return ast.parse(source, filename, symbol)
+
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         return self.file
 
 
 class _Formatter(DisplayFormatter):
     draw: Draw
+    parent: Any
 
     def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
         if (drawn := self.draw(obj)) is not None:
@@ -57,7 +64,13 @@ class _Formatter(DisplayFormatter):
             return {"text/plain": self.formatters["text/plain"](obj)}, {}
         if "pandas.DataFrame" in bases and (html := self.formatters["text/html"](obj)):
             return {"text/html": html}, {}
-        return super().format(obj, include, exclude)
+        errors = self.parent.errors
+        count, forms = len(errors), super().format(obj, include, exclude)
+        # As in Jupyter, another form stands in for one that fails.
+        while len(errors) > count and forms[0]:
+            error = errors.pop()
+            warnings.warn(f"a form of this value failed: {error!r}", stacklevel=1)
+        return forms
 
 
 class _Publisher(DisplayPublisher):
@@ -79,7 +92,9 @@ class _Publisher(DisplayPublisher):
             self.shell.transcript.add(Display(outputs, name))
 
     def clear_output(self, wait: bool = False) -> None:
-        self.shell.transcript.add(Clear(wait))
+        # A widget clears only its own area.
+        if calling_package("polycop", "IPython") != "ipywidgets":
+            self.shell.transcript.add(Clear(wait))
 
 
 class _LastValue(DisplayHook):

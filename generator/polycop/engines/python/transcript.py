@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from msgspec import msgpack
+
 from polycop.diagnostics import mistake
 from polycop.engines.python.streams import MAX_PRINTED, Streams
 from polycop.engines.python.terminal import rendered
-from polycop.results.cells import Figure, Omitted, Output, Printed
+from polycop.results.cells import Figure, Omitted, Output, Printed, Table
 
-#: How many tables, figures and other displays one cell may show.
-MAX_DISPLAYS = 2000
+#: What one cell may show.
+MAX_DISPLAYS, MAX_VALUES, MAX_MEGABYTES = 2000, 100_000, 100
+MAX_WARNINGS = 5
 #: The value of a last line that draws, such as [<matplotlib.lines.Line2D at 0x...>].
 _ARTIST = re.compile(
     r"<(?:matplotlib|mpl_toolkits|seaborn)\.|<\w*Axes\w*[:>]|<\w+Container object|<Figure size"
@@ -40,6 +43,7 @@ class Transcript:
     def __init__(self, streams: Streams) -> None:
         self._streams = streams
         self._events: list[Display | Clear] = []
+        self._warnings: set[str] = set()
         self._named: dict[str, list[Display]] = {}
 
     def add(self, event: Display | Clear) -> None:
@@ -48,12 +52,21 @@ class Transcript:
         if isinstance(event, Display) and event.name:
             self._named.setdefault(event.name, []).append(event)
 
+    def warn(self, text: str) -> None:
+        """A search over parameters may warn at each of its fits. The rest are only counted."""
+        if text not in self._warnings and len(self._warnings) < MAX_WARNINGS:
+            self.add(Display([Printed(text, "warning")]))
+        self._warnings.add(text)
+
     def update(self, name: str, outputs: Sequence[Output]) -> None:
         for display in self._named.get(name, ()):
             display.outputs = outputs
 
     def end_cell(self, name: str) -> list[_Part]:
         """What is left of the cell's output. A later cell may still update its displays."""
+        if (others := len(self._warnings) - MAX_WARNINGS) > 0:
+            self.add(Display([Printed(f"… (+{others})", "warning")]))
+        self._warnings.clear()
         taken = self._streams.take()
         if self._streams.is_over:
             raise mistake(f"{name} prints over {MAX_PRINTED:,} characters", hint="print less")
@@ -69,9 +82,25 @@ class Transcript:
             if not isinstance(event, Clear):
                 parts.append(event)
         self._events.clear()
-        if sum(isinstance(part, Display) for part in parts) > MAX_DISPLAYS:
-            raise mistake(f"{name} shows over {MAX_DISPLAYS:,} outputs", hint="show fewer")
+        _check_size(name, [o for part in parts if isinstance(part, Display) for o in part.outputs])
         return parts
+
+
+def _check_size(name: str, outputs: list[Output]) -> None:
+    tables = (one for one in outputs if isinstance(one, Table))
+    sizes = (
+        (len(outputs), MAX_DISPLAYS, "outputs"),
+        (sum(len(row) for table in tables for row in table.body), MAX_VALUES, "values in tables"),
+        (
+            sum(len(one.text) for one in outputs if isinstance(one, Printed)),
+            MAX_PRINTED,
+            "characters",
+        ),
+        (len(msgpack.encode(outputs)) / 1e6, MAX_MEGABYTES, "MB"),
+    )
+    for size, limit, unit in sizes:
+        if size > limit:
+            raise mistake(f"{name} shows over {limit:,} {unit}", hint="show less")
 
 
 def outputs_in(parts: list[_Part]) -> tuple[Output, ...]:

@@ -7,6 +7,7 @@ must run to give, such as a property, is kept only if the request names it.
 import contextlib
 import dataclasses
 import hashlib
+import math
 import pickle
 import sys
 import warnings
@@ -30,6 +31,9 @@ MAX_BYTES = 50_000_000
 #: What is kept even when the budget is spent.
 _TINY = 1000
 _SCALARS = (str, Number, Decimal, date, time, timedelta, PurePath, type(None), Enum)
+_NUMBERS = {int, float, bool}
+#: How many models of a list or a dict are kept.
+_MAX_MODELS = 50
 #: Levels of attributes that are kept: enough for `search.best_estimator_.coef_`.
 _DEPTH = 2
 
@@ -89,10 +93,20 @@ class Variables:
 
 def _with_attributes(steps: Steps, value: Any, limit: int) -> Iterator[Kept]:
     yield (kept := _kept(steps, value, limit, "large"))
-    if kept.kind == "object" and limit and len(steps) <= _DEPTH and _is_model(value):
-        for name, item in list(getattr(value, "__dict__", {}).items()):
-            if isinstance(name, str) and name[:1] != "_":
-                yield from _with_attributes((*steps, name), item, limit)
+    if kept.kind == "object" and limit and len(steps) <= _DEPTH:
+        for step, item in _parts(value):
+            if type(step) is int or (type(step) is str and step[:1] != "_"):
+                yield from _with_attributes((*steps, step), item, limit)
+
+
+def _parts(value: Any) -> list[tuple[object, object]]:
+    """The attributes of a model, or the items of a short list or dict that holds models."""
+    if _is_model(value):
+        return list(getattr(value, "__dict__", {}).items())
+    if type(value) in (list, tuple, dict) and len(value) <= _MAX_MODELS:
+        items = list(value.items() if isinstance(value, dict) else enumerate(value))
+        return items if any(_is_model(item) for _, item in items) else []
+    return []
 
 
 def _along(steps: Steps, value: Any) -> Iterator[Kept]:
@@ -123,14 +137,16 @@ def _part(value: Any, step: str | int) -> object:
 
 def _kept(steps: Steps, value: object, limit: int, past_limit: Any) -> Kept:
     kind = type(value).__name__.encode()
-    if (size := _size(value, limit)) is None:
-        return Kept(steps, "object", kind)
-    if size > limit:
-        return Kept(steps, past_limit, kind)
-    try:
-        return Kept(steps, "data", values.encode(value))
-    except Exception:
-        return Kept(steps, "object", kind)
+    # The value may be of any class, and is then read through its parts.
+    with contextlib.suppress(Exception):
+        if (size := _size(value, limit)) is not None:
+            is_kept = size <= limit
+            return (
+                Kept(steps, "data", values.encode(value))
+                if is_kept
+                else Kept(steps, past_limit, kind)
+            )
+    return Kept(steps, "object", kind)
 
 
 def _size(value: Any, limit: int, depth: int = 0) -> int | None:
@@ -140,7 +156,7 @@ def _size(value: Any, limit: int, depth: int = 0) -> int | None:
     """
     if depth > values.MAX_DEPTH:
         return None
-    if isinstance(value, _SCALARS):
+    if type(value) in _NUMBERS or isinstance(value, _SCALARS):
         return 8 + (len(value) if isinstance(value, str) else 0)
     if isinstance(value, range):
         return 8 * len(value[: limit + 1])
@@ -154,7 +170,11 @@ def _size(value: Any, limit: int, depth: int = 0) -> int | None:
     elif isinstance(value, dict):
         items = (part for pair in value.items() for part in pair)
     elif isinstance(value, list | tuple):
+        if len(value) > 100 and set(map(type, value[: limit + 1])) <= _NUMBERS:
+            return 8 * len(value)
         items = value
+    elif limit > SMALL and hasattr(type(value), "__array__") and hasattr(value, "shape"):
+        return 8 * math.prod(map(int, value.shape))
     else:
         return (
             8
@@ -205,7 +225,7 @@ def _digest(value: object) -> bytes | None:
         return b""
     file = _Digest()
     try:
-        if _size(value, SMALL) is None and not (_is_model(value) or isinstance(value, set)):
+        if _size(value, SMALL) is None and not (_parts(value) or isinstance(value, set)):
             return None
         # The pickle is never read back.
         pickle.dump(value, file, protocol=5)

@@ -59,6 +59,11 @@ def is_installed(path: str) -> bool:
     return (path + os.sep).startswith(_SITE + _BUILT_IN)
 
 
+def holds_installation(folder: str) -> bool:
+    """Whether Python, Polycop or installed packages are somewhere under this absolute path."""
+    return any(one.startswith(folder.rstrip(os.sep) + os.sep) for one in _SITE + _BUILT_IN)
+
+
 def is_versioned(path: str) -> bool:
     """Whether this file changes only with a version number. An author's own package may not."""
     for folder in _SITE:

@@ -15,7 +15,14 @@ from typing import Any
 
 from polycop.cache.dependencies import COURSE_FILES, THIS_BUILD
 from polycop.workers.job import compat
-from polycop.workers.job.libraries import KNOWN, SCIENTIFIC, course_path, is_installed, package_of
+from polycop.workers.job.libraries import (
+    KNOWN,
+    SCIENTIFIC,
+    course_path,
+    holds_installation,
+    is_installed,
+    package_of,
+)
 from polycop.workers.job.own_files import OwnFiles
 
 #: A folder with more files is not compared: the job runs at every build instead.
@@ -120,7 +127,8 @@ class NativeReads:
         return {
             path
             for path in found
-            if not is_installed(path)
+            if not (is_installed(path) or holds_installation(path))
+            and not Path(path).is_relative_to(self._root / "build")
             and not path.startswith(("/proc", "/sys", "/dev"))
             and not self._root.is_relative_to(path)
         }

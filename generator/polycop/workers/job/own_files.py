@@ -16,6 +16,7 @@ class OwnFiles:
     def __init__(self, root: Path, folder: str) -> None:
         self._root = root
         self.folder = root / folder
+        self.has_started_program = False
         self._changed: set[str] = set()
         self._lock: object = None
 
@@ -26,13 +27,16 @@ class OwnFiles:
             from filelock import FileLock
 
             name = digest(os.fsencode(self.folder))
-            self._lock = FileLock(self._root / "build" / "locks" / name, thread_local=False)
+            self._lock = FileLock(
+                self._root / "build" / "cache" / "locks" / name, thread_local=False
+            )
             self._lock.acquire()
 
     def within_reach(self) -> Iterator[str]:
         """What a program or compiled code, whose reads are not seen, is taken to have read."""
         for folder in (self.folder, self._root / "content" / "data"):
-            yield f"listing:{course_path(str(folder), self._root)}"
+            if self.has_started_program:
+                yield f"listing:{course_path(str(folder), self._root)}"
             for file in map(str, files_under(folder)):
                 if not file.endswith(_LESSON_FILES) and file not in self._changed:
                     yield f"file:{course_path(file, self._root)}"

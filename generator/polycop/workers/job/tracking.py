@@ -155,6 +155,7 @@ class Tracker:
             self._depend_on_everything()
             return
         # Cells often hold `!ls` or `!head`, and must not run again at each edit of their prose.
+        self._own.has_started_program = True
         words = (one if isinstance(one, list | tuple) else [one] for one in arguments[:2])
         with self._paused():
             self._native.begin(*(str(word) for group in words for word in group))
