@@ -43,6 +43,11 @@ class ArtImage:
         compat.append_operators(stream, art.content)
 
 
+def is_formula(box: Any) -> bool:
+    image = getattr(box, "replacement", None)
+    return isinstance(image, ArtImage) and image.is_formula
+
+
 def _image(raster: Raster) -> Any:
     common = {
         "Type": "/XObject",

@@ -8,6 +8,7 @@ from polycop.diagnostics import mistake
 from polycop.document.art import PrintRequest
 from polycop.engines.weasyprint import compat, floats, overflow, raw_html, tags, wide_tables
 from polycop.engines.weasyprint.art import ArtImage
+from polycop.engines.weasyprint.columns import stack_tight_rows
 from polycop.engines.weasyprint.fetcher import BASE, Fetcher
 from polycop.engines.weasyprint.fonts import font_files, needs_symbols, spell_out
 from polycop.engines.weasyprint.log_capture import failing_on_warnings
@@ -41,7 +42,8 @@ def print_document(request: PrintRequest) -> bytes:
         images = {BASE + address: ArtImage(art, address) for address, art in request.art.items()}
         for _ in range(wide_tables.MAX_LAYOUTS):
             document = compat.render(html, style.sheet, style.fonts, style.counters, images)
-            if not wide_tables.fit_tables(document, html.etree_element):
+            root = html.etree_element
+            if not (stack_tight_rows(document, root) or wide_tables.fit_tables(document, root)):
                 break
         overflow.check(document)
         for page in document.pages:

@@ -5,6 +5,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from polycop.engines.svg import SVG, serialised
+from polycop.engines.weasyprint.art import FORMULAS
 from polycop.engines.weasyprint.svg import drawings
 
 #: Browsers ignore whatever else follows the number, as in width="600vw".
@@ -18,12 +19,20 @@ def adapt(root: Element) -> None:
             _as_image(element)
         elif element.tag == "img":
             _size(element)
+        elif element.tag == "table" and _only_places_pictures(element):
+            _style(element, "border:0")
         elif element.tag in ("input", "select", "textarea", "progress", "meter"):
             _as_text(element)
         if (side := element.get("align", "").lower()) in ("left", "center", "right"):
             _style(element, f"text-align:{side}")
         if element.tag == "font" and re.fullmatch(r"#?\w+", element.get("color", "")):
             _style(element, f"color:{element.get('color')}")
+
+
+def _only_places_pictures(table: Element) -> bool:
+    is_wordless = not any(text.strip() for text in table.itertext())
+    sources = [image.get("src", "") for image in table.iter("img")]
+    return is_wordless and any(not source.startswith(FORMULAS) for source in sources)
 
 
 def _size(image: Element) -> None:

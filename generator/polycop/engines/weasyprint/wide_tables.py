@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from polycop.document.grid import starting_columns
+from polycop.engines.weasyprint.art import is_formula
 from polycop.engines.weasyprint.compat import boxes, page_box
 
 #: Layouts of one document. Only a table that is too wide calls for more than one.
@@ -14,17 +15,22 @@ MAX_LAYOUTS = 4
 SMALLEST_TYPE, WHEN_CUT = 8, 10.6
 #: In em, on each side of a tightened cell.
 PADDING = 0.3
+#: The share of their width that a table's pictures keep at least.
+SMALLEST_PICTURE = 0.1
 
 
 def fit_tables(document: Any, root: Element) -> bool:
     """True if a table has changed, so that the layout must be redone."""
-    too_wide = {
-        table.element: (table, room)
-        for page in document.pages
-        for table, room in _tables(page_box(page))
-        if table and table.border_width() > room + 1 and table.element.tag == "table"
-    }
-    for element, (table, room) in too_wide.items():
+    #: A long table has a box on each of its pages.
+    too_wide: dict[Element, list[tuple[Any, float]]] = {}
+    for page in document.pages:
+        for table, room in _tables(page_box(page)):
+            if table and table.border_width() > room + 1:
+                too_wide.setdefault(table.element, []).append((table, room))
+    for element, parts in too_wide.items():
+        table, room = parts[0]
+        if _shrink_pictures([part for part, _ in parts], table.border_width() - room):
+            continue
         size, count = table.style["font_size"], len(table.column_widths)
         cell = next(one for one in table.descendants() if isinstance(one, boxes.TableCellBox))
         spared = cell.padding_left + cell.padding_right - 2 * PADDING * size
@@ -47,6 +53,27 @@ def _tables(box: Any) -> Iterator[tuple[Any, float]]:
             yield child.get_wrapped_table(), box.width
         elif isinstance(child, boxes.ParentBox) and not isinstance(child, boxes.LineBox):
             yield from _tables(child)
+
+
+def _shrink_pictures(parts: list[Any], excess: float) -> bool:
+    """False if the table's pictures cannot give up that much."""
+    rows = [
+        [
+            one
+            for one in row.descendants()
+            if isinstance(one, boxes.ReplacedBox) and not is_formula(one)
+        ]
+        for part in parts
+        for row in part.descendants()
+        if isinstance(row, boxes.TableRowBox)
+    ]
+    widest = max((sum(one.width for one in row) for row in rows), default=0)
+    if widest * (1 - SMALLEST_PICTURE) <= excess:
+        return False
+    for picture in (one for row in rows for one in row):
+        width = picture.width * (1 - excess / widest) - 1
+        _restyle(picture.element, f"width:{max(width, 1):.1f}px;height:auto")
+    return True
 
 
 def _tighten(table: Element, size: float) -> None:
