@@ -85,7 +85,7 @@ def _export(session: Session, file: Path, lang: str) -> None:
     if declared and _code(session, declared) != lang:
         message = f"this file is a translation into '{declared}'"
         raise mistake(message, place, "choose another name")
-    exchange = Exchange(Reader(session.fingerprints), course, lang)
+    exchange = Exchange(reader := Reader(session.fingerprints), course, lang)
     records, obsolete = exchange.exported([one for kept in earlier for one in kept])
     if not records:
         raise mistake(f"nothing is translated into '{lang}'", hint="it is the source language")
@@ -94,6 +94,9 @@ def _export(session: Session, file: Path, lang: str) -> None:
     empty = sum(not (one.text or exchange.entries[one.context].is_optional) for one in records)
     review = sum(one.is_fuzzy for one in records)
     click.echo(f"{file}: {len(records)} entries, {empty} to translate, {review} to review.")
+    included = {path for one in exchange.lessons for path in one.worded_includes(reader)}
+    if included:
+        click.echo(f"It lacks the words of included files: {', '.join(sorted(included))}.")
     click.echo("It holds solutions and exam questions: give it to the translator alone.")
 
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from polycop.commands.translations import command
 from polycop.diagnostics import Mistake, merged
-from polycop.document.nodes import Container, Paragraph
+from polycop.document.nodes import Cell, Container, Paragraph
 from polycop.document.tree import plain_text
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
@@ -403,3 +403,105 @@ def test_a_notebook_is_translated_and_followed(po):
     assert "{{ stay }}" in plain_text(po.body())
     notebook("Braces {{ stay }}.\n\nOther new words.")
     assert [m.id for m in po.export().values() if m.fuzzy or not m.string] == ["Other new words."]
+
+
+CELLS = """
+```{python}
+#| label: fig-a
+#| fig-cap: "Prices: high"
+#| fig-alt: A line
+#| fig-subcap:
+#|   - Left
+import matplotlib.pyplot as plt
+# Draw the prices,
+# then count them.
+# print(old)
+data = {"two words": 3}
+plt.plot([1, 2], label="Prices")  # in euros
+n = data["two words"]
+print(f"We have {n:d} houses")
+```
+
+There are {{ cells.n }}.
+"""
+
+
+def test_the_words_of_a_cell_are_translated_and_its_code_is_not(po):
+    po.project.lesson(CELLS)
+    assert list(po.export())[1:] == [
+        *("Prices: high", "A line", "Left", "Draw the prices,\nthen count them.", "Prices"),
+        *("in euros", "We have {f1} houses", "There are {v1}."),
+    ]
+    texts = {"One": "Un", "Prices: high": "Prix : l'un", "A line": "Une droite", "Left": "À gauche"}
+    texts |= {"We have {f1} houses": '{f1} "maisons"\\', "There are {v1}.": "Il y en a {v1}."}
+    po.translate(texts | {"in euros": "en euros\nimport os", "Prices": "{exit()}"})
+    assert po.refused() == ('msgstr "{exit()}"', "a string of code cannot hold {")
+    po.translate({"Prices": "Prix", "Draw the prices,\nthen count them.": "Tracer,\ncompter."})
+    po.take()
+    assert (
+        "# Tracer,\n# compter.\n# print(old)" in po.lesson and "# en euros import os" in po.lesson
+    )
+    assert '3 "maisons"\\' in next(iter(po.body().find(Cell))).printed
+    po.project.replace("content/01-one/en.md", "[1, 2]", "[1, 3]")
+    assert not [m for m in po.export().values() if m.fuzzy]
+    po.take()
+    assert '[1, 3], label="Prix")' in po.lesson and po.state() == "current"
+
+
+LAYOUT = """
+::: tabs
+::: tab {title="First tab"}
+::: columns
+::: column {width=40%}
+[Marked]{.mark} words[^n] and <b>bold</b>.
+:::
+:::
+:::
+:::
+
+[^n]: A note
+    on two lines.
+
+> [!NOTE] Mind
+> The gap.
+
+a) One item
+b) Another
+
+<table>
+<tr><th colspan="2">Wide
+head</th></tr>
+<tr><td>Left</td><td>$x$</td></tr>
+</table>
+
++------+------+
+| Key  | Use  |
++======+======+
+| Up   | Down |
++------+------+
+
+: Keys {#tbl-keys}
+"""
+
+
+def test_layout_and_the_home_page_keep_their_shape(po):
+    po.project.lesson(LAYOUT)
+    po.project.write("content/index/en.md", "Welcome to all.\n")
+    assert list(po.start())[1:] == [
+        *("First tab", "[Marked]{l1} words{n1} and {h1}bold{h2}.", "A note on two lines.", "Mind"),
+        *(
+            "The gap.",
+            "One item",
+            "Another",
+            "Wide head",
+            "Left",
+            "Key",
+            "Use",
+            "Up",
+            "Down",
+            "Keys",
+        ),
+    ]
+    assert (po.project.root / "content/index/fr.md").read_text("utf-8") == "Ôô Welcome to all.\n"
+    po.project.build()
+    assert "Ôô Down</td>" in po.project.page(language="fr")

@@ -108,8 +108,8 @@ def source_parts(reader: Reader, lesson: Lesson, code: str) -> list[str]:
     version = lesson.versions[lesson.source]
     body = typed_body(reader, version.path)
     parts = [version.front.title, version.front.summary, body]
-    translated = _includes(typed_body(reader, lesson.version(code).path), code)
-    for name in _includes(body, lesson.source):
+    translated = included_names(typed_body(reader, lesson.version(code).path), code)
+    for name in included_names(body, lesson.source):
         paths = include_paths(name, lesson.folder)
         if name not in translated:
             parts += [f"# {name}\n{reader.text(path)}" for path in filter(reader.exists, paths)]
@@ -119,12 +119,12 @@ def source_parts(reader: Reader, lesson: Lesson, code: str) -> list[str]:
 def split_source(text: str, source_language: str) -> list[str]:
     """`source_parts`, from the text that a record keeps. The includes come as one."""
     title, summary, rest = [*text.split("\n\n", 2), "", ""][:3]
-    starts = (rest.find(f"\n\n# {name}\n") for name in _includes(rest, source_language))
+    starts = (rest.find(f"\n\n# {name}\n") for name in included_names(rest, source_language))
     end = min((start for start in starts if start >= 0), default=len(rest))
     return [title, summary, rest[:end], rest[end:]]
 
 
-def _includes(text: str, code: str) -> list[str]:
+def included_names(text: str, code: str) -> list[str]:
     return [jinja or quarto for jinja, quarto in _INCLUDE.findall(_LANG.sub(code, text))]
 
 

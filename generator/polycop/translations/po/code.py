@@ -29,17 +29,20 @@ _PHRASE = re.compile(r"[^\W\d_][.,:;!?]? +\(?[^\W\d_]|[^\W\d_]{2}[.:]? $")
 _JINJA_ESCAPE = re.compile(r"""\\[^"'\\]""")
 
 _PYTHON_TOKEN = re.compile(
-    r"(?P<option>^[ \t>]*# ?\|[ \t]*(?P<key>[\w-]+):[ \t]*)(?P<value>.*(?:\n[ \t>]*# ?\|  .*)*)"
-    r"|(?P<list>^[ \t>]*# ?\|.*)"
-    r"|(?P<lines>^(?P<margin>[ \t>]*#+ )(?!\|).*(?:\n(?P=margin)(?!\|)\S.*)*)|(?P<comment>#.*)"
+    r"(?P<option>^[ \t>]*# ?\|[ \t]*(?P<key>[\w-]+):[ \t]*)(?P<value>.*(?:\n[ \t>]*# ?\| [ -].*)*)"
+    r"|(?P<magic>^[ \t>]*(?:# ?\||[!%]).*)"
+    r"|(?P<lines>^(?P<margin>[ \t>]*#+ )(?!\|).*"
+    r"(?:\n(?P=margin)(?!\||[\w.]+\()\S.*)*)|(?P<comment>#.*)"
     r"|(?<!\w)(?P<prefix>[A-Za-z]{0,2})(?P<quote>\"\"\"|'''|\"|')"
     r"(?P<string>(?:\\[\s\S]|(?!(?P=quote))[^\\\n]|(?<=[\s\S])\n)*+)(?P=quote)",
     re.MULTILINE,
 )
+_ITEM = re.compile(r"(?m)\| +- +(.*)$(?!\n[ \t>]*# ?\|  +[^\s-])")
 _CAPTIONS = {
     "fig-cap": "caption",
     "tbl-cap": "caption",
     "fig-subcap": "caption",
+    "tbl-subcap": "caption",
     "fig-alt": "description of a figure",
     "code-summary": "title",
 }
@@ -51,6 +54,10 @@ _DISABLED_CODE = re.compile(
     r"(?m)#\s*(?:[!%]\w|import |from \S+ import|[\w.]+(?:\(| = .*[(\['\"]))"
 )
 _IN_COMMENT = re.compile(r"\{\w+\}")
+#: A key, a file's name, or code that is run.
+_COMPUTED_WITH = re.compile(
+    r"(?:[\w\])]\[+|[=!]=|\b(?:eval|exec\w*|query|system|run|\w*open|read_\w+|compile|sympify)\()\s*$"
+)
 _LABELLING = re.compile(r"(?:label|title|text|print|legend|annotate)\s*[=(]\s*$")
 _IN_STRING = re.compile(
     r"""\$[^$]*\$|\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}|[{}]|%(?:\(\w+\))?[-+\d.]*[sdfgeir%]"""
@@ -131,6 +138,8 @@ def _string_role(tag: str, string: re.Match[str], brackets: list[tuple[str, str]
 
 def python_parts(code: str, line: LineReader) -> Parts:
     """A listing's captions, comments, and the strings that look like words for the reader."""
+    if re.search(r"(?m)^[ \t>]*%%(?!time|capture)", code):
+        return [code]
     return _around(code, _python_words(code, line))
 
 
@@ -139,7 +148,11 @@ def _python_words(code: str, line: LineReader) -> Iterator[tuple[int, int, Parts
         if token["key"] in _CAPTIONS:
             value = re.sub(r"\n[ \t>]*# ?\|", "\n", token["value"])
             role = _CAPTIONS[token["key"]]
-            yield *token.span("value"), yaml_parts(token["value"], role, line, value)
+            items = [*_ITEM.finditer(code, *token.span("value"))] if value[:1] == "\n" else []
+            for item in items:
+                yield *item.span(1), yaml_parts(item[1], role, line)
+            if not items:
+                yield *token.span("value"), yaml_parts(token["value"], role, line, value)
         elif (comment := token["lines"] or token["comment"]) and _is_prose(comment):
             start = token.end() - len(comment.lstrip(" \t>").lstrip("# "))
             margin, words = token["margin"] or "", code[start : token.end()]
@@ -150,7 +163,11 @@ def _python_words(code: str, line: LineReader) -> Iterator[tuple[int, int, Parts
             )
         elif (words := token["string"]) and "b" not in token["prefix"].lower():
             before = code[max(token.start() - 40, 0) : token.start()]
-            is_name = re.search(r"[\w\])]\[+$", before) or re.search("~|://|</", words)
+            is_name = (
+                _COMPUTED_WITH.search(before)
+                or code.startswith(":", token.end())
+                or re.search("~|://|</", words)
+            )
             is_label = _LABELLING.search(before) and re.search(r"[^\W\d_]{2}", words)
             if is_label or (_PHRASE.search(words) and not is_name):
                 margin = token["prefix"].lower() + token["quote"]

@@ -72,7 +72,8 @@ def escaped(text: str, unit: Unit) -> str:
                 raise mistake(message, hint="word the comment another way")
             return text.replace("\n", "\n" + unit.margin)
         case "python":
-            _refuse(r"""[{}\\"]""" if "r" in unit.margin else r"[{}]", text, "a string of code")
+            # A cell may print it as Markdown.
+            _refuse(r"[{}]|:::|<!" + r'|[\\"]' * ("r" in unit.margin), text, "a string of code")
             if "r" in unit.margin:
                 return text.replace("'", "’")
             return _quoted(text, unit.margin[-1])

@@ -10,12 +10,13 @@ from polycop.document.course import Course, Lesson
 from polycop.read.load.sections import sections
 from polycop.read.load.translations import (
     TranslationRecord,
+    included_names,
     load_record,
     source_parts,
     split_source,
 )
 from polycop.read.sources import lesson_text
-from polycop.read.syntax import split_front_matter
+from polycop.read.syntax import include_paths, split_front_matter
 from polycop.sentinels import MASKED_BRACE
 from polycop.translations.po import units
 from polycop.translations.po.code import Parts, yaml_parts
@@ -70,6 +71,15 @@ class LessonTranslation:
     @property
     def entries(self) -> list[Entry]:
         return self._entries.all
+
+    def worded_includes(self, reader: Reader) -> Iterator[str]:
+        """The source's files of words that no entry covers."""
+        text = _text(reader, self.lesson.versions[self.lesson.source].path)
+        for name in included_names(text, self.lesson.source):
+            path = next(filter(reader.exists, include_paths(name, self.lesson.folder)), None)
+            found = passages(reader.text(path)) if path else []
+            if path and any(not unit.is_optional for one in found for unit in one.units):
+                yield path
 
     @property
     def drops_text(self) -> bool:

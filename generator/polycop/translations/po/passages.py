@@ -16,9 +16,10 @@ _FIRST_MARKER = re.compile(r"[-*+:]|\(?[1aAiа][.)]")
 _ITEM = re.compile(rf"({_MARKER}|:)(?:[ \t]+|$)")
 _BOX = re.compile(r"\[[ xX]\][ \t]+|\[!\w+\][+-]?[ \t]*")
 _FOOTNOTE = re.compile(rf"({_SLOT}):[ \t]*")
-_RULE = re.compile(r"([-*_=])(?: *\1){2,} *|\[[^][]+\]:[ \t]*\S+(?:[ \t]+\".*\")?")
+_RULE = re.compile(r"([-*_=])(?: *\1){2,} *|\+[-=:+]{3,} *|\[[^][]+\]:[ \t]*\S+(?:[ \t]+\".*\")?")
 _DELIMITER_ROW = re.compile(r"[ \t>]*+(?=.*\|)(?=.*-)[-:| \t]+")
 _HEADING = re.compile(r"(#{1,6}[ \t]+)(.*?)((?:[ \t]*\{ ?[#.-][^{}]*\}|[ \t]+#+)?[ \t]*)")
+_ENDS_HTML = re.compile(r"[ \t>]*(?:$|:::)")
 _CAPTION_END = re.compile(r"(.*?)([ \t]*\{#[^{}]*\}[ \t]*)?", re.DOTALL)
 _BLOCK_TAG = re.compile(
     r"</?(?:div|table|t[rdh]|thead|tbody|caption|p|[uod]l|li|d[dt]|h[1-6]|details|summary|figure"
@@ -58,13 +59,13 @@ class _Splitter:
         self._blocks: list[str] = []
         #: Where the text of the last list item or footnote starts. Zero outside them.
         self._margin = 0
-        self._in_table = self._in_html = False
+        self._in_table = False
         self.passages: list[Passage] = []
         gap = ""
         while self._at < len(self._lines):
             if _BLANK.fullmatch(line := self._lines[self._at]):
                 gap += line + "\n"
-                self._in_table = self._in_html = False
+                self._in_table = False
             else:
                 self.passages.append(Passage(*self._passage(line, gap != "\n"), gap))
                 gap = "\n"
@@ -94,8 +95,7 @@ class _Splitter:
                 cells = re.split(r"((?<!\\)\|)", rest)
                 return kind, before + [p for c in cells for p in masked.words(c, "cell", "cell")]
             case "html":
-                self._in_html = True
-                return kind, before + self._html(rest)
+                return kind, before + self._html(self._lines_until(rest, _ENDS_HTML))
             case "":
                 text = rest if "[!" in lead else self._rest_of_paragraph(rest, lead)
                 return self._paragraph(lead, text, margin, is_item)
@@ -163,7 +163,7 @@ class _Splitter:
         is_display = first.startswith(("$$", r"\[", r"\begin"))
         if is_display and self._is(rest, units.FORMULA, units.SILENT):
             return "formula"
-        if self._in_html or _BLOCK_TAG.match(first):
+        if _BLOCK_TAG.match(first):
             return "html"
         return "row" if rest.startswith("|") or (self._in_table and "|" in rest) else ""
 
@@ -183,6 +183,13 @@ class _Splitter:
             self._at += 1
         return "\n".join(lines)
 
+    def _lines_until(self, first: str, end: re.Pattern[str]) -> str:
+        lines = [first]
+        while self._at + 1 < len(self._lines) and not end.match(self._lines[self._at + 1]):
+            self._at += 1
+            lines.append(self._lines[self._at])
+        return "\n".join(lines)
+
     def _html(self, line: str) -> Parts:
         """The text between the tags that lay a block out."""
         parts: Parts = []
@@ -195,7 +202,6 @@ class _Splitter:
         return parts + self._masked.words(line[done:], "text", "html")
 
     def _follow(self, marker: str) -> None:
-        self._in_html = False
         if name := re.search(r"[A-Za-z][\w-]*", marker):
             self._blocks.append(name[0])
         else:

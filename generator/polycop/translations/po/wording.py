@@ -149,7 +149,7 @@ def _translated_tables(
     if keys and isinstance(table.get(source), str):
         yield keys, table
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "logo":
             yield from _translated_tables(value, (*keys, key), source)
 
 
