@@ -79,10 +79,11 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
     frame.append(pre, button);
   }
 
-  // What scrolls sideways must be reachable by keyboard.
+  // What scrolls must be reachable by keyboard.
   const overflow = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+      const isTall = target.matches("pre") && target.scrollHeight > target.clientHeight;
+      if (isTall || target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
     }
   });
   const watch = () =>

@@ -60,7 +60,7 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
             lines = node.text.splitlines(keepends=True)
             return _filled(lines, lambda part: structs.replace(node, text="".join(part)), fits)
         case Cell():
-            return [p for one in node.without(Title) for p in split(one, metrics, width, room)]
+            return _code_then_output(node, metrics, width, room)
         case Frame():
             narrow = frames.narrowed(node, width * SLACK / CODE)
             return [part for one in narrow for part in _frame_rows(one, fits)]
@@ -80,6 +80,18 @@ def _filled(
             parts.append([])
         parts[-1].append(unit)
     return [whole(part) for part in parts]
+
+
+def _code_then_output(cell: Cell, metrics: Metrics, width: float, room: float) -> list[Node]:
+    """Brief code stays with the start of its output."""
+    code = [cell.code] if cell.code else []
+    used = metrics.height(cell.with_children(code), width) + GAP
+    is_brief = bool(cell.outputs) and used < room / 3
+    left = room - used if is_brief else room
+    parts = [part for one in cell.outputs for part in split(one, metrics, width, left)]
+    if is_brief:
+        return [cell.with_children([*code, parts[0]]), *parts[1:]]
+    return [*(part for one in code for part in split(one, metrics, width, room)), *parts]
 
 
 def _frame_rows(frame: Frame, fits: Callable[[Node], bool]) -> list[Node]:
