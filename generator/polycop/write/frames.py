@@ -97,7 +97,7 @@ def table_html(
     """`text` escapes. `cell_style` is for a medium with no stylesheet of ours."""
     index = index_width(frame)
     numeric = [
-        rank >= index and all(_NUMBER.fullmatch(cell.text) for cell in column)
+        rank >= index and all(_is_number(cell.text) for cell in column)
         for rank, column in enumerate(zip(*(frame.body or frame.head), strict=True))
     ]
 
@@ -132,6 +132,11 @@ def table_html(
     caption = f"<caption>{text(frame.caption)}</caption>" if frame.caption else ""
     head, body = section("thead", frame.head, "col"), section("tbody", frame.body, "row")
     return f"<table{attributes}>{caption}{head}{body}</table>"
+
+
+def _is_number(text: str) -> bool:
+    """A number is never broken over two lines, so a very long one counts as text."""
+    return len(text) * LETTER <= WIDEST and bool(_NUMBER.fullmatch(text))
 
 
 def _span(row: Sequence[FrameCell], column: int) -> int:

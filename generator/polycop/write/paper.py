@@ -63,6 +63,8 @@ DENSER, DENSEST = 100, 120
 LONG_OUTPUT = 100
 #: In em of a data frame's type: the width of the text.
 FRAME_ROOM = 54
+#: In points. A cell's figure shrinks to this height, as far as its words stay legible.
+TALL_FIGURE, LEAST_SCALE = 260, 0.65
 #: A caption of so few characters takes one line, and is centred.
 BRIEF = 80
 #: In em. A formula may hang this low between two lines without pushing them apart.
@@ -160,6 +162,14 @@ class PaperWriter(HtmlWriter):
         """Paper cannot unfold, so the code is there, in small type."""
         line = f'<p class="summary-line">{summary}</p>'
         return code if is_open else f'<div class="folded">{line}{code}</div>'
+
+    def shown(self, picture: str, node: OutputImage | OutputPlot) -> str:
+        """A figure that was sized for a screen would leave half a page empty before it."""
+        if isinstance(node, OutputPlot) and not node.width:
+            art = self.still(node).pdf
+            if (scale := max(TALL_FIGURE / art.height, LEAST_SCALE)) < 1:
+                node = structs.replace(node, width=f"{art.width * scale:.0f}pt")
+        return super().shown(picture, node)
 
     def frame_tables(self, node: Frame) -> str:
         """WeasyPrint may leave a <caption> on the page before its table."""
