@@ -11,7 +11,9 @@ from polycop.importing.lesson import ImportedLesson
 #: Modules of this package, by the suffix that they read. Each has a function
 #: `read(paths: Sequence[Path], destination: Destination) -> list[ImportedLesson]`.
 #: It gets all its files at once, since they may refer to each other.
-READERS: dict[str, str] = {}
+READERS = {
+    **dict.fromkeys((".ipynb", ".py", ".qmd", ".rmd", ".md"), "markdown.reader"),
+}
 _SAVE_AS = dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "save it as .docx first")
 _SAVE_AS[".pdf"] = "import the file that the PDF was made from"
 

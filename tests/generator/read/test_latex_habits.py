@@ -32,6 +32,8 @@ def numbers(parsed):
         (r"so \(a_1 * b_2 * {{c}}\) is", InlineMath, "a_1 * b_2 * {{c}}"),
         (r"so \[a = b\] is", Equation, "a = b"),
         (r"\[x\]", Equation, "x"),
+        ("so $$\n\\begin{cases}a\\end{cases}\n$$ is", Equation, r"\begin{cases}a\end{cases}"),
+        ("$$\na\n$$ and\n$$\nb\n$$", Equation, "a|b"),
         ("Text\n\\[\na\n- b\n\\]\nmore", Equation, "a\n- b"),
         ("- \\begin{equation}\n  x\n  \\end{equation}", Equation, "x"),
         (r"\begin{pmatrix} 1 \end{pmatrix}", Equation, r"\begin{pmatrix} 1 \end{pmatrix}"),
@@ -41,7 +43,7 @@ def numbers(parsed):
     ],
 )
 def test_latex_delimits_a_formula(project, typed, kind, tex):
-    assert [node.tex for node in found(tree(project, typed), kind)] == [tex]
+    assert "|".join(node.tex for node in found(tree(project, typed), kind)) == tex
 
 
 def test_escaped_brackets_stay_text(project):

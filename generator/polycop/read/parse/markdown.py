@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -26,6 +27,7 @@ from polycop.read.syntax import (
 from polycop.sentinels import MASKED_BAR
 
 MAX_NESTING = 40
+_MAX_FORMULA_LINES = 100
 _LABEL = re.compile(r"[ \t\u00a0]*\{ ?#([^{}\n]*?) ?\}")
 # With words before its first key, [see @a; also @b] is a citation only if it is all plain text.
 _ASIDE = rf"(?:[^][@;$`<\\*_]{{0,100}}\s)?-?@{KEY}[^][@;$`<\\]{{0,300}}+"
@@ -124,6 +126,8 @@ def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     is_latex = opens_latex_display(text := _line(state, start))
     if not (is_latex or text.startswith("$$")) or state.is_code_block(start):
         return False
+    if silent and _goes_on_with_formula(state, start):
+        return False
     closing = (
         "$$" if not is_latex else r"\]" if text[1] == "[" else r"\end" + text[6:].split("}")[0]
     )
@@ -147,6 +151,20 @@ def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         token.map = [start, last + 1]
         state.line = last + 1
     return True
+
+
+def _goes_on_with_formula(state: StateBlock, line: int) -> bool:
+    """Whether the paragraph above this line has opened a formula that the line is a part of."""
+    if line - state.line > _MAX_FORMULA_LINES:
+        return False
+    above = "".join(_line(state, n) + "\n" for n in range(state.line, line))
+    ahead = range(line, min(line + _MAX_FORMULA_LINES, state.lineMax))
+    text = above + "\n".join(takewhile(bool, (_line(state, n) for n in ahead)))
+    end = 0
+    for sign in re.finditer(r"\\.|\$", above):
+        if sign.start() >= end:
+            end = any_formula_end(text, sign.start()) or end
+    return end > len(above)
 
 
 def _formula_at(text: str, start: int) -> tuple[str, bool, int] | None:

@@ -120,6 +120,10 @@ def _in_prose(text: str, line: int, private: list[str]) -> Iterator[Fault]:
             yield at, "this line does not open a block", _BLOCK_HINT
 
 
+def holds_bare_words(tex: str) -> bool:
+    return any(_in_formula(tex, 0))
+
+
 def _in_formula(tex: str, line: int) -> Iterator[Fault]:
     """Three words in a row in a formula may be a comment that lost its %."""
     tex, count = re.sub(r"(?<!\\)%.*", "", tex), 1

@@ -1,0 +1,1 @@
+"""Readers of the Markdown family: Quarto, R Markdown, MyST, notebooks and percent scripts."""

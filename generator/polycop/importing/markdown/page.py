@@ -1,0 +1,110 @@
+"""One page while it is converted, and how its blocks are written."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from polycop.document.tex import label_id
+from polycop.importing.destination import Destination
+from polycop.importing.lesson import ImportedLesson
+from polycop.importing.markdown.project import Project, read_text
+from polycop.read.syntax import split_front_matter
+
+MAX_INCLUDES = 500
+_SOLUTION = "sol(?:ution)?s?|answers?|corrections?|corrig[ée]s?|r[ée]ponses?|решени[ея]|отговори?"
+_INSTRUCTOR = "instructors?|teachers?|staff|private|prof|enseignants?|notes|hidden"
+#: A title that announces a solution, as in "Solution to exercise 2" or "Click to see the answer".
+_ANNOUNCES = re.compile(
+    rf"(?i)\W*(?:(?:click|show|see|view|reveal|check|voir|afficher|cliquez)\b.{{0,40}}\b)?"
+    rf"(?:{_SOLUTION})\b(?:\W*$|\W*\d|\s*[:(]|\s+(?:to|of|for|de|à|на)\b.*(?:\d|exerc|quest|@|зада))"
+)
+
+
+@dataclass
+class Page:
+    lesson: ImportedLesson
+    project: Project
+    destination: Destination
+    #: Whether it is Pandoc's Markdown, as in Quarto and R Markdown.
+    is_pandoc: bool
+    is_notebook: bool
+    #: Converts any part of the page, such as the body of a block.
+    converter: Callable[["Page", str], str]
+    #: The ids that the original's labels have become.
+    renamed: dict[str, str] = field(default_factory=dict)
+    #: Pictures that were pasted into a notebook, by their address in it.
+    pasted: Mapping[str, bytes] = field(default_factory=dict)
+    #: The calls, such as "[^1]", of the footnotes that it defines.
+    footnotes: set[str] = field(default_factory=set)
+    #: How many blocks are open, how many files were included, and how many values named.
+    depth: int = 0
+    includes: int = 0
+    values: int = 0
+    _ids: set[str] = field(default_factory=set)
+
+    def convert(self, text: str) -> str:
+        return self.converter(self, text)
+
+    def line(self, text: str) -> str:
+        return " ".join(self.convert(text).split())
+
+    def note(self, message: str) -> str:
+        return self.lesson.note(message)
+
+    def identify(self, label: str, prefix: str) -> str:
+        """The id for a label, which starts as those of its kind do."""
+        if not (name := label_id(label)):
+            return ""
+        if prefix and not name.startswith(f"{prefix}-"):
+            name = prefix + "-" + re.sub(rf"^(?:{prefix}|exr|tab|sol)[-:_]", "", name)
+        while name in self._ids:
+            name += "-2"
+        self._ids.add(name)
+        self.renamed.setdefault(label, name)
+        return name
+
+    def included(self, name: str, folder: Path | None = None) -> str | None:
+        """The text of a file that the page includes, if it is there."""
+        self.includes += 1
+        path = self.project.find(name, folder) or self.project.find(name)
+        if not path or not path.is_file() or self.includes > MAX_INCLUDES:
+            return None
+        front, body = split_front_matter(text := read_text(path))
+        return (body if re.match(r"\s*[\w-]+:", front) else text).strip("\n")
+
+    def block(self, name: str, body: str, label: str = "", title: str = "", *more: str) -> str:
+        """`body` and `title` are converted already. `more` are classes and settings."""
+        kind = self.destination.kinds.get(name)
+        identifier = self.identify(label, kind.prefix if kind else "")
+        parts = [identifier and f"#{identifier}", title and f"title={quoted(title)}", *more]
+        braces = " ".join(filter(None, parts))
+        return "\n".join(filter(None, [f"::: {name}" + (braces and f" {{{braces}}}"), body, ":::"]))
+
+    def set_aside(self, text: str, why: str) -> str:
+        """Keep what the original did not show either, as a comment."""
+        return comment(text).replace("<!--", "<!--" + self.note(why))
+
+
+def comment(text: str) -> str:
+    inner = text.replace("<!--", "<!- -").replace("-->", "-- >").replace(":::", ": : :").strip()
+    gap = "\n" if "\n" in inner else " "
+    return f"<!--{gap}{inner}{gap}-->"
+
+
+def quoted(value: str) -> str:
+    if '"' in value and "'" not in value:
+        return f"'{value}'"
+    return '"' + re.sub(r'"([^"]*)"', r"“\1”", value).replace('"', "”") + '"'
+
+
+def privacy_of(*names: str) -> str:
+    """The private block that a class, a tag or a profile of one of these names stands for."""
+    words = [word for name in names for word in re.split(r"[\W_]+", name.lower())]
+    if any(re.fullmatch(_SOLUTION, word) for word in words):
+        return "solution"
+    return "instructor" if any(re.fullmatch(_INSTRUCTOR, word) for word in words) else ""
+
+
+def announces_solution(title: str) -> bool:
+    return bool(_ANNOUNCES.match(re.sub(r"</?\w+>|[*_]", "", title)))
