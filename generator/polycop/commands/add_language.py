@@ -47,7 +47,7 @@ def command(code: str, course: Path) -> None:
         write_atomically(folder / "typography.toml", _typography(locale).encode())
         click.echo(f"Translate the words in templates/languages/{code}/, and check its quotes.")
     write_atomically(course / SETTINGS, settings.encode())
-    click.echo(f"Then add {code}.md to each lesson and [{code}] to each labels.toml.")
+    click.echo(f"Then add {code}.md or .ipynb to each lesson, and [{code}] to each labels.toml.")
     click.echo("Until then, readers get the source text. polycop check lists what is left.")
 
 

@@ -50,7 +50,7 @@ def command(
     with session_of(course, verbose, exclusive=True, as_of=as_of) as session:
         outcome = build(session, Selection(*asked))
         up_to_date.remember(course, (asked, as_of), outcome.dependencies)
-    show_moves(outcome.moved, limit=None if verbose else 12)
+    show_moves(outcome.moved, course, limit=None if verbose else 12)
     if outcome.dropped:
         kinds = " ".join(sorted({f"--format {target.format}" for target in outcome.dropped}))
         click.echo(f"Removed {len(outcome.dropped)} outdated files; {kinds} makes them again.")

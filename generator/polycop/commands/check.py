@@ -34,6 +34,6 @@ def command(
     with session_of(course, verbose, as_of=as_of) as session:
         check = Check(session)
         check.run(formats, twice)
-        show_moves(check.moves())
+        show_moves(check.moves(), course)
         check.diagnostics.raise_errors()
     click.echo("No problem found.")

@@ -16,7 +16,7 @@ from polycop.pipeline.publish import locked
 from polycop.pipeline.published_numbers import Move
 from polycop.pipeline.session import Session
 from polycop.read.load.course import SETTINGS
-from polycop.read.sources import located
+from polycop.read.sources import in_cell, located
 from polycop.workers.pool import Pool
 
 MAX_PROBLEMS = 100
@@ -120,11 +120,11 @@ def report(problems: Iterable[Problem], root: Path | None) -> None:
         click.echo(f"{len(ordered)} problems{shown}.", err=True)
 
 
-def show_moves(moves: list[Move], limit: int | None = None) -> None:
+def show_moves(moves: list[Move], root: Path, limit: int | None = None) -> None:
     if moves:
         click.echo("Numbers that moved since the last build:")
     for move in moves[:limit]:
-        click.echo(f"  {move.place}: {move.before} → {move.after}")
+        click.echo(f"  {in_cell(move.place, root)}: {move.before} → {move.after}")
     if limit and len(moves) > limit:
         click.echo(
             f"  and {len(moves) - limit} more; before a build, polycop check lists them all."

@@ -15,6 +15,7 @@ from polycop.exams.definition import Question
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
 from polycop.read.expand.functions import FalseClaim
+from polycop.read.sources import lesson_text
 from polycop.translations.parity import parity_problems
 
 MAX_TRIES = 100
@@ -79,7 +80,7 @@ def source_of(context: OutputContext, drawn: Draw) -> str:
     return "\n".join(
         line
         for path, numbers in lines.items()
-        for line in context.reader.text(path).split("\n")[min(numbers) - 1 : max(numbers)]
+        for line in lesson_text(context.reader, path).split("\n")[min(numbers) - 1 : max(numbers)]
     )
 
 

@@ -44,6 +44,7 @@ from polycop.read.macros import Macros, may_define
 from polycop.read.parse.document import parse, parse_line
 from polycop.read.parse.formulas import finish_formulas
 from polycop.read.parse.macros import course_macros, take_definitions
+from polycop.read.sources import SUFFIXES
 
 
 def read(
@@ -300,7 +301,11 @@ def _with_formulas(
     lang = context.course.settings.source_language
     source = context.course.languages.get(lang, language)
     # A lesson that exists only in another language was not translated from the source.
-    original = posixpath.join(posixpath.dirname(path), f"{lang}.md")
-    if source != language and path.endswith(".md") and not context.reader.exists(original):
+    originals = (posixpath.join(posixpath.dirname(path), lang + suffix) for suffix in SUFFIXES)
+    if (
+        source != language
+        and path.endswith(SUFFIXES)
+        and not any(map(context.reader.exists, originals))
+    ):
         source = language
     return finish_formulas(root, macros, language.typography, source.typography, found)

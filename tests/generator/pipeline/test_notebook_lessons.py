@@ -22,6 +22,7 @@ def front(project, *cells, **metadata):
         ([code("# A comment"), "```\n# Code\n```", "Trees\n====="], "Trees"),
         (["###### Licence", "# <center>**[Trees](https://a.example)**", "## A"], "Trees"),
         (['<center><h1 id="a">Trees<br>again</h1></center>'], "Trees again"),
+        (["# [The course](https://a.example)", '# On <img src="a.png" alt="R">'], "On R"),
         (["## Trees", "### Leaves"], "Trees"),
         (["## Data", "## Model"], "One"),
         (["# 1. Data", "# 2. Model"], "One"),
@@ -72,6 +73,14 @@ def test_prose_reads_the_cells_and_tags_are_options(project):
     page = project.page()
     assert all(words in page for words in ("It is 0.67.", "shown", "ZeroDivisionError"))
     assert not any(words in page for words in ("hidden_name", "'sho'", "noise", "Dropped"))
+
+
+def test_output_that_restyles_jupyter_shows_nothing(project):
+    theme = "<link href='a.css'><style>p {}</style><script>MathJax.Hub.Config({})</script>"
+    save(project, "# T", code(f"from IPython.display import HTML\nHTML({theme!r})"))
+    project.build()
+    assert 'class="output' not in project.page()
+    assert project.warnings == []
 
 
 def test_running_and_saving_remakes_nothing_and_outdates_no_translation(project):

@@ -38,7 +38,9 @@ def outputs_of(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> Sequence
     if READY in data:
         return tuple(data[READY])
     markup = Markup(html) if (html := clean(str(data.get("text/html", "")))) else None
-    if markup and "script" not in markup.tags:
+    # Many notebooks restyle Jupyter's page, and set MathJax up in the same HTML.
+    is_theme = markup and "style" in markup.tags and markup.tags <= {"style", "link", "script"}
+    if markup and (is_theme or "script" not in markup.tags):
         is_visible = markup.text or markup.tags & _MEDIA
         return markup.tables() or ([Html(html.strip(), markup.text)] if is_visible else [])
     plain, spans = rendered(str(data.get("text/plain", "")))

@@ -18,12 +18,18 @@ _HEADING = re.compile(
     r"|<!--(?s:.*?)(?:-->|\Z)|\$\$(?s:.{1,5000}?)\$\$",
     re.MULTILINE,
 )
+_AS_WORDS = re.compile(r"""<br ?/?>|<img\b[^<>]*\balt=["']([^"'<>]*)["'][^<>]*>""")
 _DECORATION = re.compile(
     r"!\[[^][]*\]\([^()]*\)|</?[A-Za-z][^<>$]*>|<!--.*?-->|\[(?=[^][]*\]\()|\]\([^()]*\)"
     r"|\s#+$|\{[#.-][^{}]*\}$|\*\*"
 )
+#: As in "Exercise 2".
+_COUNTED = re.compile(
+    r"(?i)(?:exerci[cs]e|question|probl[eè]me?|part(?:ie)?|step|[eé]tape|task|задача|част)"
+    r" [\dIVX]+\b"
+)
 #: As in "2. Data", "2.1 Data", "II - Data" and "b) Data", but not "3 ways" or "A model".
-TYPED_NUMBER = re.compile(
+_TYPED_NUMBER = re.compile(
     r"[*_]*(?:\d\d?(?:\.\d\d?)+|(?:\d\d?|[IVX]{1,4}|[A-Za-z])(?:[.)/]| ?[-–—:])[ *]"
     r"|\d\d? [A-ZÀ-ÝА-Я])"
 )
@@ -43,6 +49,7 @@ class Heading(NamedTuple):
     level: int
     #: Without its tags and links.
     words: str
+    ends_with_link: bool
     part: int
     start: int
     end: int
@@ -56,11 +63,23 @@ def headings(parts: Sequence[Part]) -> Iterator[Heading]:
         code = [*fences(text)] if "```" in text or "~~~" in text else []
         for found in _HEADING.finditer(text):
             typed = found["words"] or found["above"] or found["inner"] or ""
-            words = " ".join(_DECORATION.sub("", re.sub("<br ?/?>", " ", typed)).split())
+            words = " ".join(_DECORATION.sub("", _AS_WORDS.sub(r" \1 ", typed)).split())
             if words and not any(one.start <= found.start() < one.end for one in code):
                 underlined = 1 if "=" in (found["rule"] or "") else 2
                 level = len(found["hashes"] or "") or int(found["level"] or underlined)
-                yield Heading(level, words, index, *found.span())
+                yield Heading(
+                    level, words, bool(re.search(r"\]\(\S+\)$", typed)), index, *found.span()
+                )
+
+
+def has_typed_numbers(parts: Sequence[Part]) -> bool:
+    """Whether the author numbers the sections."""
+    found = [*headings(parts)]
+    top = min((one.level for one in found), default=0)
+    return any(
+        _TYPED_NUMBER.match(one.words) or (one.level == top and _COUNTED.match(one.words))
+        for one in found
+    )
 
 
 def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]]:
@@ -106,8 +125,13 @@ def _title_among(found: list[Heading]) -> list[Heading]:
     at = next((rank for rank, one in enumerate(found) if one.level < _SMALL), 0)
     if not found:
         return []
+    # A link to the whole course may stand above the title.
+    if found[at].ends_with_link and [one.level for one in found[at : at + 2]] == [1, 1]:
+        at += 1
     title, peers = found[at], [one for one in found[at + 1 :] if one.level <= found[at].level]
-    is_counted = TYPED_NUMBER.match(title.words) and any(TYPED_NUMBER.match(p.words) for p in peers)
+    is_counted = _TYPED_NUMBER.match(title.words) and any(
+        _TYPED_NUMBER.match(p.words) for p in peers
+    )
     if not peers or (title.level == 1 and not is_counted):
         return found[: at + 1]
     return []

@@ -8,7 +8,7 @@ from itertools import groupby
 from msgspec import Struct, structs
 
 from polycop.cache.notebook_file import Notebook
-from polycop.read.jupyter.front import TYPED_NUMBER, headings, take_front
+from polycop.read.jupyter.front import has_typed_numbers, take_front
 from polycop.read.jupyter.parts import Edit, Line, Part, Slip, edited, joined
 from polycop.read.jupyter.private import STUB, separated
 
@@ -80,10 +80,11 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
 
     whole = separate(notebook, fallback_title)
     prose = "\n".join(_CODE.sub("", part.text) for part in whole.parts if part.type != "code")
-    numbered = sum(bool(TYPED_NUMBER.match(one.words)) for one in headings(whole.parts))
     defined = re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose)
     footnotes = frozenset(defined) & {*re.findall(r"(?<=.)\[\^[^][\s]+\]", prose)}
-    habits = Habits(has_shared or bool(_JINJA.search(prose)), numbered > 0, footnotes)
+    habits = Habits(
+        has_shared or bool(_JINJA.search(prose)), has_typed_numbers(whole.parts), footnotes
+    )
     lines = [*whole.front]
     for block, group in groupby(_with_own_links(whole.parts), lambda part: part.block):
         held: list[Line] = []
@@ -113,20 +114,22 @@ def _with_own_links(parts: list[Part]) -> Iterator[Part]:
         labels = {*_LINK_DEFINITION.findall(part.text)} if part.type == "markdown" else set()
         repeated, taken = labels & taken, taken | labels
 
-        def renamed(found: re.Match[str], rank: int = rank, own: set[str] = repeated) -> str:
-            if found[2] not in own:
-                return found[0]
-            is_label = found[3] == ":" or found.string[: found.start()].endswith("]")
-            return (
-                ("" if is_label else f"[{found[2]}]")
-                + f"[{found[2]} {rank}]"
-                + found[3].strip("[]")
-            )
-
         if repeated:
-            lines = (line.saying(_LINK_LABEL.sub(renamed, line.text)) for line in part.lines)
+            lines = (line.saying(_relabelled(line.text, repeated, rank)) for line in part.lines)
             part = structs.replace(part, lines=(*lines,))
         yield part
+
+
+def _relabelled(text: str, labels: set[str], rank: int) -> str:
+    def renamed(found: re.Match[str]) -> str:
+        label, after = found[2], found[3]
+        if label not in labels:
+            return found[0]
+        if after == ":" or text[: found.start()].endswith("]"):
+            return f"[{label} {rank}]{after}"
+        return f"[{label}][{label} {rank}]"
+
+    return _LINK_LABEL.sub(renamed, text)
 
 
 def is_markdown(raw: Part) -> bool:
