@@ -40,6 +40,8 @@ class Destination:
         self.folders = [one.name for one in content.iterdir()] if content.is_dir() else []
         #: The `[blocks.NAME]` tables to add to the settings.
         self.declarations: list[str] = []
+        #: The titles of new parts, by the lesson that opens each.
+        self.parts: dict[str, str] = {}
         self._names = {*RESERVED, *(lesson_name(one).casefold() for one in self.folders)}
 
     def reserve_name(self, original: Path, title: str = "") -> str:
@@ -59,6 +61,13 @@ class Destination:
             name = f"{stem or 'lesson'}-{count}"
         self._names.add(name)
         return name
+
+    def open_part(self, lesson: str, title: str) -> bool:
+        """Start a part of the course at a lesson. False if the course has parts of its own."""
+        if self.course and self.course.settings.parts:
+            return False
+        self.parts[lesson] = " ".join(title.split())
+        return True
 
     def declare(self, name: str, like: str, label: str, is_numbered: bool = True) -> BlockKind:
         """The course's block of this name and privacy, which is added if it has none."""

@@ -26,7 +26,7 @@ def language_of(lesson: ImportedLesson, chosen: str | None, destination: Destina
     known = {name.split("/")[1] for name in destination.reader.theme_files("languages")}
     declared = lesson.language.lower().replace("_", "-").partition("-")[0]
     default = course.settings.source_language if course else "en"
-    code = chosen or _guessed(lesson) or (declared if declared in known else default)
+    code = chosen or guessed_language(lesson.body) or (declared if declared in known else default)
     place = Place(str(lesson.original))
     if course and code not in course.languages:
         hint = f"add it to 'languages' in content/course.toml, or import with --lang {default}"
@@ -37,8 +37,8 @@ def language_of(lesson: ImportedLesson, chosen: str | None, destination: Destina
     return code
 
 
-def _guessed(lesson: ImportedLesson) -> str:
-    words = re.findall(r"[^\W\d_]+", _NOT_PROSE.sub(" ", lesson.body).lower())
+def guessed_language(text: str) -> str:
+    words = re.findall(r"[^\W\d_]+", _NOT_PROSE.sub(" ", text).lower())
     counts = {
         code: sum(map(set(common.split()).__contains__, words))
         for code, common in _COMMON_WORDS.items()

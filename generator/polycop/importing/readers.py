@@ -13,6 +13,8 @@ from polycop.importing.lesson import ImportedLesson
 #: It gets all its files at once, since they may refer to each other.
 READERS = {
     **dict.fromkeys((".ipynb", ".py", ".qmd", ".rmd", ".md"), "markdown.reader"),
+    ".tex": "latex.reader",
+    ".docx": "word.reader",
 }
 _SAVE_AS = dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "save it as .docx first")
 _SAVE_AS[".pdf"] = "import the file that the PDF was made from"

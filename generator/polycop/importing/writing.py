@@ -10,6 +10,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+import tomlkit
+
 from polycop.cache.atomic import write_atomically
 from polycop.cache.reader import decode, parse_toml
 from polycop.diagnostics import Place, Problem, mistake
@@ -38,6 +40,8 @@ def write_lessons(
     by_use = [code for code, _ in Counter(codes).most_common()]
     source = course.settings.source_language if course else by_use[0]
     settings = [] if course else [_settings(root, by_use)]
+    if destination.parts:
+        settings.append(tomlkit.dumps({"parts": destination.parts}))
     has_works = any(lesson.bibliography for lesson in lessons)
     additions = {
         SETTINGS: "\n".join([*settings, *destination.declarations]),

@@ -24,7 +24,7 @@ _TAG = re.compile(
 _BLOCKS = re.compile(r"(?i)\n[ \t]*\n|<(?:ul|ol|dl|pre|div|h\d|hr|script|style|svg|form|figure)\b")
 _FORMULA = re.compile(r"\$\$.+?\$\$|\$[^\s$][^$]*\$|\\\(.+?\\\)", re.DOTALL)
 #: Without one of these, a table may only be there to place pictures.
-_WORTH_CONVERTING = re.compile(r"(?i)<th\b|(?:col|row)span|\*\*|`|\]\(|(?<!\w)@\w")
+_WORTH_CONVERTING = re.compile(r"(?i)<th\b|(?:col|row)span|[*`\\]|~~|\][({]|\[\^|(?<!\w)@\w")
 #: The course's own look for tables stands in for these.
 _UNNEEDED = re.compile(
     r"(?:border|padding|margin)[\w-]*|cell(?:padding|spacing)|(?:m..-)?width|valign|vertical-align"

@@ -1,0 +1,194 @@
+"""A lesson for each LaTeX file, or for each chapter of one that has several."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from polycop.diagnostics import Place, mistake
+from polycop.importing.destination import Destination
+from polycop.importing.latex import bibliography
+from polycop.importing.latex.conditionals import INSTRUCTOR, LEFT_OUT, SOLUTION
+from polycop.importing.latex.declarations import Declarations
+from polycop.importing.latex.expansion import Expander, FileEdge
+from polycop.importing.latex.files import Files, main_file
+from polycop.importing.latex.structure import Structure
+from polycop.importing.latex.tokens import Stream, split
+from polycop.importing.lesson import ImportedLesson
+from polycop.importing.tree import pandoc
+from polycop.importing.tree.elements import PRIVATE, Element, as_blocks, unconverted
+from polycop.importing.tree.lessons import Draft, finish
+from polycop.importing.tree.vocabulary import kind_named
+from polycop.read.load.bibtex import read_entries
+
+#: How many tokens may stand between a `\chapter` and the `\input` that it is the title of.
+_TITLE_REACH = 400
+
+
+def read(paths: Sequence[Path], destination: Destination) -> list[ImportedLesson]:
+    pandoc.program()
+    by_main: dict[Path, list[Path]] = {}
+    for path in paths:
+        by_main.setdefault(main_file(path.resolve()), []).append(path)
+    drafts: list[Draft] = []
+    for main, originals in by_main.items():
+        try:
+            drafts += _drafts(main, originals, destination)
+        except RecursionError:
+            hint = "look for a macro that uses itself, or a brace that is not closed"
+            raise mistake("this document is nested too deeply", Place(str(main)), hint) from None
+    return finish(drafts, destination)
+
+
+def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iterator[Draft]:
+    expander = Expander(Files(main))
+    tokens = expander.document([path.resolve() for path in originals])
+    structure = Structure(expander)
+    if whole := [path for path in originals if path.resolve() == main]:
+        # Its chapters are in it already.
+        originals = whole + [path for path in originals if _is_after(tokens, path.resolve(), main)]
+    owns = (_own(tokens, path.resolve(), expander.declared) for path in originals)
+    bodies = [structure.filled(Element("group"), own) for own in owns]
+    title = structure.filled(Element("run"), expander.expand(expander.declared.title))
+    structure.finish()
+    works = _bibliography(expander, tokens)
+    known = read_entries(works) if works else {}
+    for original, body in zip(originals, bodies, strict=True):
+        _show_unknown_works(body, set(known))
+        own_title = [title] if original.resolve() == main else []
+        chapters = _chapters(as_blocks(body.children), own_title)
+        for words, blocks in chapters:
+            heading = Element("run", words).words()
+            is_chapter = len(chapters) > 1 and heading.strip()
+            name = (
+                destination.reserve(heading)
+                if is_chapter
+                else destination.reserve_name(original, heading)
+            )
+            lesson = ImportedLesson(original, name, language=expander.declared.language)
+            lesson.bibliography = works
+            if blocks and blocks[0].level < 0 and destination.open_part(name, blocks[0].words()):
+                del blocks[0]
+            for part in (one for one in blocks if one.tag == "heading" and one.level < 0):
+                part.tag, part.children = "paragraph", [Element("strong", part.children)]
+            if len(chapters) > 1 and words is own_title:
+                lesson.front["kind"] = "page"
+            yield Draft(lesson, words, Element("group", blocks), expander.exported)
+
+
+def _edges(tokens: list[str], path: Path) -> list[int]:
+    return [n for n, one in enumerate(tokens) if isinstance(one, FileEdge) and one.path == path]
+
+
+def _is_after(tokens: list[str], path: Path, main: Path) -> bool:
+    return _edges(tokens, path)[0] > _edges(tokens, main)[-1]
+
+
+def _own(tokens: list[str], path: Path, declared: Declarations) -> list[str]:
+    """A file's tokens, after the heading that its main file gives it, inside any private block."""
+    edges = _edges(tokens, path)
+    if len(edges) < 2:
+        hint = "import the main file, or one of its chapters"
+        raise mistake("this file is a part of the preamble", Place(str(path)), hint)
+    ends = [n for n in edges if not getattr(tokens[n], "is_start", True)]
+    own, before = tokens[edges[0] : ends[0] + 1], tokens[max(edges[0] - _TITLE_REACH, 0) : edges[0]]
+    if marker := _private_around(tokens[: edges[0]], declared):
+        return [marker, "{", *own, "}"]
+    for start in reversed(range(len(before))):
+        if before[start] in (r"\chapter", r"\section"):
+            rest = Stream(before[start + 1 :])
+            _, _, words = rest.take("*"), rest.option(), rest.argument()
+            between = rest.rest()
+            if all(
+                not one.strip()
+                for _, part in split(between, [r"\par"])
+                for one in _unlabelled(part)
+            ):
+                return [r"\chapter", "{", *words, "}", *between, *own]
+            break
+    return own
+
+
+def _private_around(before: list[str], declared: Declarations) -> str:
+    """The command that makes private what comes after these tokens, if they leave one open."""
+    stream, opened, last = Stream(before), list[str](), ""
+    while stream:
+        token = stream.pop()
+        if token == r"\begin":
+            name = stream.name()
+            block = declared.blocks.get(name)
+            kinds = (block and block.kind, *(kind_named(name) or ()))
+            opened.append(next((rf"\@{kind}" for kind in PRIVATE if kind in kinds), ""))
+        elif token == "{":
+            opened.append(last if last in (SOLUTION, INSTRUCTOR, LEFT_OUT) else "")
+        elif token in ("}", r"\end"):
+            del opened[-1:]
+        last = token
+    return next(filter(None, opened), "")
+
+
+def _unlabelled(tokens: list[str]) -> list[str]:
+    return (
+        tokens[: tokens.index(r"\label")]
+        if r"\label" in tokens and tokens.count("{") == 1
+        else tokens
+    )
+
+
+def _chapters(
+    blocks: list[Element], title: list[Element]
+) -> list[tuple[list[Element], list[Element]]]:
+    """Each title with its blocks. What comes before the first chapter has the document's title."""
+    headings = [one for one in blocks if one.tag == "heading" and one.level >= 0]
+    starts = [one for one in headings if one.level == 0]
+    has_title = bool(Element("run", title).words().strip())
+    if not starts and not has_title and headings and headings[0] is blocks[0]:
+        is_alone = all(one.level > headings[0].level for one in headings[1:])
+        starts = headings[:1] if is_alone else []
+    chapters: list[tuple[list[Element], list[Element]]] = [(title, [])]
+    part: list[Element] = []
+    for block in blocks:
+        if block in starts:
+            chapters.append((block.children, part))
+            part = []
+        elif block.tag == "heading" and block.level < 0 and starts:
+            part = [block]
+        else:
+            (part or chapters[-1][1]).append(block)
+    chapters[-1][1].extend(part)
+    opening = Element("group", chapters[0][1])
+    if len(chapters) == 2 or (len(chapters) > 2 and not opening.words().strip()):
+        chapters[1][1][:0] = opening.children
+        return chapters[1:]
+    return chapters
+
+
+def _bibliography(expander: Expander, tokens: list[str]) -> str:
+    files = expander.files
+    paths = (files.find(name, (".bib", "")) for name in expander.declared.bibliographies)
+    texts = [files.text(path) for path in paths if path]
+    if not texts and (compiled := files.find(files.main.stem, [".bbl"])):
+        tokens = [*tokens, *expander.expand(files.tokens(compiled))]
+    stream = Stream(tokens if r"\bibitem" in tokens or r"\bib" in tokens else [])
+    while stream:
+        if stream.pop() == r"\begin" and stream.name() == "thebibliography":
+            entries = split(stream.environment("thebibliography"), (r"\bibitem", r"\bib"))[1:]
+            texts += [bibliography.entry(command, Stream(entry)) for command, entry in entries]
+    return "\n".join(texts)
+
+
+def _show_unknown_works(parent: Element, known: set[str]) -> None:
+    for citation in parent.find("citation"):
+        unknown = [one for one in citation.children if one.text not in known]
+        if unknown:
+            found = Element(
+                "citation",
+                [one for one in citation.children if one not in unknown],
+                kind=citation.kind,
+            )
+            shown = (
+                unconverted(
+                    f"[{' '.join([one.text, one.words()]).strip()}]",
+                    f"no bibliography has the key '{one.text}'",
+                )
+                for one in unknown
+            )
+            citation.tag, citation.children = "run", [*[found] * bool(found.children), *shown]
