@@ -15,7 +15,7 @@ from polycop.document.nodes import (
     Tab,
     Tabs,
 )
-from polycop.document.tones import ON_DARK, ON_EITHER, ON_LIGHT, toned
+from polycop.document.tones import ON_DARK, ON_EITHER, WORDS_ON_LIGHT, toned
 from polycop.document.tree import is_space
 
 #: In CSS pixels: the width of the printed text, of which a column takes a share.
@@ -109,5 +109,5 @@ def _at_own_width(column: Column) -> Column:
 
 def colour_style(colour: str) -> str:
     """Our stylesheets choose between the variables. A notebook's or Moodle's theme is unknown."""
-    either, light, dark = (toned(colour, tone) for tone in (ON_EITHER, ON_LIGHT, ON_DARK))
+    either, light, dark = (toned(colour, tone) for tone in (ON_EITHER, WORDS_ON_LIGHT, ON_DARK))
     return f"color:{either};--light:{light};--dark:{dark}"

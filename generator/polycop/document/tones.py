@@ -16,6 +16,8 @@ class Tone(NamedTuple):
 
 #: A contrast of 3.5 on white, and of 6 on the dark theme's ground.
 ON_LIGHT, ON_DARK = Tone(0, 0.25), Tone(0.31, 1)
+#: A contrast of 4.5 on the light theme's tinted grounds, which words need.
+WORDS_ON_LIGHT = Tone(0, 0.15)
 #: A contrast of 3 on both, for a notebook or Moodle, whose theme is unknown.
 ON_EITHER = Tone(0.13, 0.28)
 #: Grounds on which the text of each theme stays legible.

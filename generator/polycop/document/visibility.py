@@ -16,6 +16,7 @@ from polycop.document.nodes import (
     Node,
     NumericAnswer,
     PrivateOutput,
+    Tab,
 )
 
 #: What can be kept from an audience. "answer" covers ticks, numeric answers and explanations.
@@ -43,6 +44,9 @@ class Audience(Struct, frozen=True):
         if isinstance(node, Container):
             is_shown = node.kind.privacy not in self.hidden or self.shown_by in node.marks
             return is_shown and self.hidden_by not in node.marks
+        if isinstance(node, Tab):
+            # Its title goes with its blocks.
+            return not node.content or any(map(self.sees, node.content))
         if isinstance(node, NumericAnswer | Explanation):
             return "answer" not in self.hidden
         return not (isinstance(node, Choice) and "choice" in self.hidden)
