@@ -163,3 +163,5 @@ class PrintRequest(Struct, frozen=True):
     files: dict[str, bytes] = {}
     #: Characters that no font has, to be printed as their codes.
     spelled_out: str = ""
+    #: Whether to print it in spite of the styles and the overflows that a first try reported.
+    is_forced: bool = False

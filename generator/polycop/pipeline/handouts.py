@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from msgspec import structs
 
-from polycop.diagnostics import Mistake, Place
+from polycop.diagnostics import Mistake, Place, Problem
 from polycop.document.art import PrintRequest
 from polycop.document.nodes import Node
 from polycop.document.page import Files, Page
@@ -37,8 +37,13 @@ def print_pdf(
     except Mistake as error:
         missing = [one for one in error.problems if one.kind == "glyph"]
         if not missing or needs_every_glyph or request.spelled_out:
-            located = (one.at(_place_of(one.subject, shown) or source) for one in error.problems)
-            raise Mistake(*located) from error
+            located = [one.at(_place_of(one.subject, shown) or source) for one in error.problems]
+            if request.is_forced or needs_every_glyph or not _are_of_notebooks(located, shown):
+                raise Mistake(*located) from error
+            forced = structs.replace(request, is_forced=True)
+            pdf = print_pdf(context, forced, name, source, shown)
+            context.diagnostics.extend(structs.replace(one, severity="warning") for one in located)
+            return pdf
     first, others = missing[0], len(missing) - 1
     message = first.message + (f", nor {others} more: the codes are" if others else ": its code is")
     warning = structs.replace(first, message=f"{message} printed instead", severity="warning")
@@ -47,6 +52,17 @@ def print_pdf(
     return print_pdf(
         context, structs.replace(request, spelled_out=spelled_out), name, source, shown
     )
+
+
+def _are_of_notebooks(problems: Sequence[Problem], shown: Sequence[Page]) -> bool:
+    """A notebook was not written for paper, so a flaw there does not cost it its PDF.
+
+    What is placed at the settings is somewhere in the book.
+    """
+    paths = {one.place.path if one.place else "" for one in problems}
+    if any(page.document.body.place.in_notebook for page in shown):
+        paths.discard(SETTINGS)
+    return all(Place(path).in_notebook for path in paths)
 
 
 def _place_of(subject: str, shown: Sequence[Page]) -> Place | None:

@@ -116,6 +116,33 @@ def test_each_cell_defines_its_own_links(project):
     assert hosts == ["a", "a", "b", "b"]
 
 
+def test_cells_may_repeat_footnotes_labels_and_anchors(project):
+    cell = r'<a id="intro"></a> Go[^1] $$a \label{one}$$' + "\n\n## Intro\n\n[^1]: Note "
+    page = built(project, cell + "A.", cell + "B.", r"See \eqref{one}.", formats=("html", "pdf"))
+    assert page.index("Note A.") < page.index("Note B.")
+    assert page.count('id="intro"') == page.count('id="one"') == 1
+    assert project.warnings == []
+
+
+def test_old_html_reaches_paper_and_what_spoils_it_is_a_warning(project):
+    fine = '<center><font color="darkgreen" size=4><b>Green $x$</b></center>'
+    box = '<div class="alert alert-info" style="background:#eef">\n<b>Tip:</b> *boxed*\n</div>'
+    page = built(project, fine, box, formats=("html", "pdf"))
+    assert project.warnings == []
+    assert "<em>boxed</em>" in page
+    built(project, '<p style="font-size:900px">Odd</p>', formats=("html", "pdf"))
+    assert "runs off" in project.warnings[0].message
+    assert "O" in project.pdf_text("en/one.pdf")
+
+
+def test_jupyter_books_formulas_figures_and_folds(project):
+    project.write("content/01-one/a.png", png())
+    figure = "```{figure} a.png\n:alt: A square\n\nIts caption\n```"
+    page = built(project, "```{math}\nx^2\n```", figure, ":::{hint}\n:class: dropdown\nLook\n:::")
+    assert all(part in page for part in ("<math", 'alt="A square"', "Its caption", "<details"))
+    assert project.warnings == []
+
+
 def test_a_fence_in_markdown_is_shown_and_not_run(project):
     (shown,) = found(read(project, "```{python}\n1 / 0\n```"), Code)
     assert (shown.text, shown.language) == ("1 / 0\n", "python")
@@ -175,9 +202,9 @@ def test_links_reach_headings_other_notebooks_and_bare_addresses(project):
 
 
 def test_what_leads_nowhere_stays_visible_with_a_warning(project):
-    typed = "[gone](a.pdf) ![A map](b.png) ![Far](https://example.org/c.png) @fig-none"
-    assert words(project, typed, warned=None) == "gone [A map] [Far] @fig-none"
-    assert [one.severity for one in project.warnings] == ["warning"] * 4
+    typed = "[gone](a.pdf) ![A map](b.png) ![Far](https://example.org/c.png) @fig-none \\eqref{a}"
+    assert words(project, typed, warned=None) == "gone [A map] [Far] @fig-none ([a])"
+    assert [one.severity for one in project.warnings] == ["warning"] * 5
 
 
 def test_a_badge_is_a_link_in_words(project):

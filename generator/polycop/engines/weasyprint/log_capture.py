@@ -21,7 +21,7 @@ class _Collector(logging.Handler):
 
 
 @contextmanager
-def failing_on_warnings() -> Iterator[None]:
+def failing_on_warnings(is_forced: bool = False) -> Iterator[None]:
     """At the end of the block, raise all that WeasyPrint logged in it, each problem once."""
     logger = logging.getLogger("weasyprint")
     logger.addHandler(collector := _Collector())
@@ -29,8 +29,8 @@ def failing_on_warnings() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(collector)
-    if collector.problems:
-        raise Mistake(*collector.problems)
+    if problems := [one for one in collector.problems if not is_forced or one.kind == "glyph"]:
+        raise Mistake(*problems)
 
 
 def _hint(character: str) -> str:

@@ -36,7 +36,7 @@ def print_document(request: PrintRequest) -> bytes:
         style = _new_style(request.css, symbols)
     else:
         style = _shared_style(request.css, symbols)
-    with failing_on_warnings(), compat.patched(floats.place_child, tags.add_tags):
+    with failing_on_warnings(request.is_forced), compat.patched(floats.place_child, tags.add_tags):
         if html.etree_element.find(".//{*}math") is not None:
             raise mistake("MathML cannot be printed", hint="write the formula in TeX, between $")
         images = {BASE + address: ArtImage(art, address) for address, art in request.art.items()}
@@ -45,7 +45,8 @@ def print_document(request: PrintRequest) -> bytes:
             root = html.etree_element
             if not (stack_tight_rows(document, root) or wide_tables.fit_tables(document, root)):
                 break
-        overflow.check(document)
+        if not request.is_forced:
+            overflow.check(document)
         for page in document.pages:
             # A relative address means nothing on paper.
             page.links = [link for link in page.links if not link[1].startswith(BASE)]

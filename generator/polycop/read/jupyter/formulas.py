@@ -45,7 +45,8 @@ def formula_at(text: str, start: int) -> Edit | None:
         ending = "\n" if tex.rstrip(" \t").endswith("\n") else ""
         tex = _BREAK.sub(" ", tex) + ending
         return Edit(start, end, f"$${_one_line(tex) if '>' in before else tex}$$")
-    tex = (r"\displaystyle " if is_display else "") + _one_line(tex).strip()
+    tex = re.sub(r"\\label\s*\{[^{}]*\}", "", _one_line(tex)).strip() or "{}"
+    tex = r"\displaystyle " + tex if is_display else tex
     if (len(tex) - len(tex.rstrip("\\"))) % 2:
         tex += " "  # The space of a final "\ ".
     # An empty group keeps it from being read as a price.
@@ -58,6 +59,8 @@ def _in_standard_tex(tex: str) -> str:
     """Retype what only the older MathJax of Jupyter accepts."""
     if _ALIGN.search(tex.strip(), 1) and not re.search(r"\\(?:label|tag)|^\s*\\begin.align", tex):
         tex = re.sub(r"\{(align|gather)\*?\}", r"{\1ed}", tex)
+    tex = re.sub(r"\\(?:href|class|style|cssId)\s*\{[^{}]*\}", "", tex)
+    tex = re.sub(r"\\unicode\{x(2[\dA-Fa-f]{3})\}", lambda code: chr(int(code[1], 16)), tex)
     tex = re.sub(r"(?<=[_^])\\(rm|bf|it|cal)(?=\{)", r"\\math\1", tex)
     return _WORDS.sub(lambda words: re.sub(r"(?<!\\)[_#&]", r"\\\g<0>", words[0]), tex)
 

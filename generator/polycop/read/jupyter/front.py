@@ -29,7 +29,7 @@ _COUNTED = re.compile(
     r" [\dIVX]+\b"
 )
 #: As in "2. Data", "2.1 Data", "II - Data" and "b) Data", but not "3 ways" or "A model".
-_TYPED_NUMBER = re.compile(
+TYPED_NUMBER = re.compile(
     r"[*_]*(?:\d\d?(?:\.\d\d?)+|(?:\d\d?|[IVX]{1,4}|[A-Za-z])(?:[.)/]| ?[-–—:])[ *]"
     r"|\d\d? [A-ZÀ-ÝА-Я])"
 )
@@ -77,7 +77,7 @@ def has_typed_numbers(parts: Sequence[Part]) -> bool:
     found = [*headings(parts)]
     top = min((one.level for one in found), default=0)
     return any(
-        _TYPED_NUMBER.match(one.words) or (one.level == top and _COUNTED.match(one.words))
+        TYPED_NUMBER.match(one.words) or (one.level == top and _COUNTED.match(one.words))
         for one in found
     )
 
@@ -129,9 +129,7 @@ def _title_among(found: list[Heading]) -> list[Heading]:
     if found[at].ends_with_link and [one.level for one in found[at : at + 2]] == [1, 1]:
         at += 1
     title, peers = found[at], [one for one in found[at + 1 :] if one.level <= found[at].level]
-    is_counted = _TYPED_NUMBER.match(title.words) and any(
-        _TYPED_NUMBER.match(p.words) for p in peers
-    )
+    is_counted = TYPED_NUMBER.match(title.words) and any(TYPED_NUMBER.match(p.words) for p in peers)
     if not peers or (title.level == 1 and not is_counted):
         return found[: at + 1]
     return []

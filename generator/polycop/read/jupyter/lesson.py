@@ -32,8 +32,6 @@ _JINJA = re.compile(
 )
 #: Markdown would join such a start to the list that the cell before ended with.
 _GOES_ON = re.compile(r"\s|[-*+]\s|\w{1,4}[.)]\s")
-_LINK_DEFINITION = re.compile(r"(?m)^ {0,3}\[([^][^]+)\]: *\S")
-_LINK_LABEL = re.compile(r"(`+).*?\1|\$[^$]*\$|\[([^][]+)\](\[\]|:|(?![(\[]))")
 _MARKDOWN_FORMATS = ("format:text/markdown", "format:text/html")
 
 
@@ -77,16 +75,18 @@ def as_typed(separated: Separated) -> str:
 def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> list[Line]:
     """`has_shared` tells that the lesson has a shared.jinja, and so uses Jinja."""
     from polycop.read.jupyter.markdown import Habits, is_self_contained, retyped
+    from polycop.read.jupyter.names import with_unique_names
 
     whole = separate(notebook, fallback_title)
-    prose = "\n".join(_CODE.sub("", part.text) for part in whole.parts if part.type != "code")
+    parts = [*with_unique_names(whole.parts)]
+    prose = "\n".join(_CODE.sub("", part.text) for part in parts if part.type != "code")
     defined = re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose)
     footnotes = frozenset(defined) & {*re.findall(r"(?<=.)\[\^[^][\s]+\]", prose)}
     habits = Habits(
         has_shared or bool(_JINJA.search(prose)), has_typed_numbers(whole.parts), footnotes
     )
     lines = [*whole.front]
-    for block, group in groupby(_with_own_links(whole.parts), lambda part: part.block):
+    for block, group in groupby(parts, lambda part: part.block):
         held: list[Line] = []
         for part in group:
             if part.type == "code":
@@ -105,31 +105,6 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
             held = [first, first.saying(f"::: {block}"), *held, last.saying(""), last.saying(":::")]
         lines += held
     return lines
-
-
-def _with_own_links(parts: list[Part]) -> Iterator[Part]:
-    """Each cell may give `[1]` its own address, whereas a lesson keeps the first for all."""
-    taken: set[str] = set()
-    for rank, part in enumerate(parts):
-        labels = {*_LINK_DEFINITION.findall(part.text)} if part.type == "markdown" else set()
-        repeated, taken = labels & taken, taken | labels
-
-        if repeated:
-            lines = (line.saying(_relabelled(line.text, repeated, rank)) for line in part.lines)
-            part = structs.replace(part, lines=(*lines,))
-        yield part
-
-
-def _relabelled(text: str, labels: set[str], rank: int) -> str:
-    def renamed(found: re.Match[str]) -> str:
-        label, after = found[2], found[3]
-        if label not in labels:
-            return found[0]
-        if after == ":" or text[: found.start()].endswith("]"):
-            return f"[{label} {rank}]{after}"
-        return f"[{label}][{label} {rank}]"
-
-    return _LINK_LABEL.sub(renamed, text)
 
 
 def is_markdown(raw: Part) -> bool:

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec import Struct
 
+from polycop.read.jupyter.directives import block_for, with_plain_fences
 from polycop.read.jupyter.formulas import formula_at
 from polycop.read.jupyter.parts import Edit, Line, edited, joined, line_starts
 from polycop.read.jupyter.tags import BLOCKS, TAG, WHOLE, Tags, badge_words
@@ -19,7 +20,9 @@ from polycop.sentinels import MASKED_BRACE
 _SIGN = re.compile(
     r"(?P<heading>^ {0,3}#{1,6}(?=[^\S\n]|[^\W\d_]))"
     r"|(?P<formula>\\\\[(\[]|\\begin ?\{|\$)|(?P<dollar>\\\\\$)"
-    r"|(?P<style>\\(?:emph|text(?:it|bf|tt))\{[^{}$\\`*]+\})|\\."
+    r"|(?P<number>\\eqref\{\w+\})"
+    r"|(?P<style>\\(?:emph|text(?:it|bf|tt))\{[^{}$\\`*]+\}|\{\\(?:em|it|bf|tt) [^{}$\\`*]+\})"
+    r"|\\."
     r"|(?<!`)(?P<ticks>`++)(?:(?!\n[ \t>]*\n)(?s:.)){1,2000}?(?<!`)(?P=ticks)(?!`)|`+"
     r"|(?P<comment><!--)|(?P<arrow>-->)|<[A-Za-z][\w+.-]+:[^\s<>]*>|<[^\s<>@]+@[\w.-]+>"
     r"|(?P<badge>(?<=\[)!\[[^][]*\]\(https?://[^()]*\)(?=\]\())"
@@ -28,7 +31,7 @@ _SIGN = re.compile(
     r"|(?P<address>(?<![\w\[\"'=/])https?://(?:[^\s<>()\[\]|`*]|\([^\s<>()]*\))*"
     r"(?:[\w/=#]|\([^\s<>()]*\)))"
     r"|(?P<jinja>\{\{(?:(?!\{\{).)*?\}\}|\{%.*?%\}|\{#\s(?s:.*?)#\})|(?P<brace>\{(?=[{%#]))"
-    r"|(?P<box>^:{3,}\{\w+\}.*(?:\n:[\w-]+:.*)*)|^[ \t>]*(?:[-*+] +)?:{3,}(?! *\w+ +[\w`])"
+    r"|(?P<box>^:{3,}\{[\w-]+\}.*(?:\n:[\w-]+:.*)*)|^[ \t>]*(?:[-*+] +)?:{3,}(?! *\w+ +[\w`])"
     r"|(?P<colons>:{3,}(?! *(?i:sol|instr)))"
     r"|(?P<line_end>\n(?:[ \t]*\n)*)",
     re.MULTILINE,
@@ -39,16 +42,7 @@ _JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
 _STATEMENT = re.compile(
     r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
 )
-_DIRECTIVE = re.compile(r"([^`~:]*)([`~:]+)[ \t]*\{([\w-]+)[^{}]*\}[ \t]*(.*)")
-#: Jupyter Book's boxes, and the blocks that stand for them.
-_BOXES = {
-    **dict.fromkeys(("note", "admonition", "seealso", "important"), "note"),
-    **dict.fromkeys(("warning", "caution", "attention", "danger", "error"), "warning"),
-    **dict.fromkeys(("tip", "hint"), "tip"),
-    **{name: name for name in ("exercise", "solution")},
-}
 _TABLE_RULE = re.compile(r" {0,3}(?=.*\|)(?=.*-)\|?(?: *+:?-*+:? *+\|)*+(?: *+:?-++:?)? *+")
-_MAX_DEPTH = 8
 
 
 class Habits(Struct, frozen=True):
@@ -72,11 +66,11 @@ def is_self_contained(lines: Sequence[Line]) -> bool:
 
 
 def retyped(lines: Sequence[Line], habits: Habits) -> list[Line]:
-    lines = _with_plain_fences(lines)
-    lines = _with_plain_fences(edited(lines, _Scanner(lines, habits).edits()))
+    lines = with_plain_fences(lines)
+    lines = with_plain_fences(edited(lines, _Scanner(lines, habits).edits()))
     lines = [*_with_even_tables(lines)] if "|" in joined(lines) else lines
     if "<" in joined(lines):
-        lines = _with_plain_fences(edited(lines, _opened_html(lines)))
+        lines = with_plain_fences(edited(lines, _opened_html(lines)))
     if habits.has_typed_numbers:
         lines = edited(lines, _unnumbered(lines))
     if habits.uses_jinja:
@@ -95,39 +89,6 @@ def _blocks(lines: Sequence[Line], kind: str) -> Iterator[tuple[Token, int, int]
     for token in _parser().parse(joined(lines)):
         if token.type == kind and token.map:
             yield token, starts[token.map[0]], starts[token.map[1]] - 1
-
-
-def _with_plain_fences(lines: Sequence[Line], depth: int = 0) -> Sequence[Line]:
-    """Close each fence, and leave none that would run: Jupyter only shows them."""
-    text, edits = joined(lines), []
-    for start, end, is_closed in fences(text):
-        first = text[start:end].partition("\n")[0]
-        margin, marks = re.split(r"(`{3,}|~{3,})", first, maxsplit=1)[:2]
-        directive = _DIRECTIVE.match(first)
-        box = _opening(first) if depth < _MAX_DEPTH else ""
-        if box:
-            options = re.compile(r"(?:\n[ \t]*:[\w-]+:.*)*").match(text, start + len(first))
-            edits.append(Edit(start, options.end() if options else 0, box))
-        elif "{" in first:
-            language = directive[3] if directive else ""
-            edits.append(Edit(start, start + len(first), margin + marks + language))
-        closing = re.sub(r"[^\s>]", " ", margin) + (":::" if box else marks)
-        if box or not is_closed:
-            edits.append(Edit(text.rfind("\n", 0, end) if is_closed else end, end, f"\n{closing}"))
-    if not edits:
-        return lines
-    # A box may hold other fences.
-    return _with_plain_fences(edited(lines, edits), depth + 1) if depth < _MAX_DEPTH else lines
-
-
-def _opening(line: str) -> str:
-    """The start of the block that stands for one of Jupyter Book's boxes. Empty for any other."""
-    if not (found := _DIRECTIVE.match(line)) or not (box := _BOXES.get(found[3])):
-        return ""
-    words = "" if box in ("exercise", "solution") else found[4].replace('"', "'")
-    if found[3] == "admonition":
-        return f'{found[1]}::: {box} {{title="{words}"}}'
-    return f"{found[1]}::: {box}\n{found[1]}{words}"
 
 
 class _Scanner:
@@ -190,9 +151,12 @@ class _Scanner:
                 return self._formula(start, end)
             case "dollar":
                 return Edit(start, end, r"\$")
+            case "number":
+                # As a bare @name, it would be taken for text if nothing had that label.
+                return Edit(start, end, "(" + sign.replace("eqref", "ref", 1) + ")")
             case "style":
-                command, _, words = sign[1:-1].partition("{")
-                mark = {"textbf": "**", "texttt": "`"}.get(command, "*")
+                command, words = re.split("[{ ]", sign[1:-1], maxsplit=1)
+                mark = {"bf": "**", "tt": "`"}.get(command[-2:], "*")
                 return Edit(start, end, mark + words.strip() + mark)
             case "comment":
                 close = text.find("-->", start + 2)
@@ -200,7 +164,7 @@ class _Scanner:
                 return Edit(start, close + 3 if close >= 0 else len(text), f"<!--{inner}-->")
             case "badge":
                 return Edit(start, end, badge_words(*sign[2:-1].split("](", 1)))
-            case "box" if opening := _opening(sign):
+            case "box" if opening := block_for(sign):
                 return Edit(start, end, opening)
             case "colons":
                 return Edit(start, end, sign.replace(":", r"\:"))

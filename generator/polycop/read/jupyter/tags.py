@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape, unescape
 
+from polycop.document.layout import colour_style
 from polycop.read.jupyter.parts import Edit
 
 
@@ -133,9 +134,9 @@ def _modern(name: str, attributes: str) -> tuple[str, str]:
     classes = values.get("class", "").split()
     if "background" in style:
         classes.append("on-light")
-    elif (colour := _COLOUR.search(style)) and colour[1].lower() not in ("white", "#fff"):
+    elif (typed := _COLOUR.search(style)) and (colour := _readable(typed[1])):
         classes.append("coloured")
-        style = f"--colour:{colour[1]};{style}"
+        style = f"{style};{colour_style(colour)}"
     if style:
         values |= {"class": " ".join(classes), "style": style}
         kept = ((key, value) for key, value in values.items() if key not in _OLD_ATTRIBUTES)
@@ -143,6 +144,15 @@ def _modern(name: str, attributes: str) -> tuple[str, str]:
     # A paragraph cannot hold the paragraphs that its text becomes.
     name = "div" if name in ("p", "center") else name
     return f"<{name}{attributes}>", f"</{name}>"
+
+
+def _readable(colour: str) -> str:
+    """As #rrggbb. Empty for white, which stays as it is, and for what is not a colour."""
+    from tinycss2.color3 import parse_color
+
+    if not isinstance(parsed := parse_color(colour), tuple) or min(parsed[:3]) > 0.9:
+        return ""
+    return "#" + "".join(f"{round(255 * min(max(one, 0), 1)):02x}" for one in parsed[:3])
 
 
 def _styles(name: str, values: dict[str, str]) -> Iterator[str]:

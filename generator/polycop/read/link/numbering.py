@@ -20,10 +20,12 @@ from polycop.document.nodes import (
     Heading,
     Layout,
     Node,
+    Raw,
 )
 from polycop.document.tree import plain_text
 from polycop.document.typography import slug
 from polycop.document.visibility import privacy_inside
+from polycop.read.link.markup import ids_in
 
 NUMBERED = (Footnote, Equation, EquationLine, Container)
 
@@ -74,6 +76,10 @@ class _Numberer:
         self._repeats: Counter[str] = Counter()
         for node in body.walk():
             self._claim_id(node)
+        # An anchor in raw HTML often has the name that the heading under it would get.
+        for raw in body.find(Raw):
+            for identifier in ids_in(raw) if raw.place.in_notebook else ():
+                self._taken.setdefault(identifier, raw.place)
 
     def visit(self, node: Node, around: frozenset[Privacy], is_top: bool) -> Node:
         within = privacy_inside(node, around)

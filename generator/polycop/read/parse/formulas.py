@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Mistake, mistake
+from polycop.document.faulty_tex import as_typed
 from polycop.document.language import Typography
 from polycop.document.nodes import Equation, Math, N, Node, Value
 from polycop.read.expansion import SLOT
@@ -48,8 +49,10 @@ def finish_formulas(
             tex = with_colours(tex, macros.colours)
             return (structs.replace(node, tex=mask_phantoms(localise_numbers(tex, style, source))),)
         except Mistake as error:
-            diagnostics.extend(problem.at(node.place) for problem in error.problems)
-            return (structs.replace(node, tex="?"),)
+            diagnostics.extend(problem.at(node.place).eased() for problem in error.problems)
+            return (
+                structs.replace(node, tex=as_typed(node.tex) if node.place.in_notebook else "?"),
+            )
 
     return root.rewrite(finished)
 

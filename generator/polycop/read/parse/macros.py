@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import structs
 
 from polycop.diagnostics import Diagnostics, Mistake, Place, mistake
+from polycop.document.faulty_tex import as_typed
 from polycop.document.nodes import Caption, Choice, Math, N, Node, Paragraph
 from polycop.document.tex import Tokens
 from polycop.document.tree import is_space
@@ -44,8 +45,8 @@ def take_definitions(body: N, macros: Macros, diagnostics: Diagnostics) -> N:
         try:
             tex = macros.read(node.tex)
         except Mistake as error:
-            diagnostics.extend(problem.at(node.place) for problem in error.problems)
-            tex = "?"
+            diagnostics.extend(problem.at(node.place).eased() for problem in error.problems)
+            tex = as_typed(node.tex) if node.place.in_notebook else "?"
         if tex == node.tex:
             return (node,)
         emptied = emptied or not tex

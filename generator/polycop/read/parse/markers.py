@@ -21,8 +21,9 @@ Fault = tuple[int, str, str]
 _DAMAGED = "this looks like part of a comment, but would be published"
 _NO_COMMENT = "% starts no comment outside a formula"
 _BARE_WORDS = "this formula holds bare words"
-#: Jupyter shows such text to its author, who therefore knows that it is no comment.
-SEEN_IN_JUPYTER = (_DAMAGED, _NO_COMMENT, _BARE_WORDS)
+_RUNS_ON = "this code is not closed before the next code starts"
+#: Jupyter shows such text to its author, who therefore knows that it is public.
+SEEN_IN_JUPYTER = (_DAMAGED, _NO_COMMENT, _BARE_WORDS, _RUNS_ON)
 _SHOW = "to show it on purpose, put it in backticks"
 _COMMENT_HINT = f"write <!-- text --> with plain hyphens, or {{# text #}}; {_SHOW}"
 _BLOCK_HINT = "start a line with ::: solution or ::: instructor, and end with a line of :::"
@@ -146,7 +147,7 @@ def _in_fence(fence: Token, lines: list[str], private: list[str]) -> Iterator[Fa
         yield start, "this code is not closed", f"end it with a line of {bar}"
     elif re.search(rf"(?m)(?:^ {{0,3}}{bar}+|\n {{0,3}}{bar}+ )[{{\w][^`\n]*$", code):
         hint = f"end it with a line of {bar}; to show a fence, put {bar}{bar[0]} around it"
-        yield start, "this code is not closed before the next code starts", hint
+        yield start, _RUNS_ON, hint
     elif language in private:
         yield start, "students would get this code", _BLOCK_HINT
     elif len(bar) == 3 and language not in _SHOWS_MARKDOWN:

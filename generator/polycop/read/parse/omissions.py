@@ -32,7 +32,7 @@ def check_link_definitions(text: str, env: dict[str, Any], source: Source) -> No
         is_unused = mentions[label] < 2
         hint = r"to show the line, put \ before its first bracket"
         if not _ADDRESS.search(address) and (is_unused or re.search("[,;]", label)):
-            source.report("this line would define a link, and print nothing", place, hint)
+            source.object_to("this line would define a link, and print nothing", place, hint)
         elif is_unused:
             source.warn("nothing uses this link, so it is not printed", place, hint)
 
