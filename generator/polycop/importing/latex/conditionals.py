@@ -23,9 +23,11 @@ Test = tuple[str, bool]
 
 
 def is_test(token: str) -> bool:
-    return token.startswith((r"\if", r"\If", r"\@if", r"\not")) and (
-        bool(_BRACED.fullmatch(token)) or (token.startswith(r"\if") and token != r"\iff")
-    )
+    return token == r"\unless" or _needs_fi(token) or bool(_BRACED.fullmatch(token))
+
+
+def _needs_fi(token: str) -> bool:
+    return token.startswith(r"\if") and token != r"\iff" and not _BRACED.fullmatch(token)
 
 
 def tests_for_solutions(source: str) -> bool:
@@ -38,8 +40,13 @@ def tests_for_solutions(source: str) -> bool:
 class Conditionals:
     """Reads a test and its branches, and returns the tokens that replace them."""
 
-    def __init__(self, macros: Mapping[str, Macro], expanded: Callable[[list[str]], str]) -> None:
-        self.switches: dict[str, bool] = {}
+    def __init__(
+        self,
+        macros: Mapping[str, Macro],
+        switches: Mapping[str, bool],
+        expanded: Callable[[list[str]], str],
+    ) -> None:
+        self._switches = switches
         self.is_math = False
         self._macros = macros
         self._expanded = expanded
@@ -74,7 +81,7 @@ class Conditionals:
                 stream.skip_spaces()
                 parts.append([])
                 continue
-            opens = is_test(token) and not _BRACED.fullmatch(token) and token not in self._macros
+            opens = _needs_fi(token) and token not in self._macros
             depth += (opens and last != r"\newif") - (token == r"\fi")
             parts[-1].append(last := token)
         return (parts[:-1], parts[-1]) if has_else else (parts, [])
@@ -106,7 +113,7 @@ class Conditionals:
                 return (about if is_on else "no" + about), _compared(left, sign, right)
             case "odd":
                 return "", self._number(stream) % 2 == 1
-        return name, self.switches.get(name, name in _TRUE)
+        return name, self._switches.get(name, name in _TRUE)
 
     def _braced_test(self, name: str, stream: Stream) -> Test:
         if name == "@ifstar":
@@ -119,9 +126,9 @@ class Conditionals:
             case "ifthenelse":
                 return self._ifthen(Stream(argument))
             case "iftoggle" | "ifbool":
-                return typed, self.switches.get(typed, False)
+                return typed, self._switches.get(typed, False)
             case "nottoggle" | "notbool":
-                return "no" + typed, not self.switches.get(typed, False)
+                return "no" + typed, not self._switches.get(typed, False)
             case "ifstrequal":
                 return "", typed == stream.name()
             case "ifstrempty" | "ifblank" | "ifdefempty":
@@ -140,7 +147,7 @@ class Conditionals:
             name, holds = self._ifthen(test)
             return "no" + name, not holds
         if test.take(r"\boolean"):
-            return (name := test.name()), self.switches.get(name, False)
+            return (name := test.name()), self._switches.get(name, False)
         if test.take(r"\isempty"):
             return "", not test.name()
         if test.take(r"\isundefined"):

@@ -1,4 +1,4 @@
-"""What a document declares: its macros, blocks, counters, packages and settings."""
+"""What a document declares: its macros, blocks, packages and settings."""
 
 import re
 from collections import ChainMap
@@ -49,12 +49,13 @@ class Declarations:
         #: Commands by `\name` and environments by name, with one map for each open group.
         self.macros: ChainMap[str, Macro] = ChainMap()
         self.blocks: dict[str, BlockEnvironment] = {}
-        self.counters: dict[str, int] = {}
+        #: The commands of LaTeX that `\let` has copied, whose own meaning is still needed.
+        self.copied: set[str] = set()
         self.colours: dict[str, str] = {}
         self.packages: set[str] = set()
         self.picture_folders: list[str] = []
         self.bibliographies: list[str] = []
-        self.title: list[str] = []
+        self.listed_works: list[str] = []
         self.language = ""
         self.code_language = ""
 
@@ -87,6 +88,7 @@ class Declarations:
         elif token == r"\let":
             name, _, other = stream.name(), stream.take("="), stream.name()
             if other != r"\relax" and name != other:
+                self.copied |= {other} - self.macros.keys()
                 self.define(name, self.macros.get(other) or Macro(body=[Primitive(other)]))
         elif token == r"\DeclareMathOperator":
             star = ["*"] * stream.take("*")
@@ -200,12 +202,6 @@ class Declarations:
 
     def _set(self, token: str, stream: Stream) -> bool:
         match token:
-            case r"\newcounter":
-                self.counters[stream.name()] = 0
-                stream.option()
-            case r"\stepcounter" | r"\refstepcounter":
-                name = stream.name()
-                self.counters[name] = self.counters.get(name, 0) + 1
             case r"\definecolor":
                 name, model, value = stream.name(), stream.name(), stream.name()
                 self.colours[name] = f"[{model}]{{{value}}}"
@@ -217,9 +213,11 @@ class Declarations:
             case r"\bibliography" | r"\addbibresource":
                 stream.option()
                 self.bibliographies += stream.name().split(",")
-            case r"\title":
+            case r"\title" | r"\subtitle" | r"\author" | r"\institute" | r"\date":
                 stream.option()
-                self.title = stream.argument()
+                self.define(rf"\@{token[1:]}", Macro(body=stream.argument()), is_global=True)
+            case r"\nocite":
+                self.listed_works += map(str.strip, stream.name().split(","))
             case r"\setmainlanguage" | r"\setdefaultlanguage":
                 stream.option()
                 self.load("polyglossia", stream.name())

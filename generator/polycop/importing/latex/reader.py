@@ -8,8 +8,9 @@ from polycop.importing.destination import Destination
 from polycop.importing.latex import bibliography
 from polycop.importing.latex.conditionals import INSTRUCTOR, LEFT_OUT, SOLUTION
 from polycop.importing.latex.declarations import Declarations
-from polycop.importing.latex.expansion import Expander, FileEdge
+from polycop.importing.latex.expansion import Expander
 from polycop.importing.latex.files import Files, main_file
+from polycop.importing.latex.inputs import FileEdge
 from polycop.importing.latex.structure import Structure
 from polycop.importing.latex.tokens import Stream, split
 from polycop.importing.lesson import ImportedLesson
@@ -47,13 +48,17 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
         originals = whole + [path for path in originals if _is_after(tokens, path.resolve(), main)]
     owns = (_own(tokens, path.resolve(), expander.declared) for path in originals)
     bodies = [structure.filled(Element("group"), own) for own in owns]
-    title = structure.filled(Element("run"), expander.expand(expander.declared.title))
+    title = structure.filled(Element("run"), expander.expand([r"\@title"]))
     structure.finish()
-    works = _bibliography(expander, tokens)
-    known = read_entries(works) if works else {}
+    stored, typed = _stored_works(expander), _typed_works(expander, tokens)
+    works = stored + typed
+    known, wanted = read_entries(works), expander.declared.listed_works
+    listed = [key for key in known if key in wanted or "*" in wanted or f"{{{key}," in typed]
     for original, body in zip(originals, bodies, strict=True):
         _show_unknown_works(body, set(known))
         own_title = [title] if original.resolve() == main else []
+        if own_title:
+            body.children += _uncited(body, listed)
         chapters = _chapters(as_blocks(body.children), own_title)
         for words, blocks in chapters:
             heading = Element("run", words).words()
@@ -71,7 +76,7 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
                 part.tag, part.children = "paragraph", [Element("strong", part.children)]
             if len(chapters) > 1 and words is own_title:
                 lesson.front["kind"] = "page"
-            yield Draft(lesson, words, Element("group", blocks), expander.exported)
+            yield Draft(lesson, words, Element("group", blocks), expander.exports.definitions)
 
 
 def _edges(tokens: list[str], path: Path) -> list[int]:
@@ -161,18 +166,32 @@ def _chapters(
     return chapters
 
 
-def _bibliography(expander: Expander, tokens: list[str]) -> str:
-    files = expander.files
-    paths = (files.find(name, (".bib", "")) for name in expander.declared.bibliographies)
-    texts = [files.text(path) for path in paths if path]
-    if not texts and (compiled := files.find(files.main.stem, [".bbl"])):
+def _stored_works(expander: Expander) -> str:
+    paths = (expander.files.find(name, (".bib", "")) for name in expander.declared.bibliographies)
+    return "".join(expander.files.text(path) + "\n" for path in paths if path)
+
+
+def _typed_works(expander: Expander, tokens: list[str]) -> str:
+    """Those of a `thebibliography`, which BibTeX may have left in a .bbl file."""
+    files, entries = expander.files, []
+    if not _stored_works(expander) and (compiled := files.find(files.main.stem, [".bbl"])):
         tokens = [*tokens, *expander.expand(files.tokens(compiled))]
     stream = Stream(tokens if r"\bibitem" in tokens or r"\bib" in tokens else [])
     while stream:
         if stream.pop() == r"\begin" and stream.name() == "thebibliography":
-            entries = split(stream.environment("thebibliography"), (r"\bibitem", r"\bib"))[1:]
-            texts += [bibliography.entry(command, Stream(entry)) for command, entry in entries]
-    return "\n".join(texts)
+            entries += split(stream.environment("thebibliography"), (r"\bibitem", r"\bib"))[1:]
+    return "".join(bibliography.entry(command, Stream(entry)) for command, entry in entries)
+
+
+def _uncited(body: Element, listed: list[str]) -> list[Element]:
+    """A lesson lists only the works that it cites, so cite those that the original just listed."""
+    cited = {one.text for one in body.find("cited")}
+    works = [
+        Element("cited", [Element("run"), Element("run")], text=key)
+        for key in listed
+        if key not in cited
+    ]
+    return [Element("paragraph", [Element("citation", works, kind="narrative")])] if works else []
 
 
 def _show_unknown_works(parent: Element, known: set[str]) -> None:

@@ -8,8 +8,9 @@ from polycop.importing.latex import lists, tables
 from polycop.importing.latex.conditionals import INSTRUCTOR, LEFT_OUT, SOLUTION
 from polycop.importing.latex.declarations import BlockEnvironment
 from polycop.importing.latex.definitions import NO_VALUE, Macro, Parameter, is_length
-from polycop.importing.latex.expansion import RESET, SWITCHES, Expander, picture_size
+from polycop.importing.latex.expansion import FONT_SWITCHES, RESET, Expander
 from polycop.importing.latex.formulas import Formula
+from polycop.importing.latex.inputs import picture_size
 from polycop.importing.latex.prose import Prose
 from polycop.importing.latex.tokens import (
     PARAGRAPH,
@@ -133,8 +134,8 @@ class Structure:
     def _command(self, token: str, stream: Stream) -> Element | str:
         if is_word(token):
             stream.skip_spaces()
-        if token in SWITCHES:
-            return self._command(SWITCHES[token], Stream(["{", *_reach(stream), "}"]))
+        if token in FONT_SWITCHES:
+            return self._command(FONT_SWITCHES[token], Stream(["{", *_reach(stream), "}"]))
         if token in _STYLES:
             stream.option()
             return self.filled(Element(_STYLES[token]), stream.argument())

@@ -7,14 +7,15 @@ SOFT_SPACE = "\x01"
 WIDTH = 100
 
 _ESCAPED = re.compile(
-    r"""[\\`*$~] | (?<![^\W_])_ | _(?![^\W_]) | <(?=[A-Za-z/!?]|$) | &(?=\#?\w+;) | (?<![\w/.])@
+    r"""[\\`*$~] | (?<![^\W_])_ | _(?![^\W_]) | <(?=[A-Za-z/!?]|$) | &(?=\#?\w+;)
+    | (?<![\w/.])@(?!\s)
     | (?<=\{)[{%\#.>] | (?<=\{\ )[%\#] | ^[{\#] | \{$ | (?<=[}\#])\} | (?<=--)>
-    | (?<=::): | (?<=\])[{:]
+    | (?<=::): | (?<=\])\{ | (?<=\]):(?=.)
     | (?<=\[)[!^] | \^(?=\S*\^) | (?:^|(?<=[.!?%])|(?<=[.!?]\ ))%""",
     re.VERBOSE,
 )
 #: After a backslash, a bracket would open a formula.
-_BRACKET = re.compile(r"(?<=\])[(\[]|^\[(?=[ xX]\])|\[$")
+_BRACKET = re.compile(r"(?<=\])[(\[]|^\[(?=[ xX]\])")
 _STARTS_BLOCK = re.compile(r"[-+>:|=]|\d{1,9}(?=[.)](?:\s|$))|\(?(?:[^\W\d]|[ivx]+)(?=[.)]\s)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\u00ad\u200b\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 #: Each language's typography puts back the no-break spaces that it wants here.

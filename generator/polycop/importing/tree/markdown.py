@@ -227,6 +227,8 @@ class MarkdownWriter:
                 markdown = f"&#{ord(markdown[0])};{markdown[1:]}"
             elif markdown[:1] in ("`", "[") and written[-1:] == markdown[0].replace("[", "]"):
                 written += SOFT_SPACE
+            if written.endswith("[") and markdown[:1] in ("@", "["):
+                written = written[:-1] + "&#91;"
             if written.endswith("!") and markdown.startswith("["):
                 written = written[:-1] + "\\!"
             written += markdown + self._mark(element)

@@ -31,6 +31,8 @@ _CAPTION = re.compile(
 )
 _CODE_STYLE = re.compile(r"(?i)\b(?:code|listing|preformatted|verbatim|program|код)\b")
 _CONTENTS_STYLE = re.compile(r"(?i)toc ?(?:\d|heading)|table of figures|contents ?\d")
+#: Word turns --> and its like into Wingdings, which few fonts have.
+_ARROWS = str.maketrans("\U0001f86a\U0001f868\U0001f87a\U0001f878", "→←⇒⇐")
 _TYPED_NUMBER = re.compile(r"\s*(?:\d+(?:\.\d+)*[.)]?|[IVX]+[.)])\s+(?=\D)")
 
 
@@ -84,6 +86,9 @@ class _WordReader(pandoc.TreeReader):
                 elements.remove(following)
         return _joined_blocks(elements)
 
+    def words(self, words: str) -> list[Element]:
+        return super().words(words.translate(_ARROWS))
+
     def image(self, address: str, described: list[Element], settings: dict[str, str]) -> Element:
         image = Element(
             "image", described, text=address, file=self._package.parts.get(f"word/{address}")
@@ -122,7 +127,13 @@ class _WordReader(pandoc.TreeReader):
         if _CODE_STYLE.search(style) and not Element("run", children).find(
             "block", "image", "footnote"
         ):
-            return [Element("listing" if kind == "Div" else "code", text=_code(children))]
+            code = _code(children)
+            is_space = kind == "Span" and not code.strip()
+            return (
+                children
+                if is_space
+                else [Element("listing" if kind == "Div" else "code", text=code)]
+            )
         return labels + children
 
 
@@ -147,7 +158,16 @@ def _joined_blocks(elements: list[Element]) -> list[Element]:
             element.kind,
             element.is_inline,
         )
-        if is_alike and element.tag == "listing":
+        if (
+            element.tag == "code"
+            and [one.tag for one in joined[-2:]] == ["code", "text"]
+            and is_blank(last)
+        ):
+            del joined[-1]
+            joined[-1].text += " " + element.text
+        elif is_alike and element.tag == "code" and not element.problem:
+            last.text += element.text
+        elif is_alike and element.tag == "listing":
             last.text += "\n" + element.text
         elif (
             is_alike and element.tag == "block" and (element.is_private or not _own_label(element))
