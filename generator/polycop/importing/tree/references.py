@@ -96,7 +96,8 @@ class References:
         if target.element and not target.id:
             kind = self._destination.kinds.get(target.noun)
             # Word's own bookmarks are numbers.
-            stem = target.element.words()[:40] if label.startswith("_") else label
+            named = target.element.child("caption") or target.element
+            stem = " ".join(named.words().split()[:4]) if label.startswith("_") else label
             target.id = target.element.id = self._free_id(kind.prefix if kind else "sec", stem)
 
     def _name_lines(self, equation: Element, is_private: bool) -> None:
