@@ -9,6 +9,7 @@ from polycop.document.tex import label_id
 from polycop.importing.destination import Destination
 from polycop.importing.lesson import ImportedLesson
 from polycop.importing.markdown.project import Project, read_text
+from polycop.read.expand.masking import cuts_private_block
 from polycop.read.syntax import split_front_matter
 
 MAX_INCLUDES = 500
@@ -37,10 +38,9 @@ class Page:
     pasted: Mapping[str, bytes] = field(default_factory=dict)
     #: The calls, such as "[^1]", of the footnotes that it defines.
     footnotes: set[str] = field(default_factory=set)
-    #: How many blocks are open, how many files were included, and how many values named.
+    #: How many blocks are open, and how many files were included.
     depth: int = 0
     includes: int = 0
-    values: int = 0
     _ids: set[str] = field(default_factory=set)
 
     def convert(self, text: str) -> str:
@@ -87,7 +87,9 @@ class Page:
 
 
 def comment(text: str) -> str:
-    inner = text.replace("<!--", "<!- -").replace("-->", "-- >").replace(":::", ": : :").strip()
+    inner = text.replace("<!--", "<!- -").replace("-->", "-- >").strip()
+    if cuts_private_block(inner + "\n"):
+        inner = re.sub(r"(?m)^(?=[ \t>*+-]*:::)", r"\\", inner)
     gap = "\n" if "\n" in inner else " "
     return f"<!--{gap}{inner}{gap}-->"
 

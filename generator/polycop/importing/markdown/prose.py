@@ -3,7 +3,6 @@
 import re
 from functools import partial
 
-from polycop.importing.lesson import fenced
 from polycop.importing.markdown.images import with_images
 from polycop.importing.markdown.macros import in_script, take_definitions
 from polycop.importing.markdown.page import Page, comment, privacy_of
@@ -33,6 +32,9 @@ _TERM = re.compile(
     r"(\S.*(?:\n(?![ ]{0,3}[:~] ).*\S.*|(?:\n[ \t]*)+\n(?:  |\t).*\S.*)*+)"
 )
 _DISPLAY = re.compile(rf"(?m)^([ \t]*)({MATHS}+)(?:[ \t]+\(([\w:.-]+)\))?(?=[ \t]*(?:\{{#.*)?$)")
+_CENTRED = re.compile(
+    r'(?m)^<div style="text-align: ?(?:center|middle);?">\n\n((?:(?!</?div)[\s\S])*?)\n\n</div>$'
+)
 _WORDS = re.compile(r"(\\[A-Za-z]+(?:\{[^{}]*\})?)|[^\W\d_]{2,}(?: [^\W\d_]{2,})+")
 _LATEX = re.compile(
     r"(?<!\\)\\(?!(?:eq|auto|[cC])?ref\b|cite|label\b|SI\b|num\b)([A-Za-z]{2,})\*?"
@@ -84,8 +86,7 @@ def converted_prose(page: Page, text: str) -> str:
         text = in_prose(
             rf"(?m)^[ \t]*{DEFINER.pattern}(?:.|\n(?!\s*\n))*", partial(_bare, page), text
         )
-    cells: list[str] = []
-    text = in_prose(_ROLE, partial(_role, page, hold, cells), text)
+    text = in_prose(_ROLE, partial(_role, page), text)
     text = in_prose(_TARGET, partial(_target, page), text)
     text = in_prose(_HEADING, _heading, text)
     text = with_images(page, text)
@@ -97,8 +98,7 @@ def converted_prose(page: Page, text: str) -> str:
     text = in_prose(r"\{(?=[{%#])", _brace, text)
     text = re.sub(r"\x06\(([\w:-]+)\)", _bookdown_reference, text).replace("\x06", "\\@ref")
     text = in_prose(r"\n(?:[ \t]*\n){2,}", lambda _: "\n\n", text)
-    for rank, cell in enumerate(cells):
-        text = _with_cell(text, cell, rank)
+    text = in_prose(_CENTRED, _centred, text)
     return hold.restored(text).strip("\n")
 
 
@@ -166,11 +166,9 @@ def _bare(page: Page, found: Found) -> str:
     return take_definitions(found[0], page.lesson.macros).strip()
 
 
-def _role(page: Page, hold: _Held, cells: list[str], found: Found) -> str:
-    """MyST's {name}`text`, and Quarto's `{python} expression`."""
+def _role(page: Page, found: Found) -> str:
+    """MyST's {name}`text`."""
     name, text = found[1], (found[2] or found[0]).strip("`").strip()
-    if not name and page.is_pandoc and text.startswith("{python} "):
-        name, text = "eval", text.removeprefix("{python} ").strip()
     if not name:
         is_live = page.is_pandoc and re.match(r"(?:r|\{r\}) \S", text)
         return found[0] + (page.note("this R code is shown, and not run") if is_live else "")
@@ -178,11 +176,7 @@ def _role(page: Page, hold: _Held, cells: list[str], found: Found) -> str:
     target = target or text
     match name.lower().removeprefix("prf:").removeprefix("std:").partition(":"):
         case ("eval", _, _):
-            if text.isidentifier():
-                return hold(f"{{{{ cells.{text} }}}}")
-            page.values += 1
-            cells.append(f"inline_{page.values} = {text}")
-            return f"\x07{len(cells) - 1}\x07" + hold(f"{{{{ cells.inline_{page.values} }}}}")
+            return f"`{{python}} {text}`"
         case ("math", _, _):
             return f"${text}$"
         case ("ref" | "numref" | "eq", _, _):
@@ -203,15 +197,6 @@ def _role(page: Page, hold: _Held, cells: list[str], found: Found) -> str:
     if _OF_CODE.fullmatch(name):
         return f"`{words or (text.rpartition('.')[2] if text[:1] == '~' else text)}`"
     return found[2] + page.note(f"the role {{{name}}} is not converted")
-
-
-def _with_cell(text: str, code: str, rank: int) -> str:
-    """Prose reads variables, so an unseen cell before the paragraph names the expression."""
-    before, _, after = text.partition(f"\x07{rank}\x07")
-    starts = [found.end() for found in re.finditer(r"\n\n(?=\S)|\n```\n(?=\S)", before)]
-    start = starts[-1] if starts else 0
-    cell = fenced(f"#| include: false\n{code}", "{python}")
-    return f"{before[:start]}{cell}\n\n{before[start:]}{after}"
 
 
 def _target(page: Page, found: Found) -> str:
@@ -282,6 +267,11 @@ def _latex(page: Page, found: Found) -> str:
     if not argument and re.search(r"[\w:.]\Z", found.text[: found.match.start()][-1:]):
         return found[0]  # A path of Windows.
     return f"`{found[0]}`" + page.note(f"\\{name} is LaTeX outside a formula")
+
+
+def _centred(found: Found) -> str:
+    is_picture = re.fullmatch(r"!\[.*\{.*width=.*\}[\0\d]*", found[1])
+    return found[1] if is_picture else f"::: center\n{found[1]}\n:::"
 
 
 def _brace(found: Found) -> str:

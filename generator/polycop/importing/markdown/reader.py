@@ -14,9 +14,9 @@ from polycop.importing.markdown.notebooks import as_notebook, notebook_body
 from polycop.importing.markdown.page import Page
 from polycop.importing.markdown.project import Project, read_settings, read_text
 from polycop.importing.markdown.structure import Found, in_prose, masked
-from polycop.read.jupyter.front import TYPED_NUMBER
+from polycop.read.jupyter.front import has_typed_numbers
 from polycop.read.jupyter.lesson import separate
-from polycop.read.jupyter.parts import joined
+from polycop.read.jupyter.parts import Line, Part, joined
 from polycop.read.syntax import split_front_matter
 
 _REFERENCES = re.compile(r"(?i)\n#+ (?:references|références|bibliograph\w+)(?: \{.*\})?\s*\Z")
@@ -87,7 +87,7 @@ def _with_sections(body: str) -> str:
     """Sections start at ##. If their author numbered them, the text refers to those numbers."""
     headings = [*HEADING.finditer(masked(body))]
     shift = "#" if any(one[1] == "#" for one in headings) else ""
-    has_numbers = any(TYPED_NUMBER.match(one[2]) for one in headings)
+    has_numbers = has_typed_numbers([Part("markdown", (*(Line(one[0]) for one in headings),))])
 
     def retyped(found: Found) -> str:
         braces = found[3]

@@ -81,7 +81,7 @@ def mask_braces(
                 report("this comment holds the start of another", start, hint)
             elif _SECOND_END.match(source, end + 3):
                 report("this comment ends twice", start, "remove the --> that is inside it")
-            elif _cuts_private_block(source[position:end]):
+            elif cuts_private_block(source[position:end]):
                 report(_CUT, start, _CUT_HINT)
             # Markdown would let its second paragraph out, and Jinja would run it.
             # An empty one stays: that is how CommonMark parts two lists.
@@ -109,7 +109,7 @@ def mask_braces(
             if sign == "{#" and re.search(r"\{#\s", tag[0][2:]):
                 hint = "end a comment with #}, and write an id as {#name}"
                 report("this {# would hide the text up to the next comment", start, hint)
-            elif sign == "{#" and _cuts_private_block(tag[0][2:-2]):
+            elif sign == "{#" and cuts_private_block(tag[0][2:-2]):
                 report(_CUT, start, _CUT_HINT)
             position = tag.end()
             continue
@@ -132,7 +132,7 @@ def _blank_comment(comment: str) -> str:
     return "{# " + "\n" * comment.count("\n") + " #}"
 
 
-def _cuts_private_block(comment: str) -> bool:
+def cuts_private_block(comment: str) -> bool:
     """A comment that ends too late may take a block's first line, and leave its text."""
     opened: list[str] = []
     for name in _COLONS.findall(comment):
