@@ -22,7 +22,7 @@ def as_typed(tex: str) -> str:
     plain = " ".join(tex.split()).encode("ascii", "replace").decode()
     rows = [_verbatim(row) for row in textwrap.wrap(plain, _WIDTH)]
     shown = rows[0] if len(rows) == 1 else r"\begin{array}{l}" + r"\\".join(rows) + r"\end{array}"
-    return rf"\textcolor{{red}}{{{shown}}}"
+    return rf"\textcolor{{#d90000}}{{{shown}\,}}"
 
 
 def _verbatim(row: str) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import random
 import re
 from html.parser import HTMLParser
@@ -167,6 +168,20 @@ def test_sections_follow_the_order_of_headings_whatever_their_levels(project):
     body = read(project, "#First", "#### Deep", "Second\n======", "<h3>Third</h3>")
     headings = [(one.number, plain_text(one)) for one in found(body, Heading)]
     assert headings == [("1.1", "First"), ("1.1.1", "Deep"), ("1.2", "Second"), ("1.2.1", "Third")]
+
+
+def test_the_title_takes_its_box_with_it(project):
+    save(project, '<div style="background:red">\n<center><h1>Title</h1></center>\n</div>')
+    project.build()
+    assert "background:red" not in project.page()
+
+
+def test_a_box_stays_in_one_cell_of_the_students_notebook(project):
+    save(project, "# Title", '<div class="alert">\n\n## Question\nWhy?\n</div>', "## Next")
+    project.build("notebook")
+    cells = json.loads(project.output()["build/site/en/one.ipynb"])["cells"]
+    (box,) = (text for cell in cells if "<div" in (text := "".join(cell["source"])))
+    assert box.endswith("</div>")
 
 
 def test_typed_numbers_replace_ours(project):

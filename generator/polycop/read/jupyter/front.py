@@ -19,6 +19,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _AS_WORDS = re.compile(r"""<br ?/?>|<img\b[^<>]*\balt=["']([^"'<>]*)["'][^<>]*>""")
+_CLOSING = re.compile(r"\s*</(\w+)>")
 _DECORATION = re.compile(
     r"!\[[^][]*\]\([^()]*\)|</?[A-Za-z][^<>$]*>|<!--.*?-->|\[(?=[^][]*\]\()|\]\([^()]*\)"
     r"|\s#+$|\{[#.-][^{}]*\}$|\*\*"
@@ -26,7 +27,7 @@ _DECORATION = re.compile(
 #: As in "Exercise 2".
 _COUNTED = re.compile(
     r"(?i)(?:exerci[cs]e|question|probl[eè]me?|part(?:ie)?|step|[eé]tape|task|задача|част)"
-    r" [\dIVX]+\b"
+    r" (?:[\dIVX]+|(?-i:[A-H]))\b"
 )
 #: As in "2. Data", "2.1 Data", "II - Data" and "b) Data", but not "3 ways" or "A model".
 TYPED_NUMBER = re.compile(
@@ -101,7 +102,7 @@ def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]
             part = parts[heading.part]
             title = part.lines[part.text.count("\n", 0, heading.start)].saying(heading.words)
             # From the end, so that the positions of the others hold.
-            _replace(parts, heading, "")
+            _replace(parts, _with_wrappers(heading, part.text), "")
             for notice in reversed(notices):
                 _replace(
                     parts, notice, parts[notice.part].text[notice.start : notice.end].lstrip("# ")
@@ -133,6 +134,16 @@ def _title_among(found: list[Heading]) -> list[Heading]:
     if not peers or (title.level == 1 and not is_counted):
         return found[: at + 1]
     return []
+
+
+def _with_wrappers(heading: Heading, text: str) -> Heading:
+    """The heading and the elements that hold nothing else, which would be left as empty boxes."""
+    start, end = heading.start, heading.end
+    while (after := _CLOSING.match(text, end)) and (at := text.rfind("<", 0, start)) >= 0:
+        if not re.fullmatch(rf"(?i)<{after[1]}\b[^<>]*>\s*", text[at:start]):
+            break
+        start, end = at, after.end()
+    return heading._replace(start=start, end=end)
 
 
 def _replace(parts: list[Part], heading: Heading, text: str) -> None:

@@ -24,7 +24,7 @@ _OPTIONS = {
 }
 _OPTION = re.compile(r"#\s?\|\s*([\w-]+)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_CODE = re.compile(r"(`+)(?s:.*?)\1")
+_CODE = re.compile(r"(`++)(?s:.*?)(?:\1|\Z)")
 #: What only a lesson would say. Any other braces may be a course on templates, or TeX.
 _JINJA = re.compile(
     r"\{\{-?\s*(?:cells[.\[]|(?:claim|answer|tick|run|plot|recipe)\()"
@@ -32,6 +32,7 @@ _JINJA = re.compile(
 )
 #: Markdown would join such a start to the list that the cell before ended with.
 _GOES_ON = re.compile(r"\s|[-*+]\s|\w{1,4}[.)]\s")
+_MAX_CELL = 100_000
 _MARKDOWN_FORMATS = ("format:text/markdown", "format:text/html")
 
 
@@ -50,6 +51,11 @@ def separate(notebook: Notebook, fallback_title: str) -> Separated:
         message = f"this notebook's cells are in {notebook.language}, and only Python is run"
         hint = "export it from Jupyter as Markdown, with its outputs, and use that as the lesson"
         slips = [Slip(Line(""), message, hint)]
+    for part in parts:
+        if part.type != "code" and len(part.text) > _MAX_CELL:
+            message = f"this cell has over {_MAX_CELL:,} characters"
+            slips.append(Slip(part.lines[0], message, "split it"))
+    parts = [part for part in parts if part.type == "code" or len(part.text) <= _MAX_CELL]
     shown = (part for part in map(with_plain_tags, parts) if _is_shown(part))
     return Separated(*take_front([*shown], notebook.title or fallback_title), slips)
 

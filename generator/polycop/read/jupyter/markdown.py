@@ -30,7 +30,8 @@ _SIGN = re.compile(
     r"|\]\((?:[^()\n]|\([^()\n]*\))*+\)|\]:[ \t]*\S+"
     r"|(?P<address>(?<![\w\[\"'=/])https?://(?:[^\s<>()\[\]|`*]|\([^\s<>()]*\))*"
     r"(?:[\w/=#]|\([^\s<>()]*\)))"
-    r"|(?P<jinja>\{\{(?:(?!\{\{).)*?\}\}|\{%.*?%\}|\{#\s(?s:.*?)#\})|(?P<brace>\{(?=[{%#]))"
+    r"|(?P<jinja>\{\{(?:(?!\{\{).)*?\}\}|\{%(?:(?!\{%).)*?%\}|\{#\s(?s:(?!\{#\s).)*?#\})"
+    r"|(?P<brace>\{(?=[{%#]))"
     r"|(?P<box>^:{3,}\{[\w-]+\}.*(?:\n:[\w-]+:.*)*)|^[ \t>]*(?:[-*+] +)?:{3,}(?! *\w+ +[\w`])"
     r"|(?P<colons>:{3,}(?! *(?i:sol|instr)))"
     r"|(?P<line_end>\n(?:[ \t]*\n)*)",
@@ -42,6 +43,7 @@ _JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
 _STATEMENT = re.compile(
     r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
 )
+_MAX_ROWS = 100
 _TABLE_RULE = re.compile(r" {0,3}(?=.*\|)(?=.*-)\|?(?: *+:?-*+:? *+\|)*+(?: *+:?-++:?)? *+")
 
 
@@ -213,12 +215,17 @@ class _Scanner:
 def _with_even_tables(lines: Sequence[Line]) -> Iterator[Line]:
     """Older versions of Jupyter do not mind how many columns a table's first two rows have."""
     text, starts, texts = joined(lines), line_starts(lines), [line.text for line in lines]
+    code = [*fences(text)]
     for at, rule in enumerate(texts):
         if not (at and _TABLE_RULE.fullmatch(rule) and "|" in texts[at - 1]):
             continue
-        if any(fence.start <= starts[at] < fence.end for fence in fences(text)):
+        if any(fence.start <= starts[at] < fence.end for fence in code):
             continue
-        rows = [texts[at - 1], rule, *takewhile(lambda row: "|" in row, texts[at + 1 :])]
+        rows = [
+            texts[at - 1],
+            rule,
+            *takewhile(lambda row: "|" in row, texts[at + 1 : at + _MAX_ROWS]),
+        ]
         width = max(map(_columns, [rows[0], *rows[2:]]))
         marks = [mark.strip() for mark in rule.strip().strip("|").split("|")]
         if (_columns(rows[0]), _columns(rule)) != (width, width) or not all(marks):

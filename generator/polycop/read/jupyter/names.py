@@ -11,7 +11,7 @@ from polycop.read.syntax import fences
 
 _DEFINITION = re.compile(r"(?m)^ {0,3}\[([^][\n]+)\]: *\S")
 _NAME = re.compile(
-    r"(?P<ticks>`+)[^\n]*?(?P=ticks)"
+    r"(?P<ticks>`++)[^\n]*?(?:(?P=ticks)|(?m:$))"
     r"|\\label\s*\{(?P<label>[^{}]*)\}"
     r"""|(?P<tag><[A-Za-z][^<>]*?)\s(?:id|name) *= *(?P<id>"[^"]*"|'[^']*'|[^\s<>"']+)"""
     r"|\$(?:(?!\\label)[^$\n])*\$|\[(?P<link>[^][\n]+)\](?P<after>\[\]|:|(?![(\[]))"

@@ -261,7 +261,7 @@ def _words(text: str) -> str:
 
 def _marker(text: str, is_code: bool) -> re.Match[str] | None:
     """In capitals anywhere, as nbgrader has it. In any case and spacing if it is alone."""
-    if found := _MARKER.search(text if is_code else re.sub(r"(`+)[^`]+\1", "", text)):
+    if found := _MARKER.search(text if is_code else re.sub(r"`++[^`]*+`*+", "", text)):
         return found
     is_alone = len(text) < 200 and "`" not in text and (not is_code or text.lstrip()[:1] == "#")
     return _MARKER.fullmatch(_words(text).upper()) if is_alone else None

@@ -37,6 +37,7 @@ _LENGTH = re.compile(r"\s*([1-9]\d{0,3}(?:\.\d+)?(?:%|px|cm|mm|in|pt|em)?)")
 _COLOUR = re.compile(r"(?<![\w-])color\s*:\s*([^;!]*[^;!\s])")
 _OLD_ATTRIBUTES = ("align", "color", "size", "face")
 _FONT_SIZES = (0.7, 0.85, 1, 1.1, 1.3, 1.6, 2)
+_MAX_DEPTH = 60
 _NEEDS_NO_END = ("p", "li", "dd", "dt", "td", "th", "tr")
 
 
@@ -64,7 +65,7 @@ class Tags:
             return Edit(start, end, " ".join(" ".join(kept).split()))
         if name in _UNWRAPPED or (in_heading and name in BLOCKS):
             return Edit(*tag.span(), "")
-        if name not in _KNOWN:
+        if name not in _KNOWN or (self.depth > _MAX_DEPTH and not tag[1]):
             return Edit(start, start + 1, "&lt;")
         if name == "img" and not tag[1] and not self.is_in("summary", "pre", "picture"):
             return Edit(*tag.span(), self._image(_values(tag[3])))

@@ -3,6 +3,7 @@
 import base64
 import json
 import posixpath
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,7 @@ from polycop.document.nodes import (
     Node,
     Plot,
     Quote,
+    RawBlock,
     Title,
 )
 from polycop.document.page import Files, Page
@@ -37,6 +39,8 @@ from polycop.write.notebook.outputs import Json, stored_outputs
 _FIRST_CELL = Path(__file__).with_name("first_cell.py").read_text("utf-8")
 #: Each of these has a cell to itself. Paragraphs, lists and formulas run together.
 _APART = (Heading, Plot, Container)
+#: Jupyter ends an element with its cell, so no cell starts inside one of these.
+_BOX = re.compile(r"(?i)<(/?)(?:div|details)\b")
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 _PYTHON = ("python", "python3", "py")
 
@@ -135,7 +139,10 @@ class _Notebook:
         to_complete = starters(parent)
         # A programming exercise with no code to complete still needs a cell to work in.
         is_owed = _is_programming(parent) and not to_complete
+        open_boxes = 0
         for node in parent.without(Title):
+            if isinstance(node, RawBlock):
+                open_boxes += sum(-1 if slash else 1 for slash in _BOX.findall(node.text))
             if is_owed and isinstance(node, Container) and node.kind.is_private:
                 self._starter(parent, "")
                 is_owed = False
@@ -156,7 +163,7 @@ class _Notebook:
                 self._add(node)
                 self._end_text()
             else:
-                is_apart = isinstance(node, _APART) and isinstance(parent, Body)
+                is_apart = isinstance(node, _APART) and isinstance(parent, Body) and open_boxes < 1
                 if is_apart:
                     self._end_text()
                 self._text.append(self._writer.write(node))
