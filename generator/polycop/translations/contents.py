@@ -1,7 +1,7 @@
 """A section of a translation must refer to, cite, show and say what its source does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal
 from urllib.parse import unquote
@@ -17,7 +17,9 @@ from polycop.document.nodes import (
     N,
     Node,
     Paragraph,
+    Raw,
     Reference,
+    Tab,
     Text,
 )
 from polycop.translations.marks import CONTENT_DIFFERS
@@ -27,6 +29,14 @@ _SITE = re.compile(r"https?://(?:[^/?#]*\.)?([\w-]+)\.\w+(?:[/?#:]|$)")
 #: Translators may split and join paragraphs, so one is missed only if the length changes too.
 _USUAL_LENGTH_RATIO = 1.35
 _SHORTEST_PARAGRAPH = 25
+_PLAYER = re.compile(r"<(?:video|audio|iframe)\b")
+#: What a translation must not have fewer of.
+_COUNTED: dict[str, Callable[[Node], bool]] = {
+    "pictures": lambda node: isinstance(node, Image),
+    "videos": lambda node: isinstance(node, Raw) and bool(_PLAYER.search(node.text)),
+    "footnotes": lambda node: isinstance(node, Footnote),
+    "tabs": lambda node: isinstance(node, Tab),
+}
 
 #: Every node of a section, at any depth, in reading order.
 Section = Sequence[Node]
@@ -46,8 +56,8 @@ def content_problems(
         return
     here, there = ours[0].place, theirs[0].place
     yield from _mentions(ours, theirs, prefixes)
-    for kind, noun in ((Image, "pictures"), (Footnote, "footnotes")):
-        count, wanted = len(_all(ours, kind)), len(_all(theirs, kind))
+    for noun, is_one in _COUNTED.items():
+        count, wanted = sum(map(is_one, ours)), sum(map(is_one, theirs))
         if count < wanted:
             yield _problem(f"this section has {count} of the source's {wanted} {noun}", here, there)
     our_lists, their_lists = _all(ours, List), _all(theirs, List)

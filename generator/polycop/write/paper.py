@@ -18,6 +18,7 @@ from polycop.document.nodes import (
     Block,
     Cell,
     Code,
+    Columns,
     Equation,
     Explanation,
     Figure,
@@ -55,6 +56,7 @@ from polycop.write.theme import Theme
 RUN_IN: tuple[BuiltIn, ...] = ("proof", "hint", "prerequisites")
 #: Up to these sizes a thing stays on one page. Moving a larger one would leave a hole.
 SHORT_TEXT, SHORT_CODE, SHORT_GRID, SHORT_TABLE = 320, 12, 12, 16
+SHORT_ROW = 1500
 #: Code with a longer line is set in smaller type.
 DENSE = 84
 #: The characters that a line holds in that type, and in the smallest.
@@ -236,6 +238,12 @@ class PaperWriter(HtmlWriter):
     def picture(self, plot: Plot, alt: str) -> str:
         address = self.assets.add_art("art", self.still(plot).pdf)
         return f'<img class="art" src="{address}" alt="{escape(alt)}">'
+
+    def columns(self, node: Columns) -> str:
+        """Words stay beside their picture, unless the row is too long to move."""
+        is_short = all(_length(one) <= SHORT_ROW for one in node.columns)
+        row = super().columns(node)
+        return f'<div class="short">{row}</div>' if is_short else row
 
     def footnote(self, node: Footnote) -> str:
         # In HTML a <button>, unlike a <span>, may hold blocks in the middle of a paragraph.

@@ -141,6 +141,8 @@ def test_a_phrase_left_as_a_copy_is_found(project, wording, end, count):
         ("- a\n- b\n- c", "- a\n- b", "error: this list has 2 items"),
         ("a ![b](a.svg)", "a", "error: this section has 0 of the source's 1 pictures"),
         ("a^[b]", "a", "error: this section has 0 of the source's 1 footnotes"),
+        ("a ![b](https://vimeo.com/1)", "a", "error: this section has 0 of the source's 1 videos"),
+        ("::: tab {title=A}\na\n:::", "a", "error: this section has 0 of the source's 1 tabs"),
         ("![a](a.svg)", "![a](b.svg)", "warning: this shows b.svg"),
         ("[a](https://a.org)", "[a](https://b.org)", "warning: this links to b"),
         (f"One.\n\n{SENTENCE}", "Un.", "warning: this section seems to lack a paragraph"),

@@ -205,3 +205,12 @@ def test_signs_are_printed_and_other_scripts_are_spelled_out(project):
     warning, *_ = project.warnings
     assert warning.place.line == 10
     assert "no '中'" in warning.message
+
+
+def test_columns_too_long_for_a_slide_are_stacked_and_lose_nothing(project):
+    left, right = ("".join(f"{side}{n}.\n\n" for n in range(20)) for side in "LR")
+    project.lesson(f"::: columns {{.slide}}\n::: column\n{left}:::\n::: column\n{right}:::\n:::")
+    project.build("slides")
+    deck = (project.root / "build/site/en/one/slides.html").read_text("utf-8")
+    assert re.findall(r"<p>([LR]\d+\.)", deck) == (left + right).split()
+    assert 'class="column' not in deck

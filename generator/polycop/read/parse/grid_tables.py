@@ -67,7 +67,7 @@ def _cells(lines: list[str], first: int) -> list[list[TypedCell]]:
                 return []
             covered |= {(y, x) for y in range(top, bottom) for x in range(left, right)}
             text = _markdown([line[across] for line in lines[ys[top] + 1 : ys[bottom]]])
-            rule = lines[header_end][across]
+            rule = lines[header_end][across] if right == left + 1 else ""
             alignment = _ALIGNMENTS.get((rule[:1] == ":", rule[-1:] == ":"), "")
             is_header, spans = ys[top] < header_end, (right - left, bottom - top)
             row.append(TypedCell(first + ys[top] + 1, text, is_header, alignment, *spans))

@@ -32,8 +32,9 @@ def push_table(
             tag = "th" if cell.is_header else "td"
             opening = state.push(f"{tag}_open", tag, 1)
             opening.map = [cell.line, cell.line + 1]
+            usual = "center" if cell.is_header and cell.colspan > 1 else ""
             opening.attrs = {
-                "style": f"text-align:{cell.alignment}",
+                "style": f"text-align:{cell.alignment or usual}",
                 "colspan": cell.colspan,
                 "rowspan": min(cell.rowspan, len(rows) - rank),
             }

@@ -7,10 +7,13 @@ from typing import TypeVar
 from msgspec import structs
 
 from polycop.document.grid import column_count, header_count, row_groups, with_columns
+from polycop.document.layout import stacked
 from polycop.document.nodes import (
     Caption,
     Cell,
     Code,
+    Columns,
+    Division,
     Equation,
     Frame,
     Heading,
@@ -64,6 +67,8 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
         case Frame():
             narrow = frames.narrowed(node, width * SLACK / CODE)
             return [part for one in narrow for part in _frame_rows(one, fits)]
+        case Columns():
+            return split(Division(node.place, (*stacked(node),)), metrics, width, room)
         case Table():
             return _rows(node, metrics, width, room)
         case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
