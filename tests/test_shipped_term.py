@@ -76,7 +76,8 @@ def phrases_of(root, lang):
             texts[f"{name}/{exercise[1]}"] = "".join(SOLUTION.findall(exercise[0]))
         if name != "index":
             summaries[name] = yaml.safe_load(text.split("---")[1])["summary"]
-    texts["labels"] = "".join(f.read_text("utf-8") for f in root.glob("figures/**/labels.toml"))
+    shared = (*root.glob("figures/**/labels.toml"), *root.glob("figures/*/recipes/*.py"))
+    texts["figures"] = "".join(file.read_text("utf-8") for file in shared)
     whole = {name: letters(text) for name, text in texts.items()}
     found = {}
     for name, text in texts.items():
@@ -86,7 +87,7 @@ def phrases_of(root, lang):
         found[name] = own[:: len(own) // 12 + 1]
     for name, summary in summaries.items():
         found[name].append(letters(summary))
-    return {name: runs for name, runs in found.items() if runs and name not in ("", "labels")}
+    return {name: runs for name, runs in found.items() if runs and name not in ("", "figures")}
 
 
 def is_public(name, day):

@@ -365,7 +365,7 @@ def test_an_exam_may_name_a_lesson_that_is_not_taught(project):
 def test_the_manual(project):
     for folder in ("02-least-squares", "06-ridge"):
         project.lesson("Text.", folder=folder)
-    for path, kind, code in FENCE.findall((ROOT / "docs/term.md").read_text("utf-8")):
+    for path, _, kind, code in FENCE.findall((ROOT / "docs/term.md").read_text("utf-8")):
         if kind == "sh":
             done = project.run(*code.split()[1:], "--format", "html")
             assert (done.returncode, done.stderr) == (0, "")
