@@ -61,7 +61,7 @@ def located(problem: Problem, root: Path | None) -> tuple[Problem, str]:
         return problem, ""
     place = problem.place and in_cell(problem.place, root)
     related = tuple((in_cell(one, root), role) for one, role in problem.related)
-    calls = tuple(in_cell(one, root) for one in problem.calls)
+    calls = tuple(at for one in problem.calls if (at := in_cell(one, root)) != place)
     problem = structs.replace(problem, place=place, related=related, calls=calls)
     if not place or not place.in_notebook:
         return problem, quoted_line(place, root) if place else ""

@@ -66,6 +66,7 @@ def test_prose_reads_the_cells_and_tags_are_options(project):
         code("print('no' + 'ise')", "remove-output"),
         code("1 / 0", "raises-exception"),
         code("exit()", "skip-execution"),
+        code("#| export\n#|hide\nprint('Dropped')"),
         markdown("Dropped.", "remove-cell"),
         "It is {{ cells.hidden_name | num(2) }}.",
     )
@@ -101,6 +102,20 @@ def test_running_and_saving_remakes_nothing_and_outdates_no_translation(project)
     assert "tall" in project.page()
     assert not any("cells" in label for label in project.ran)
     assert project.session().course.outdated == (("one", "fr"),)
+
+
+def test_a_translators_mark_works_and_is_not_shown(project):
+    project.settings(languages=("en", "fr"))
+    save(project, "# Trees\nThey have 3 leaves.")
+    save(
+        project,
+        "# Arbres\nIls ont 4 feuilles. {# numbers differ #}",
+        path=PATH.replace("en.", "fr."),
+    )
+    assert project.run("translations", "--record", "one").returncode == 0
+    assert "No problem" in project.run("check", "--format", "html").stdout
+    project.build()
+    assert "differ" not in project.page(language="fr")
 
 
 def test_errors_name_the_cell_and_quote_its_line(project):

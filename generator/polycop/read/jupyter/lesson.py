@@ -22,7 +22,10 @@ _OPTIONS = {
     **dict.fromkeys(("raises-exception", "nbval-raises-exception"), "error: true"),
     "remove-stderr": "warning: false",
 }
-_OPTION = re.compile(r"#\s?\|\s*([\w-]+)")
+_OPTION = re.compile(r"#\s?\|\s*([\w-]*)")
+#: nbdev's directives look like options, but have no value.
+_NBDEV = re.compile(r"#\s?\|\s*(export[is]?|default_exp|hide(?:_input|_output)?)\b(?!\s*:)")
+_NBDEV_TAGS = {"hide": "remove-cell", "hide_input": "remove-input", "hide_output": "remove-output"}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CODE = re.compile(r"(`++)(?s:.*?)(?:\1|\Z)")
 #: What only a lesson would say. Any other braces may be a course on templates, or TeX.
@@ -124,16 +127,19 @@ def cell_lines(part: Part) -> tuple[Line, ...]:
 
 def _options(part: Part) -> Iterator[Line]:
     typed = {found[1] for line in _code(part) if (found := _OPTION.match(line.text))}
-    for option in dict.fromkeys(filter(None, map(_OPTIONS.get, part.tags))):
+    directives = (found[1] for line in part.lines if (found := _NBDEV.match(line.text)))
+    names = (*part.tags, *(_NBDEV_TAGS.get(name, "") for name in directives))
+    for option in dict.fromkeys(filter(None, map(_OPTIONS.get, names))):
         if option.partition(":")[0] not in typed:
             yield part.lines[0].saying(f"#| {option}")
 
 
 def _code(part: Part) -> tuple[Line, ...]:
     """The label and the caption of a cell belong to its solution, and not to its stub."""
-    if STUB not in part.tags:
-        return part.lines
-    return tuple(line for line in part.lines if not re.match(r"#\s?\|", line.text))
+    dropped = _OPTION if STUB in part.tags else _NBDEV
+    return tuple(line for line in part.lines if not dropped.match(line.text)) or (
+        part.lines[0].saying(""),
+    )
 
 
 def _fenced(lines: tuple[Line, ...], language: str) -> list[Line]:

@@ -43,6 +43,8 @@ _JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
 _STATEMENT = re.compile(
     r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
 )
+#: Our own hints ask for these comments, whether or not the notebook uses Jinja.
+_TRANSLATORS_MARK = re.compile(r"\{#\s*(?:reordered|\w+ differs?|not translated)\b")
 _MAX_ROWS = 100
 _TABLE_RULE = re.compile(r" {0,3}(?=.*\|)(?=.*-)\|?(?: *+:?-*+:? *+\|)*+(?: *+:?-++:?)? *+")
 
@@ -178,6 +180,8 @@ class _Scanner:
                 return Edit(start, start + 1, f"&#{ord(sign[0])};")
             case "address" if not self._tags.is_in("a", "code", *WHOLE):
                 return Edit(start, end, f"<{sign}>")
+            case "jinja" if _TRANSLATORS_MARK.match(sign):
+                return Edit(start, end, f"<!--{sign[2:-2]}-->")
             case "jinja" if self._habits.uses_jinja and _STATEMENT.match(sign):
                 return None
             case "jinja" | "brace" if _BRACE.match(text, start):
