@@ -397,12 +397,16 @@ def test_a_notebook_is_translated_and_followed(po):
         po.project.write("content/01-one/en.ipynb", json.dumps({"nbformat": 4, "cells": stored}))
 
     (po.project.root / "content/01-one/en.md").unlink()
-    notebook("Braces {{ stay }}.\n\nOther words.")
-    po.start()
-    assert "::: solution\n\nÔô SECRET" in po.lesson
+    notebook("Braces {{ stay }} [here](gone.ipynb).\n\nOther words.")
+    po.start({"Other words.": "BEGIN SOLUTION\n\nMots.\n\nEND SOLUTION"})
+    assert [plain_text(one) for one in po.body().find(Container)] == ["Ôô SECRET"]
     assert "{{ stay }}" in plain_text(po.body())
-    notebook("Braces {{ stay }}.\n\nOther new words.")
+    notebook("Braces {{ stay }} [here](gone.ipynb).\n\nOther new words.")
     assert [m.id for m in po.export().values() if m.fuzzy or not m.string] == ["Other new words."]
+    po.translate({"Other new words.": "Mots nouveaux."})
+    assert "fr.ipynb is written and recorded" in po.take()
+    po.project.build()
+    assert "Mots nouveaux." in (page := po.project.page(language="fr")) and "SECRET" not in page
 
 
 CELLS = """

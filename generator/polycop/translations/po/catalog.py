@@ -106,6 +106,9 @@ def _record(message: Message, name: str, lines: list[bytes]) -> Record:
     start = (message.lineno or 1) - 1
     following = range(start, len(lines))
     line = next((n for n in following if lines[n].lstrip(b"#~ ").startswith(b"msgstr")), start)
+    # A long translation starts on the line after its keyword.
+    if b" ".join(lines[line : line + 2]).startswith(b'msgstr "" "'):
+        line += 1
     exported = _STATE.search(" ".join(message.auto_comments))
     return Record(
         message.context or "",

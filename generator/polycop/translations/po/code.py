@@ -48,7 +48,8 @@ _CAPTIONS = {
 }
 #: Comments that programs read.
 DIRECTIVE = re.compile(
-    r"(?im)^\W*(?:(?:begin|end) (?:solution|hidden)|(?:solution|hide)\s*$|noqa|type:|fmt:|%%|\|)"
+    r"(?im)\b(?:begin|end) (?:solution|hidden|mark|ignore|prompt)|(?:^|#)\W*(?:(?-i:SOLUTION)"
+    r"|(?:solution|seed|ignore|(?:hidden )?test)\W*$|noqa|type:|fmt:|%%)|^\s*\||#\s?\|"
 )
 _DISABLED_CODE = re.compile(
     r"(?m)#\s*(?:[!%]\w|import |from \S+ import|[\w.]+(?:\(| = .*[(\['\"]))"

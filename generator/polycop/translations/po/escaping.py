@@ -6,7 +6,7 @@ import textwrap
 import yaml
 
 from polycop.diagnostics import mistake
-from polycop.sentinels import MASKED_BAR, SLOT_END, SLOT_START
+from polycop.sentinels import MASKED_BAR, MASKED_BRACE, SLOT_END, SLOT_START
 from polycop.translations.po.code import DIRECTIVE
 from polycop.translations.po.units import Unit, unwrapped
 
@@ -14,7 +14,11 @@ WIDTH = 100
 MARKDOWN = ("paragraph", "line", "cell", "attribute", "html", "yaml")
 
 #: Jinja would read \{ as a brace, so some signs need a character reference.
-_REFERENCED = re.compile(r"[{}]|:(?=:)|(?<=:):|(?<=--)>|(?<=\])(?=:)")
+_REFERENCED = re.compile(
+    r"[{}]|:(?=:)|(?<=[:\]]):|(?<=--)>"
+    # A notebook's graders mark private text with such words.
+    r"|(?i:(?:(?<=begin)|(?<=\bend)) (?=solution|hidden|mark|ignore))"
+)
 _SIGN = re.compile(
     r"\\(?![*_\[\]~^])|[$`]|<(?![\s\d=]|$)|(?<![\w/.])@|!(?=\[)|(?<=\])[(\[]|(?<=\[)\^|~(?=~~)"
     r"|(?<=\^)\[|(?<=\D[.!?] )%|(?<=%)%"
@@ -23,13 +27,14 @@ _BLOCK_START = re.compile(
     r"[#>|=%:]|[-+*_](?=[-+*_ ]*$| )|\[(?=[ xX]\]|!|[^][]*\]:)"
     r"|(?:\d{1,9}|\(?(?:[a-zA-Zа-я]|[ivx]{2,4}))(?P<sign>[.)])(?= |$)"
 )
-_REFERENCE = re.compile(r"&#(123|125|58|62|34|39|40|91|94|126);")
+_REFERENCE = re.compile(r"&#(123|125|58|62|34|39|40|91|94|126|32);")
 #: A line that starts here could be read as something else than the rest of a paragraph.
 _UNSAFE_BREAK = re.compile(rf" (?![^\W\d_]+(?:[ ,'’-]|$)|[^\W\d_]{{5}}|{SLOT_START})")
 
 
 def readable(text: str, unit: Unit) -> str:
     """A stretch of a unit's words, as a translator would type it."""
+    text = text.replace(MASKED_BRACE, "{")
     if unit.syntax == "comment":
         return text.replace("\n" + unit.margin, "\n")
     if unit.syntax in ("label", "plain"):
@@ -73,7 +78,11 @@ def escaped(text: str, unit: Unit) -> str:
             return text.replace("\n", "\n" + unit.margin)
         case "python":
             # A cell may print it as Markdown.
-            _refuse(r"[{}]|:::|<!" + r'|[\\"]' * ("r" in unit.margin), text, "a string of code")
+            _refuse(
+                r"[{}]|:::|<!|BEGIN |END " + r'|[\\"]' * ("r" in unit.margin),
+                text,
+                "a string of code",
+            )
             if "r" in unit.margin:
                 return text.replace("'", "’")
             return _quoted(text, unit.margin[-1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from polycop.cache.reader import Reader, line_of
 from polycop.diagnostics import Place
@@ -24,6 +25,7 @@ from polycop.translations.po.draft import Draft
 from polycop.translations.po.entries import Entries, Entry
 from polycop.translations.po.escaping import scalar
 from polycop.translations.po.inlines import LISTING, SLOT, Masked, line_parts
+from polycop.translations.po.notebooks import notebook
 from polycop.translations.po.passages import passages
 
 #: Each with its spellings.
@@ -34,9 +36,11 @@ class LessonTranslation:
     def __init__(self, reader: Reader, course: Course, lesson: Lesson, lang: str) -> None:
         self.lesson, self.lang = lesson, lang
         source, own = lesson.versions[lesson.source], lesson.versions.get(lang)
-        self.path = own.path if own else f"{lesson.folder}/{lang}.md"
-        self.before = _text(reader, self.path) if own else ""
-        head, body = _head_and_body(_text(reader, source.path))
+        self.path = (
+            own.path if own else f"{lesson.folder}/{lang}{PurePosixPath(source.path).suffix}"
+        )
+        self.before = lesson_text(reader, self.path) if own else ""
+        head, body = _head_and_body(lesson_text(reader, source.path))
         own_head, own_body = _head_and_body(self.before)
         # Only one file need say that the lesson is a draft.
         self._head = own_head if own else re.sub(r"(?m)^draft *:.*\n", "", head)
@@ -74,7 +78,7 @@ class LessonTranslation:
 
     def worded_includes(self, reader: Reader) -> Iterator[str]:
         """The source's files of words that no entry covers."""
-        text = _text(reader, self.lesson.versions[self.lesson.source].path)
+        text = lesson_text(reader, self.lesson.versions[self.lesson.source].path)
         for name in included_names(text, self.lesson.source):
             path = next(filter(reader.exists, include_paths(name, self.lesson.folder)), None)
             found = passages(reader.text(path)) if path else []
@@ -84,6 +88,15 @@ class LessonTranslation:
     @property
     def drops_text(self) -> bool:
         return bool(self._draft.dropped)
+
+    def encoded(self, reader: Reader, pieces: list[str]) -> bytes:
+        """The file, from the pieces of `written`."""
+        if not Place(self.path).in_notebook:
+            return "".join(map(_typable, pieces)).encode()
+        name = PurePosixPath(self.path).name
+        pasted = reader.notebook(self.path).pictures if self.before else {}
+        pictures = {f"{name}/{key}": data for key, data in pasted.items()}
+        return notebook(pieces[0], map(_typable, pieces[1:]), pictures)
 
     def written(self) -> Iterator[tuple[str, list[Entry]]]:
         """The file, piece by piece, with the entries that each comes from."""
@@ -96,10 +109,6 @@ class LessonTranslation:
         yield head, used
         yield from self._draft.written()
         yield self._end, []
-
-
-def _text(reader: Reader, path: str) -> str:
-    return _typable(lesson_text(reader, path))
 
 
 def _typable(markdown: str) -> str:
@@ -121,8 +130,8 @@ def _recorded(record: TranslationRecord, lesson: Lesson, lang: str) -> list[str]
     if not (text := record.source_of(lang)):
         return None
     parts = split_source(text, lesson.source)
-    if notebook := record.notebook_of(lang):
-        parts[2] = split_front_matter(_typable(notebook))[1]
+    if markdown := record.notebook_of(lang):
+        parts[2] = split_front_matter(markdown)[1]
     return parts
 
 
