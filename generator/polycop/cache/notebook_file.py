@@ -1,6 +1,7 @@
 """A Jupyter notebook's file, without what running it stores: outputs, counts and views."""
 
 import binascii
+import json
 import re
 import unicodedata
 from base64 import b64decode
@@ -26,7 +27,7 @@ _PICTURES = {
 }
 _ATTACHED = re.compile(r"""(?<=[("'=<\s])attachment:((?:[^()"'<>\n]|\([^()\n]*\))*[^()"'<>\s])""")
 _PASTED = re.compile(r"data:(image/[\w+]+);base64,([\w+/=\n]{100,})")
-_NOT_TEXT = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029\ufeff{RESERVED}]")
+_NOT_TEXT = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x85\u2028\u2029\ud800-\udfff\ufeff{RESERVED}]")
 _EXERCISES = ("solution", "solution2")
 _Text = str | list[str]
 
@@ -75,8 +76,8 @@ class _Stored(Struct):
 
 def read_notebook(data: bytes, path: str) -> Notebook:
     try:
-        stored = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=_Stored)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        stored = _decoded(data)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         is_conflict = b"\n<<<<<<< " in data
         cause = "it holds a conflict of Git's" if is_conflict else error
         hint = "open it in Jupyter and save it again, or restore an earlier copy"
@@ -96,6 +97,14 @@ def read_notebook(data: bytes, path: str) -> Notebook:
     title = " ".join(_plain(str(metadata.get("title") or "")).split())
     parts = ((*typed,), title, str(language or "python"))
     return Notebook(*parts, pictures, sha256(msgspec.msgpack.encode(parts)).hexdigest()[:32])
+
+
+def _decoded(data: bytes) -> _Stored:
+    try:
+        return msgspec.json.decode(data, type=_Stored)
+    except msgspec.DecodeError:
+        # Jupyter writes with Python's slower module, which lets NaN into stored outputs.
+        return msgspec.convert(json.loads(data), _Stored)
 
 
 def _cell(cell: _StoredCell, folder: str, pictures: dict[str, bytes]) -> NotebookCell:

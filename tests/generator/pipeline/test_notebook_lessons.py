@@ -48,7 +48,7 @@ def test_a_mistyped_draft_is_not_ignored(project):
 def test_format_3_with_a_byte_order_mark_and_windows_lines(project):
     cells = [
         {"cell_type": "heading", "level": 1, "source": ["Old"]},
-        {"cell_type": "code", "input": ["a = 6\r\n", "print(a * 7)"], "outputs": []},
+        {"cell_type": "code", "input": ["a = 6\r\n", "print(a * 7)"], "outputs": [float("nan")]},
     ]
     stored = json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]})
     project.write(PATH, stored.encode("utf-8-sig"))
