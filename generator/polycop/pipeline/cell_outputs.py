@@ -186,6 +186,8 @@ def _harmless(node: Node, is_authored: bool) -> Sequence[Node]:
             return [nodes.Text(place, f"@{node.text}")]
         case nodes.Citations():
             return [nodes.Text(place, f"[{node.text}]")]
+        case nodes.Link() if not node.href.startswith(("https://", "http://", "mailto:")):
+            return node.children
         case nodes.Heading():
             return [nodes.Paragraph(place, (nodes.Strong(place, node.children),))]
     return [node]

@@ -24,6 +24,7 @@ from polycop.document.nodes import (
     CellCaption,
     Code,
     Node,
+    Omitted,
     OutputImage,
     OutputPlot,
     Printed,
@@ -204,6 +205,10 @@ class LessonCells:
         ours = outputs.of(cell, whole.outputs)
         is_same = cell.options.reveal or public.outputs == whole.outputs
         theirs = ours if is_same else outputs.of(cell, public.outputs)
+        is_titled = cell.child(CellCaption) or cell.options.label[:4] in ("fig-", "tbl-")
+        if ours and not theirs and not cell.code and not is_titled:
+            # Nothing else would show that the text speaks of something.
+            theirs = [Omitted(cell.place, "", "withheld")] if public.needs else []
         shown = arranged(cell, ours, theirs, self._context.course.blocks)
         printed = "\n".join(one.text for one in ours if isinstance(one, Printed))
         name = cell.recipe or digest(cell.source.text.encode())

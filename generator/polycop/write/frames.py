@@ -130,7 +130,9 @@ def table_html(
         return f"<{tag}>{''.join(lines)}</{tag}>" if rows else ""
 
     caption = f"<caption>{text(frame.caption)}</caption>" if frame.caption else ""
-    head, body = section("thead", frame.head, "col"), section("tbody", frame.body, "row")
+    # PDF/UA wants a body wherever there is a head.
+    head = section("thead" if frame.body else "tbody", frame.head, "col")
+    body = section("tbody", frame.body, "row")
     return f"<table{attributes}>{caption}{head}{body}</table>"
 
 

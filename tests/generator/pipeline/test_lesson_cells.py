@@ -68,6 +68,7 @@ LAB = (
     + cell("print('open', base)")
     + private(cell("key = base * int(open('key.txt').read())") + "It is {{ cells.key }}.")
     + cell("print('needs', key + 1)")
+    + cell("key", "echo: false")
     + cell("print('asked', key + 2)", "reveal: true")
     + cell("plt.plot([0, key]);", "label: fig-key", "fig-cap: Keyed.", "fig-alt: Rises.")
     + cell("plt.plot([0, base]);", "label: fig-base", "fig-cap: Based.", "fig-alt: Rises too.")
@@ -89,6 +90,7 @@ def test_students_get_nothing_that_a_solution_computed(lab):
     assert all(one in instructor for one in ("open 37", "It is 111", "needs 112", "asked 113"))
     assert "open 37" in student
     assert "asked 113" in student
+    assert student.count("This output comes with the solution.") == 2
     assert not re.search("111|112", student)
     assert all("See Figure 1.1 and Figure 1.2" in one for one in (student, instructor))
     assert [lab.page(edition=one).count('class="plot"') for one in ("site", "instructor")] == [1, 2]
@@ -161,6 +163,15 @@ def test_wide_and_long_output_fits_on_paper_and_slides(project):
     assert "lines left out" in text
     assert "line 499" in text
     assert "line 250" not in text
+
+
+def test_a_lesson_saved_on_windows_reads_the_same(project):
+    project.lesson(cell("x = 2\nprint(x)", "echo: false") + "{{ cells.x }} `{python} x + 1`")
+    project.build()
+    before, path = project.page(), project.root / "content/01-one/en.md"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    project.build()
+    assert project.page() == before
 
 
 def test_figures_take_captions_parts_and_one_warning(project):
