@@ -186,7 +186,9 @@ class _Notebook:
         is_folded = not cell.code or options.code_fold == "true"
         metadata = (_FOLDED if is_folded else {}) | ({"tags": tags} if tags else {})
         self._code(cell.source.text, metadata, stored_outputs(cell, self._writer))
-        self._text += [self._writer.caption(one) for one in cell.outputs if isinstance(one, Figure)]
+        for figure in (one for one in cell.outputs if isinstance(one, Figure)):
+            parts = [one for one in figure.subjects if isinstance(one, Figure)]
+            self._text += map(self._writer.caption, (*parts, figure))
 
     def _items(self, whole: List) -> None:
         """Each item is a list of its own up to its first cell, and plain blocks from there."""
