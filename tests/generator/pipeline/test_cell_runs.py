@@ -99,6 +99,22 @@ def test_two_languages_that_write_one_file_take_turns_and_then_rest(project):
         assert session.jobs.ran == runs
 
 
+def test_no_run_reads_a_file_that_another_is_still_writing(project):
+    code = """
+        import os, time
+        time.sleep({})
+        if not os.path.exists("memo"):
+            with open("memo", "w") as file:
+                time.sleep(1)
+                file.write("whole")
+        print(open("memo").read())
+    """
+    project.lesson("Text.")
+    session = project.session()
+    waits = [start(project, code.format(delay), session=session) for delay in (0, 0.5)]
+    assert [texts(wait().results[0]) for wait in waits] == [["whole"]] * 2
+
+
 def test_a_failure_is_not_kept(project):
     for _ in range(2):
         assert run(project, "1 / 0").failed and project.ran

@@ -101,8 +101,8 @@ def drawing(fig: Figure, language: Language) -> Drawing:
                 return _Recording(fig, renderer, is_compared)
 
         def resized(across: float, up: float) -> _Recording | None:
-            # What the author placed by the pixel only fits the size that it was made for.
-            if fig.images or not (fig.axes and is_compared):
+            # What was placed by the pixel, or beside the axes, only fits its own size.
+            if fig.images or (_has_legend(fig) and not engine) or not (fig.axes and is_compared):
                 return None
             with contextlib.suppress(UserWarning), warnings.catch_warnings():
                 # Such as seaborn's, that a swarm's points no longer fit side by side.
@@ -137,6 +137,11 @@ class _Rearranged(TightLayoutEngine):
         self.is_done = is_done
 
 
+def _has_legend(fig: Figure) -> bool:
+    """seaborn's grids may add an empty one."""
+    return any(legend.get_texts() for legend in fig.legends)
+
+
 def _engine(fig: Figure) -> Any:
     """What may move the figure's axes: its own engine, or ours if nothing is placed by hand."""
     own = fig.get_layout_engine()
@@ -150,6 +155,7 @@ def _engine(fig: Figure) -> Any:
         or any(grid.locally_modified_subplot_params() for grid in grids)  # type: ignore[attr-defined]
         or (not own and fig.subplotpars.to_dict() != SubplotParams().to_dict())
         or len(fig.texts) > sum(map(bool, titles))
-        or any((fig.legends, fig.artists, fig.lines, fig.patches, fig.images, fig.subfigs))
+        or _has_legend(fig)
+        or any((fig.artists, fig.lines, fig.patches, fig.images, fig.subfigs))
     )
     return None if is_by_hand or len(set(specs)) < 2 else _Rearranged(is_done=bool(own))

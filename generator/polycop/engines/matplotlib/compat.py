@@ -6,6 +6,7 @@ such, and not at a line of the author's.
 
 import importlib
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
@@ -122,6 +123,17 @@ def set_rc_params(values: dict[str, Any]) -> None:
     mpl.rcParams._update_raw(values)
 
 
+def make_style_original() -> None:
+    """Have `rc_file_defaults` and seaborn's `reset_orig` come back to the present style.
+
+    seaborn copies the style at its import, which a worker may have done beforehand.
+    """
+    names = vars(sys.modules["seaborn"]) if "seaborn" in sys.modules else {}
+    copies = [value for value in names.values() if isinstance(value, mpl.RcParams)]
+    for original in (mpl.rcParamsOrig, *copies):
+        dict.update(original, dict.items(mpl.rcParams))
+
+
 def strip_comment(line: str) -> str:
     """Read a line as matplotlib does. Its own reader logs a mistake and goes on without it."""
     return str(_find("matplotlib.cbook:_strip_comment")(line))
@@ -134,6 +146,11 @@ def rewriting_text(rewrite: Callable[[Text, str], str]) -> AbstractContextManage
     """
     original = _find("matplotlib.text:Text._preprocess_math")
     return patched(Text, _preprocess_math=lambda text, line: original(text, rewrite(text, line)))
+
+
+def without_latex() -> AbstractContextManager[None]:
+    """Ignore `usetex`. LaTeX may not be installed, and mathtext reads most of the same formulas."""
+    return patched(Text, get_usetex=lambda _: False)
 
 
 def skipping_cycle_for_colours(cycle: Iterable[dict[str, Any]]) -> AbstractContextManager[None]:

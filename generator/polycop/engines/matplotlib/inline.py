@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,6 @@ from IPython.display import display
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from msgspec import msgpack
 
 from polycop.diagnostics import Mistake, Problem
@@ -25,6 +24,15 @@ from polycop.versions import internals_of
 
 
 class _Manager(FigureManagerBase):
+    #: False after `plt.ioff()`. The rcParam would also be lost with each reset of the style.
+    is_interactive = True
+    #: Whether a figure was made in interactive mode since the last cell ended.
+    is_pending = False
+
+    def __init__(self, canvas: Any, num: Any) -> None:
+        super().__init__(canvas, num)
+        _Manager.is_pending |= _Manager.is_interactive
+
     @classmethod
     def pyplot_show(cls, *_: Any, **__: Any) -> None:
         from matplotlib import pyplot
@@ -61,16 +69,23 @@ class Figures:
         compat.set_rc_params(cell_rc_params(course_style(root)))
         self._patches = contextlib.ExitStack()
         self._patches.enter_context(compat.speed_patches())
-        # LaTeX may not be installed, and mathtext reads the same formulas.
-        self._patches.enter_context(compat.patched(Text, get_usetex=lambda _: False))
+        self._patches.enter_context(compat.without_latex())
         mpl.use(f"module://{__name__}")
-        mpl.interactive(True)
-        # As with `%matplotlib`, the backend that the code names changes nothing.
-        self._patches.enter_context(compat.patched(mpl, use=lambda *_, **__: None))
+        compat.make_style_original()
+        self._patches.enter_context(
+            compat.patched(
+                mpl,
+                # As with `%matplotlib`, the backend that the code names changes nothing.
+                use=lambda *_, **__: None,
+                interactive=partial(setattr, _Manager, "is_interactive"),
+                is_interactive=lambda: _Manager.is_interactive,
+            )
+        )
 
     def flush(self) -> None:
         """At the end of a cell. After `plt.ioff()`, figures wait for `plt.show()`."""
-        if mpl.is_interactive():
+        is_pending, _Manager.is_pending = _Manager.is_pending, False
+        if is_pending:
             _Manager.pyplot_show()
 
     def outputs_of(self, fig: object) -> Sequence[cells.Output] | None:

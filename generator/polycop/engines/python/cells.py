@@ -27,6 +27,11 @@ from polycop.workers.job import compat, course_code, diagnostics, script, tracki
 from polycop.workers.job.journal import Journal
 
 _FAILURE_HINT = "fix that line of Python; to show the error to readers, add `#| error: true`"
+#: How to have a library give a picture in place of a script.
+_STILL_PICTURES = {
+    "Plotly": 'install kaleido and set plotly.io.renderers.default = "png"',
+    "Vega-Altair": 'install vl-convert-python and call altair.renderers.enable("png")',
+}
 
 
 class _Overdue(BaseException):
@@ -168,7 +173,8 @@ def _omissions(parts: list[Any]) -> Iterator[Problem]:
         for output in part.outputs if isinstance(part, Display) else ():
             if isinstance(output, Omitted) and output.kind == "interactive":
                 message = f"this output needs {output.subject}, so readers see a note in its place"
-                hint = "draw it with matplotlib, or hide it with `#| output: false`"
+                hint = _STILL_PICTURES.get(output.subject, "draw it with matplotlib")
+                hint += ", or hide it with `#| output: false`"
                 yield Problem(message, hint=hint, severity="warning", kind="omitted output")
 
 

@@ -125,6 +125,7 @@ class Shell(InteractiveShell):
         config = Config()
         config.HistoryManager.enabled = False
         config.HistoryManager.hist_file = ":memory:"
+        config.MagicsManager.lazy_magics = {"store": "storemagic"}
         shell: Shell = cls.instance(
             config=config,
             ipython_dir=scratch,
@@ -137,6 +138,7 @@ class Shell(InteractiveShell):
         shell.transcript, shell.errors = transcript, []
         shell.display_formatter.draw = draw
         builtins.input = getpass.getpass = _refuse_input
+        shell.ignore_magics("autosave", "clear")
         os.environ.update(_NO_INSTALLS)
         return shell
 
@@ -155,7 +157,10 @@ class Shell(InteractiveShell):
             return None if line.strip() == "autoreload" else load(line)
 
         self.register_magic_function(load_ext)
-        for name in ("autoreload", "aimport"):
+        self.ignore_magics("autoreload", "aimport")
+
+    def ignore_magics(self, *names: str) -> None:
+        for name in names:
             self.register_magic_function(lambda line: None, magic_name=name)
 
     def init_virtualenv(self) -> None:
@@ -188,6 +193,8 @@ class Shell(InteractiveShell):
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[str, str]:
         """Figures are shown in place, whichever backend `%matplotlib` names."""
+        if matplotlib := sys.modules.get("matplotlib"):
+            matplotlib.interactive(True)
         return "inline", "inline"
 
     def system(self, cmd: str) -> None:

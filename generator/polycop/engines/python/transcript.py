@@ -18,7 +18,7 @@ MAX_WARNINGS = 5
 #: The value of a last line that draws, such as [<matplotlib.lines.Line2D at 0x...>].
 _ARTIST = re.compile(
     r"<(?:matplotlib|mpl_toolkits|seaborn)\.|<\w*Axes\w*[:>]|<\w+Container object|<Figure size"
-    r"|<sklearn\.[\w.]+Display at|<a list of \d+ \w|(?:^|[\[ ])Text\([-\d]"
+    r"|\A<[\w. ]+ at 0x\.+>\Z|<a list of \d+ \w|(?:^|[\[ ])Text\([-\d]"
 )
 
 

@@ -3,9 +3,13 @@
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from polycop.cache.dependencies import Fingerprints, digest, files_under
 from polycop.workers.job.libraries import course_path
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _LESSON_FILES = (".md", ".ipynb", ".jinja", "translations.json")
 
@@ -18,19 +22,26 @@ class OwnFiles:
         self.folder = root / folder
         self.has_started_program = False
         self._changed: set[str] = set()
-        self._lock: object = None
+        self._lock: BaseFileLock | None = None
+        self._lock_file = root / "build" / "cache" / "locks" / digest(os.fsencode(folder))
 
     def changing(self, path: str) -> None:
         """The runs of one lesson, such as its languages, take turns from their first write on."""
         self._changed.add(path)
         if not self._lock and Path(path).is_relative_to(self._root):
-            from filelock import FileLock
+            self._lock = self._turn()
 
-            name = digest(os.fsencode(self.folder))
-            self._lock = FileLock(
-                self._root / "build" / "cache" / "locks" / name, thread_local=False
-            )
-            self._lock.acquire()
+    def reading(self) -> None:
+        """Wait for another run that is writing, or this one could read half a file."""
+        if not self._lock and self._lock_file.exists():
+            self._turn().release()
+
+    def _turn(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        lock = FileLock(self._lock_file, thread_local=False)
+        lock.acquire()
+        return lock
 
     def within_reach(self) -> Iterator[str]:
         """What a program or compiled code, whose reads are not seen, is taken to have read."""

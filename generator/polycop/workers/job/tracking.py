@@ -169,6 +169,7 @@ class Tracker:
             if is_written:
                 self._own.changing(absolute)
             if Path(absolute).is_relative_to(self._root):
+                self._own.reading()
                 path = course_path(absolute, self._root)
                 opened[path] = is_written or opened.get(path, False)
 

@@ -106,6 +106,15 @@ def test_what_jupyter_accepts_is_drawn(project):
     assert "shown as pixels" in ran.results[1].problems[0].message and not ran.failed
 
 
+def test_figures_are_still_shown_after_a_reset_of_the_style(project):
+    codes = (
+        START + "plt.rcParams.update(plt.rcParamsDefault)\nplt.plot([1]);",
+        "plt.ioff()\n%matplotlib inline\nplt.plot([1]);",
+        "with plt.ioff(): plt.plot([1])",
+    )
+    assert [len(outputs) for outputs in shown(project, *codes)] == [1, 1, 0]
+
+
 def test_a_recipe_shows_its_figure(project):
     project.write("figures/demo/recipes/r.py", START + "plt.plot([1, 2])\nplt.title('Rise')")
     project.lesson('{{ recipe("demo.r") }}')
