@@ -86,7 +86,7 @@ def drawing(fig: Figure, language: Language) -> Drawing:
         warnings.catch_warnings(),
         compat.without_notes_on_limits(),
     ):
-        warnings.filterwarnings("ignore", "(?i).*(tight.layout|constrained_layout)")
+        warnings.filterwarnings("ignore", "(?i).*(tight.layout|constrained_layout|can be slow)")
         for ax in fig.axes:
             lighten_labels(ax)
 
