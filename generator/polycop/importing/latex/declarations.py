@@ -24,9 +24,13 @@ _FIXED = re.compile(
     r"|normalsize|small|footnotesize|[lL]arge|centering|bibitem|choice|CorrectChoice|hline)"
     r"|itemize|enumerate|description|figure|table|quote|document|thebibliography|equation|frame"
 )
+#: A macro that is programmed in expl3 stays unknown, so that its arguments are shown.
+_EXPL3 = re.compile(r"\\[a-z]*_[a-z_]+:[A-Za-z]")
 _COMMANDS = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|newrobustcmd)")
 _XPARSE = re.compile(r"\\(?:New|Renew|Provide|Declare)(?:Expandable)?Document(Command|Environment)")
 _THEOREMS = (r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newshadetheorem")
+#: amsmath's environments, opened as a package would.
+_DISPLAY = re.compile(r"\\(?:csname )?((?:align|gather|equation|multline)\b\*?)|\\start@align\S*")
 _LANGUAGES = {"fr": "french frenchb francais", "bg": "bulgarian", "en": "english british american"}
 
 
@@ -60,7 +64,7 @@ class Declarations:
         self.code_language = ""
 
     def define(self, name: str, macro: Macro, is_global: bool = False) -> None:
-        if not _FIXED.fullmatch(name):
+        if not _FIXED.fullmatch(name) and not _EXPL3.search("".join(macro.body)):
             self.macros.maps[-1 if is_global else 0][name] = macro
 
     def load(self, package: str, options: str) -> None:
@@ -133,6 +137,9 @@ class Declarations:
 
     def _environment(self, name: str, macro: Macro) -> None:
         """One that its name or its heading calls a block is one, whatever TeX draws it with."""
+        if display := _DISPLAY.search(joined(macro.body)):
+            kind = display[1] or "align" + "*" * ("rredtrue" in display[0])
+            macro.body, macro.ending = ([end, *f"{{{kind}}}"] for end in (r"\begin", r"\end"))
         words = re.sub(
             r"\\(?:begin|end|\w*counter|arabic|color)\s*\{[^{}]*\}", "", joined(macro.body)
         )

@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from polycop.diagnostics import Place, mistake
+from polycop.document.tex import TEXT_COMMANDS
 from polycop.importing.latex.conditionals import LEFT_OUT, SOLUTION, STUDENT, Conditionals, is_test
 from polycop.importing.latex.declarations import Declarations, Primitive
-from polycop.importing.latex.definitions import NO_VALUE, Macro, built_in
+from polycop.importing.latex.definitions import NO_VALUE, Macro, built_in, length
 from polycop.importing.latex.editions import define_for_both, private_call
 from polycop.importing.latex.exports import Exports
 from polycop.importing.latex.files import Files
@@ -33,14 +34,19 @@ from polycop.importing.tree.vocabulary import kind_named
 
 MAX_COMMANDS = 1_000_000
 MAX_TOKENS = 20_000_000
+#: A large size, in which a short line is taken to be a title, and set in bold.
+LARGE = r"\@large"
 #: These hold to the end of their group, or to the `RESET` that ends their environment.
 FONT_SWITCHES = {
     **dict.fromkeys((r"\em", r"\it", r"\sl", r"\itshape", r"\slshape"), r"\emph"),
-    **dict.fromkeys((r"\bf", r"\bfseries"), r"\textbf"),
+    **dict.fromkeys((r"\bf", r"\bfseries", LARGE), r"\textbf"),
     **dict.fromkeys((r"\tt", r"\ttfamily"), r"\texttt"),
 }
 RESET = r"\@reset"
 _CLOSING = {r"\(": r"\)", r"\[": r"\]"}
+#: unicode-math's names for letters, such as \BbbR.
+_ALPHABETS = {"Bbb": r"\mathbb", "mfrak": r"\mathfrak", "mscr": r"\mathscr", "mbf": r"\mathbf"}
+_STYLED_LETTER = re.compile(rf"\\({'|'.join(_ALPHABETS)})([A-Za-jl-z])")
 _LIST_COUNTERS = ("enumi", "enumii", "enumiii", "enumiv")
 
 
@@ -144,9 +150,16 @@ class Expander:
             stream.push(private)
         elif is_math and self.exports.keeps(token, own):
             done.append(token)
+        elif is_math and token in TEXT_COMMANDS and not own:
+            self._tests.is_math = False
+            done += [token, *self.expand(["{", *stream.argument(), "}"])]
+            self._tests.is_math = True
         elif (replaced := self._replacement(token, own, stream)) is not None:
             stream.push(replaced)
         elif not self._is_preamble and token != NO_VALUE:
+            if _is_assignment(token, stream) and not is_math:
+                length(stream)
+                return
             if token in FONT_SWITCHES and not is_math:
                 self.declared.macros[RESET] = Macro()
             done.append(token)
@@ -172,6 +185,8 @@ class Expander:
             is_algorithm = any(one.startswith("algorithm") for one, _ in self._endings)
             tables += [built_in("algorithm2e")] * (is_algorithm or name.startswith(r"\SetKw"))
         tables += [built_in("formulas" if self._tests.is_math else "text"), built_in("anywhere")]
+        if letter := _STYLED_LETTER.fullmatch(name):
+            return Macro(body=[_ALPHABETS[letter[1]], "{", letter[2], "}"], is_built_in=True)
         return next((table[name] for table in tables if name in table), None)
 
     def _edition(self, token: str, stream: Stream, done: list[str]) -> None:
@@ -260,9 +275,6 @@ class Expander:
             case r"\endinput":
                 _skip_file(stream)
                 return []
-            case r"\ExplSyntaxOn":
-                stream.until(r"\ExplSyntaxOff")
-                return []
             case r"\tikz" if not self._tests.is_math:
                 options = joined(stream.option() or [])
                 body = stream.argument() if stream.peek() == "{" else stream.until(";")
@@ -286,6 +298,11 @@ class Expander:
         tokens = self._run(stream, closing)
         self._tests.is_math = False
         return formula_token(tokens, environment)
+
+
+def _is_assignment(token: str, stream: Stream) -> bool:
+    """As in `\\spaceskip=3pt`, which sets something on the page."""
+    return is_word(token) and bool(re.match(r"=\s*[-\d.\\]", stream.ahead(4)))
 
 
 def _closes(token: str, closing: tuple[str, ...], stream: Stream) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from polycop.importing.latex.conditionals import INSTRUCTOR, SOLUTION, STUDENT
-from polycop.importing.latex.tokens import PARAGRAPH, Ready, Stream, joined, name_of, split
+from polycop.importing.latex.tokens import PARAGRAPH, Ready, Stream, joined, split
 from polycop.importing.tree.elements import Element
 
 #: The environments of displayed formulas, each with the one that a lesson keeps around its lines.
@@ -20,6 +20,8 @@ UNNAMED = r"\label{1}"
 _BARE_WORDS = re.compile(
     r"(\\[A-Za-z]+|\{(?:[^{}]|\{[^{}]*\})*+\})|\b[^\W\d_]{4,}+(?: [^\W\d_]++){2,}"
 )
+#: In the text of a formula, these leave only their argument.
+_PLAIN_IN_TEXT = (r"\textsuperscript", r"\textsubscript", r"\textsc", r"\textsl", r"\par", r"\sout")
 _ASIDES = (r"\footnote", INSTRUCTOR)
 
 
@@ -58,10 +60,11 @@ def _edition(tokens: Sequence[str], kept: str, asides: list[str]) -> list[str]:
             asides.append(token)
         elif isinstance(token, Ready) and token.element.tag == "code":
             done += [r"\texttt", "{", re.sub(r"[_#%&$]", r"\\\g<0>", token.element.text), "}"]
-        elif token == r"\@box":
-            words = stream.argument()
-            is_text = name_of(words)[:1] != "\\"
-            stream.push([r"\text"] * is_text + ["{", *words, "}"])
+        elif isinstance(token, Formula):
+            done.append(token)
+            asides += token.asides
+        elif token in _PLAIN_IN_TEXT or token.startswith(r"\@"):
+            pass
         elif token == r"\begin" and re.match(r"\{d?r?cases\*\}", stream.ahead(12)):
             name = stream.name()
             stream.push(_with_text_column(name[:-1], stream.environment(name)))

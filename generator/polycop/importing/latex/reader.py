@@ -1,5 +1,6 @@
 """A lesson for each LaTeX file, or for each chapter of one that has several."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from polycop.importing.latex.expansion import Expander
 from polycop.importing.latex.files import Files, main_file
 from polycop.importing.latex.inputs import FileEdge
 from polycop.importing.latex.structure import Structure
-from polycop.importing.latex.tokens import Stream, split
+from polycop.importing.latex.tokens import Stream, joined, split, tokenise
 from polycop.importing.lesson import ImportedLesson
 from polycop.importing.tree import pandoc
 from polycop.importing.tree.elements import PRIVATE, Element, as_blocks, unconverted
@@ -22,6 +23,7 @@ from polycop.read.load.bibtex import read_entries
 
 #: How many tokens may stand between a `\chapter` and the `\input` that it is the title of.
 _TITLE_REACH = 400
+_CALL = re.compile(r"(\\[A-Za-z]{2,})(?:\{(?:[^{}]|\{[^{}]*\})*+\})*")
 
 
 def read(paths: Sequence[Path], destination: Destination) -> list[ImportedLesson]:
@@ -168,7 +170,13 @@ def _chapters(
 
 def _stored_works(expander: Expander) -> str:
     paths = (expander.files.find(name, (".bib", "")) for name in expander.declared.bibliographies)
-    return "".join(expander.files.text(path) + "\n" for path in paths if path)
+    source = "".join(expander.files.text(path) + "\n" for path in paths if path)
+
+    def written_out(call: re.Match[str]) -> str:
+        is_own = call[1] in expander.declared.macros
+        return joined(expander.expand(tokenise(call[0]))) if is_own else call[0]
+
+    return _CALL.sub(written_out, source)
 
 
 def _typed_works(expander: Expander, tokens: list[str]) -> str:

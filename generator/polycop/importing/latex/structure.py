@@ -8,7 +8,7 @@ from polycop.importing.latex import lists, tables
 from polycop.importing.latex.conditionals import INSTRUCTOR, LEFT_OUT, SOLUTION
 from polycop.importing.latex.declarations import BlockEnvironment
 from polycop.importing.latex.definitions import NO_VALUE, Macro, Parameter, is_length
-from polycop.importing.latex.expansion import FONT_SWITCHES, RESET, Expander
+from polycop.importing.latex.expansion import FONT_SWITCHES, LARGE, RESET, Expander
 from polycop.importing.latex.formulas import Formula
 from polycop.importing.latex.inputs import picture_size
 from polycop.importing.latex.prose import Prose
@@ -27,6 +27,8 @@ from polycop.importing.tree.elements import Element, Tag, text, unconverted
 from polycop.importing.tree.vocabulary import kind_named
 
 MAX_NESTING = 60
+#: In tokens. A longer argument of a block is a part of its text.
+_MAX_TITLE = 150
 HEADINGS = {r"\part": -1, r"\chapter": 0, r"\section": 1, r"\subsection": 2, r"\subsubsection": 3}
 _STYLES: dict[str, Tag] = {
     **dict.fromkeys((r"\emph", r"\textit", r"\textsl"), "emphasis"),
@@ -42,11 +44,12 @@ _STYLES: dict[str, Tag] = {
 _WITH_ARGUMENT = re.compile(r"""\\(?:["'`^~=.]|[cvuHkrdbt]|enquote|MakeUppercase|uppercase)""")
 _REFERENCES = {
     **dict.fromkeys((r"\ref", r"\subref", r"\labelcref"), "number"),
-    **dict.fromkeys((r"\eqref", r"\cref", r"\Cref", r"\autoref", r"\vref", r"\nameref"), "noun"),
+    **dict.fromkeys((r"\eqref", r"\cref", r"\Cref", r"\autoref", r"\vref"), "noun"),
+    r"\nameref": "title",
     **dict.fromkeys((r"\pageref", r"\vpageref", r"\cpageref"), "page"),
 }
 _CITATION = re.compile(
-    r"\\(?:[cC]ite(?:[pt]|al[pt]|author|year(?:par)?)?|(?:[pP]aren|[tT]ext|[aA]uto|foot|full)cite)"
+    r"\\(?:[cC]ite(?:[pt]|al[pt]|author|year(?:par)?)?|(?:[pP]aren|[tT]ext|[aA]uto|foot|(?:foot)?full)cite)"
 )
 _SIGNS = {
     "<": r"\textless{}",
@@ -135,7 +138,11 @@ class Structure:
         if is_word(token):
             stream.skip_spaces()
         if token in FONT_SWITCHES:
-            return self._command(FONT_SWITCHES[token], Stream(["{", *_reach(stream), "}"]))
+            reached = _reach(stream)
+            if token == LARGE and len(reached) > _MAX_TITLE:
+                stream.push(reached)
+                return ""
+            return self._command(FONT_SWITCHES[token], Stream(["{", *reached, "}"]))
         if token in _STYLES:
             stream.option()
             return self.filled(Element(_STYLES[token]), stream.argument())
@@ -328,7 +335,9 @@ class Structure:
                 argument = next(filter(None, map(options.get, ("title", "subtitle", "name"))), [])
             if parameter.kind not in "st" and argument:
                 title += [",", " "] * bool(title) + argument
-        if title and kind_named(name_of(title)) != (model.kind, True):
+        if len(title) > _MAX_TITLE or PARAGRAPH in title:
+            body.push(["{", *title, "}", PARAGRAPH])
+        elif title and kind_named(name_of(title)) != (model.kind, True):
             block.children.append(self.filled(Element("title"), title))
         return self.filled(block, self._itemised(body.rest()))
 

@@ -148,6 +148,8 @@ def _arranged(block: Element) -> list[Element]:
         block.children, others = as_line(block.children)
         return [block, *others] if block.children else others
     block.children = as_blocks(block.children)
+    if block.tag == "quote" and any(one.level < 2 for one in block.find("heading")):
+        return block.children  # A frame around a title is an ornament.
     if block.tag == "table":
         return [block, *block.remove(lambda one: one.is_private)]
     is_empty = not block.children and not block.problem

@@ -180,6 +180,8 @@ class References:
         if target.noun == "item":
             problem = f"'{reference.text}' labels something that has no number"
             return [text(target.words) if target.words else unconverted(reference.text, problem)]
+        if reference.kind == "title" and target.element and target.noun == "heading":
+            return [Element("link", [text(target.element.words())], text=self._address(target))]
         if target.words:
             return [Element("link", [text(f'"{target.words}"')], text=self._address(target))]
         key = self._key(target)

@@ -64,7 +64,9 @@ _TEACHERS = re.compile(
 def kind_named(name: str) -> tuple[str, bool] | None:
     """The built-in kind that a name or a label means, and whether it is that very kind."""
     word = re.sub(r"-?\d+$", "", slug(name))
-    for candidate in (word, re.sub(r"^my-?|-?(?:box|env|style|text|char|car)$", "", word)):
+    # One more letter tells apart two kinds of a block, as in `nexample`.
+    longer = (word[1:], word[:-1]) if len(word) > 7 and word.islower() and name.islower() else ()
+    for candidate in (word, re.sub(r"^my-?|-?(?:box|env|style|text|char|car)$", "", word), *longer):
         for kind, (own, alike) in _NAMES.items():
             if re.fullmatch(own, candidate):
                 return kind, True

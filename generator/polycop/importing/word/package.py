@@ -67,6 +67,8 @@ class Package:
             ):
                 if any(self._is_hidden(one) for one in (run, *_ancestors(run, "w:r"))):
                     _hide(run)
+            for field in document.getElementsByTagName("w:instrText"):
+                _link_reference(field)
             for box in reversed(document.getElementsByTagName("w:txbxContent")):
                 _move_out(box)
             self.parts[name] = document.toxml("utf-8")
@@ -145,6 +147,12 @@ def _hide(run: Node) -> None:
         _add(run, "w:t").appendChild(run.ownerDocument.createTextNode(HIDES_FORMULA))
     look = _child(run, "w:rPr") or _add(run, "w:rPr", before=cast(Node, run.firstChild))
     (_child(look, "w:rStyle") or _add(look, "w:rStyle")).setAttribute("w:val", HIDDEN)
+
+
+def _link_reference(field: Node) -> None:
+    """Every pandoc 3 makes a link of a reference to a page, and only recent ones of any other."""
+    if isinstance(code := field.firstChild, minidom.Text):
+        code.data = re.sub(r"^\s*REF\s+(\w+).*", r" PAGEREF \1 \\h ", code.data)
 
 
 def _move_out(box: Node) -> None:
