@@ -108,6 +108,10 @@ See @exr-b, @sec-deep and [more](b.html).
         ("a.qmd", '::: {.content-hidden when-profile="student"}\nSECRET\n:::'),
         ("a.qmd", '::: {.content-hidden when-format="html"}\n::: note\nSECRET --> \n:::\n:::'),
         ("a.qmd", "It is [SECRET]{.content-hidden}, [SECRET]{.solution}."),
+        ("a.qmd", "## Exercise 1\nQ\n\n### Solution\nSECRET\n\n#### More\nSECRET\n\n## Next"),
+        ("a.qmd", "::: {#exr-a}\nQ\n\n### Corrigé\nSECRET\n:::"),
+        ("a.qmd", '## A\n\n## B {visibility="hidden"}\nSECRET'),
+        ("a.qmd", "```{pyodide}\n#| exercise: e\n#| solution: true\nSECRET\n```"),
         ("a.qmd", "::: notes\nSECRET\n:::"),
         ("a.qmd", "<!-- a\n\n```{python}\nSECRET\n``` -->"),
         ("a.qmd", '<div style="display: none">\nSECRET\n</div>'),
@@ -131,6 +135,23 @@ def test_what_is_private_is_kept_and_stays_private(imported, name, text):
     course = imported(name, text)
     assert "SECRET" in course.body
     assert "SECRET" not in course.page()
+
+
+def test_a_solution_under_a_heading_ends_with_its_section(imported):
+    text = "# T\n## Question 1\nQ\n### Answer\nA\n## Heat\n### Solution\nB"
+    course = imported("a.qmd", text)
+    assert "Q\n::: solution\nA\n:::\n\n## Heat" in course.body
+    assert [message[:16] for _, message in course.notes] == ["what is under th", "this stays publi"]
+
+
+def test_a_solved_sheet_is_a_draft(imported):
+    assert "draft: true" in imported("a.qmd", "# Homework 2: solutions\n\nA").texts[0]
+
+
+def test_what_a_filter_removes_is_private(imported):
+    lua = {"f.lua": 'function Div(d) if d.classes:includes("facit") then return {} end end'}
+    course = imported("a.qmd", "---\nfilters: [f.lua]\n---\n::: facit\nA\n:::", **lua)
+    assert course.body == "::: instructor\nA\n:::"
 
 
 @pytest.mark.parametrize(
@@ -158,6 +179,8 @@ def test_what_cannot_be_read_safely_is_refused(imported, tmp_path, name, text):
         ("a.qmd", "A \\textbf{b}\\newpage [c]{.big}", "A **b** c"),
         ("a.qmd", "$$\na\n+ b\n$$ {#eq-a}", "$$\na\n+ b\n$$ {#eq-a}"),
         ("a.qmd", "$$ a = mean value over time $$", "$$ a = \\text{mean value over time} $$"),
+        ("a.qmd", '::: {.content-hidden when-profile="solutions"}\nT\n:::', "T"),
+        ("a.qmd", "$\\class{fragment}{{ a }}$", "${ { a }}$"),
         ("a.qmd", "A term\n\n:   One.\n\n    Two.", "**A term**\n\nOne.\n\nTwo."),
         ("a.qmd", "  a   b\n---  ---\n  1   2\n", "| a | b |\n| -- | -- |\n| 1 | 2 |"),
         (

@@ -210,3 +210,9 @@ def test_a_display_that_is_far_too_wide_is_broken_into_lines(tex):
     assert broken.width < 40 < 80 < whole.width
     assert broken.height > 2 * whole.height
     assert broken.svg.count("<use") == whole.svg.count("<use")
+
+
+def test_a_style_that_browsers_ignore_does_not_stop_the_pdf(project):
+    project.lesson('<div style="text-align: middle">\n\nWords\n\n</div>')
+    project.build("pdf")
+    assert "Words" in project.pdf_text("en/one.pdf")

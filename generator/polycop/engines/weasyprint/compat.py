@@ -9,6 +9,7 @@ import ctypes.util
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -306,6 +307,12 @@ def missing_character(record: logging.LogRecord) -> str | None:
 
 def is_about_an_image(record: logging.LogRecord) -> bool:
     return record.getMessage().startswith("Failed to load image")
+
+
+def invalid_declaration(record: logging.LogRecord) -> str:
+    """Such as "color:nil", if the record says that it was left out."""
+    found = re.match(r"Ignored `([^`]*)`", record.getMessage())
+    return found[1] if found else ""
 
 
 def is_about_css(record: logging.LogRecord) -> bool:

@@ -1,6 +1,7 @@
 """WeasyPrint logs what goes wrong and carries on. Here that stops the build."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,19 +13,27 @@ from polycop.engines.weasyprint.fonts import described
 
 
 class _Collector(logging.Handler):
-    def __init__(self) -> None:
+    def __init__(self, html: str) -> None:
         super().__init__(logging.WARNING)
+        self._html = html
         self.problems: dict[Problem, None] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.problems[_problem(record)] = None
+        if not self._is_in_a_tag(compat.invalid_declaration(record)):
+            self.problems[_problem(record)] = None
+
+    def _is_in_a_tag(self, declaration: str) -> bool:
+        """Browsers pass over such a style too, so its author has never seen it fail."""
+        styles = re.finditer(r""" style=("[^"]*"|'[^']*')""", self._html) if declaration else ()
+        wanted = "".join(declaration.lower().split())
+        return any(wanted in "".join(style[1].lower().split()) for style in styles)
 
 
 @contextmanager
-def failing_on_warnings(is_forced: bool = False) -> Iterator[None]:
+def failing_on_warnings(is_forced: bool = False, html: str = "") -> Iterator[None]:
     """At the end of the block, raise all that WeasyPrint logged in it, each problem once."""
     logger = logging.getLogger("weasyprint")
-    logger.addHandler(collector := _Collector())
+    logger.addHandler(collector := _Collector(html))
     try:
         yield
     finally:

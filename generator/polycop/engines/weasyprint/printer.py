@@ -36,7 +36,10 @@ def print_document(request: PrintRequest) -> bytes:
         style = _new_style(request.css, symbols)
     else:
         style = _shared_style(request.css, symbols)
-    with failing_on_warnings(request.is_forced), compat.patched(floats.place_child, tags.add_tags):
+    with (
+        failing_on_warnings(request.is_forced, request.html),
+        compat.patched(floats.place_child, tags.add_tags),
+    ):
         if html.etree_element.find(".//{*}math") is not None:
             raise mistake("MathML cannot be printed", hint="write the formula in TeX, between $")
         images = {BASE + address: ArtImage(art, address) for address, art in request.art.items()}

@@ -17,6 +17,9 @@ _HELD = re.compile(r"(?:^[ \t>]*\n)*^(.*)```\x01(\d+)\n[ \t>]*```$(?:\n[ \t>]*$)
 _DETAILS = re.compile(
     r"(?is)<details\b[^<>]*>\s*<summary\b[^<>]*>(.{1,200}?)</summary>((?:(?!<details).)*?)</details>"
 )
+_CELL_LANGUAGE = re.compile(
+    "python|r|julia|bash|sh|sql|c|octave|matlab|scala|java|javascript|ocaml"
+)
 _PRIVATE = re.compile(r"(?im)^[ \t>]*(?:[:`]{3,}).*(?:sol|answer|hidden|content-vis|instructor)")
 
 
@@ -57,7 +60,7 @@ def _converted(page: Page, piece: Fenced) -> str:
         message = f"the code that starts with {piece.marks}{piece.info} is not closed"
         raise mistake(message, _place(page), "close it, or it would show the solutions after it")
     found = myst.DIRECTIVE.fullmatch(piece.info)
-    is_cell = is_code and found and (page.is_pandoc or found[1] == "python")
+    is_cell = is_code and found and (page.is_pandoc or _CELL_LANGUAGE.fullmatch(found[1]))
     if found and not is_cell and "=" not in found[1]:
         return myst.directive(page, myst.read_directive(page, found, piece.body), piece)
     return quarto.code(page, piece) if is_code else quarto.div(page, piece)

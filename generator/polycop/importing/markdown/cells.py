@@ -10,7 +10,7 @@ from polycop.cache.notebook_file import Notebook, NotebookCell
 from polycop.diagnostics import Mistake, Place, mistake
 from polycop.importing.lesson import fenced
 from polycop.importing.markdown.files import with_files
-from polycop.importing.markdown.page import Page
+from polycop.importing.markdown.page import Page, privacy_of
 from polycop.read.cell_options import OPTION_LINE, checked, yaml_options
 from polycop.read.jupyter.lesson import cell_lines, with_plain_tags
 from polycop.read.jupyter.parts import Slip, joined
@@ -21,7 +21,9 @@ _IN_HEADER = re.compile(
 )
 _R_VALUES = {"T": "true", "TRUE": "true", "F": "false", "FALSE": "false"}
 #: What an editor or a cache wrote, and the author did not.
-_NOISE = re.compile(r"(?:vscode|cache|scrolled|colab|id|jupyter|execution|freeze|tidy|message) *:")
+_NOISE = re.compile(
+    "(?:vscode|cache|scrolled|colab|id|jupyter|execution|freeze|tidy|message|autorun|renderings) *:"
+)
 _HIDES = re.compile(r"(?m)^\W{1,3}\| *(?:echo|include) *: *(?!true|fenced)\S")
 _DEFAULTS = ("echo", "eval", "output", "warning", "error", "include", "code-fold", "code-summary")
 
@@ -65,10 +67,9 @@ def foreign_cell(page: Page, language: str, code: str, options: Sequence[str]) -
     """Only Python is run."""
     hiding = _HIDES.search("\n".join([code, *(f"#| {one}" for one in options)]))
     is_hidden = hiding or page.project.text("execute.echo") == "false"
-    if is_hidden or language in ("ojs", "mermaid", "dot", "tikz"):
+    if is_hidden or language in ("ojs", "shinylive-python", "mermaid", "dot", "tikz"):
         mark = page.note(f"this {language} cell is not run, and only instructors see its code")
         return page.block("instructor", fenced(code, language + mark))
-    code = re.sub(r"\A(?:\W{1,2}\|.*\n)+", "", code)
     return fenced(code, language + page.note(f"this {language} cell is shown, and not run"))
 
 
@@ -122,8 +123,9 @@ def _options(page: Page, typed: str) -> tuple[Mapping[str, str], list[str], list
         else:
             remarks.append(page.set_aside(text, f"the option '{name}' is not converted"))
             # It may have hidden the cell.
-            tags += ["instructor"] if name in ("echo", "include") else []
-            kept |= {"eval": "eval: false"} if name == "eval" else {}
+            private = "instructor" if name in ("echo", "include", "check") else privacy_of(name)
+            tags += filter(None, [private])
+            kept |= {"eval": "eval: false"} if name in ("eval", "exercise", "check") else {}
     return kept, tags, remarks
 
 

@@ -92,7 +92,7 @@ def _image(page: Page, found: Found) -> str:
 
 def _tag(page: Page, found: Found) -> str:
     values = attributes_of(found[2]).values
-    address, is_picture = html.unescape(values.get("src", "")), found[1].lower() == "img"
+    address, is_picture = html.unescape(values.get("src", "")).strip(), found[1].lower() == "img"
     if not address or (not is_picture and EXTERNAL.match(address)):
         return found[0]
     if not (name := _copied(page, address)):
@@ -100,8 +100,10 @@ def _tag(page: Page, found: Found) -> str:
         is_in_link = bool(
             re.search(r"(?:<a [^<>]*>\s*|\[)\Z", found.text[max(start - 500, 0) : start])
         )
-        return (
-            _missing(page, address, values.get("alt", ""), is_in_link) if is_picture else found[0]
+        if is_picture:
+            return _missing(page, address, values.get("alt", ""), is_in_link)
+        return f"`{address}`{page.note(f'{address} is missing')} " + found[0].replace(
+            values["src"], "about:blank"
         )
     tag = found[0].replace(values["src"], name, 1)
     if not is_picture or values.get("alt", "").strip():

@@ -14,10 +14,9 @@ from polycop.document.typography import slug
 from polycop.importing.lesson import NOTE_MARK
 from polycop.importing.markdown.images import ADDRESS, WORDS
 from polycop.importing.markdown.page import Page, comment
-from polycop.importing.markdown.structure import MATHS, Found, in_prose, masked
+from polycop.importing.markdown.structure import HEADING, MATHS, Found, in_prose, masked
 from polycop.read.load.bibtex import read_entries
 
-HEADING = re.compile(r"(?m)^(#{1,6}) +(.*?)(?: +#+)?(?: *\{([#.-][^{}\n]*)\})?[ \t]*$")
 _ID = re.compile(
     rf"(?m)^[ \t>]*::: (?P<block>\w*) ?\{{#(?P<own>[\w:.-]+)(?P<rest>.*)|\{{ ?#(?P<id>[\w:.-]+)"
     rf"""|\b(?:id|name)=["'](?P<anchor>[^"']+)|(?P<maths>{MATHS}+)"""

@@ -35,6 +35,8 @@ def as_notebook(path: Path) -> Notebook | None:
         return None
     import jupytext
 
+    # VS Code needs no space there.
+    text = re.sub(r"(?m)^# ?%%(?=\[)", "# %% ", text)
     form = {".py": "py", ".rmd": "Rmd"}.get(path.suffix.lower(), "md")
     if re.search(r"(?m)^# ?%%" if form == "py" else r"(?m)^\+\+\+", text) and form != "Rmd":
         form += ":percent" if form == "py" else ":myst"
@@ -47,18 +49,21 @@ def as_notebook(path: Path) -> Notebook | None:
     return read_notebook(json.dumps(stored, default=str).encode(), path.as_posix())
 
 
-def notebook_body(page: Page, notebook: Separated) -> str:
+def notebook_body(page: Page, notebook: Separated, language: str) -> str:
     """Private cells are converted apart, so that nothing typed in one can end its block."""
     texts = []
+    language = (
+        "python" if re.match("(?i)i?python", language) else re.sub(r"\W", "", language.lower())
+    )
     for block, parts in groupby(notebook.parts, lambda part: part.block):
-        text = page.convert("\n".join(line for part in parts for line in _as_text(part)))
+        text = page.convert("\n".join(line for part in parts for line in _as_text(part, language)))
         texts.append(page.block(block, text) if block and text else text)
     return "\n\n".join(filter(None, texts))
 
 
-def _as_text(part: Part) -> Iterator[str]:
+def _as_text(part: Part, language: str) -> Iterator[str]:
     if part.type == "code":
-        yield fenced(joined(cell_lines(part)), "{python}")
+        yield fenced(joined(cell_lines(part)), f"{{{language}}}")
     elif part.type == "raw" and not is_markdown(part):
         yield fenced(part.text)
     else:

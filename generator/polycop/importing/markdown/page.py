@@ -9,16 +9,15 @@ from polycop.document.tex import label_id
 from polycop.importing.destination import Destination
 from polycop.importing.lesson import ImportedLesson
 from polycop.importing.markdown.project import Project, read_text
+from polycop.importing.markdown.structure import pieces
+from polycop.importing.tree.vocabulary import is_solution_title, kind_named
 from polycop.read.expand.masking import cuts_private_block
 from polycop.read.syntax import split_front_matter
 
 MAX_INCLUDES = 500
-_SOLUTION = "sol(?:ution)?s?|answers?|corrections?|corrig[ée]s?|r[ée]ponses?|решени[ея]|отговори?"
-_INSTRUCTOR = "instructors?|teachers?|staff|private|prof|enseignants?|notes|hidden"
-#: A title that announces a solution, as in "Solution to exercise 2" or "Click to see the answer".
-_ANNOUNCES = re.compile(
-    rf"(?i)\W*(?:(?:click|show|see|view|reveal|check|voir|afficher|cliquez)\b.{{0,40}}\b)?"
-    rf"(?:{_SOLUTION})\b(?:\W*$|\W*\d|\s*[:(]|\s+(?:to|of|for|de|à|на)\b.*(?:\d|exerc|quest|@|зада))"
+_FOR_INSTRUCTORS = re.compile("staff|lecturer|prof|notes|hidden")
+_INVITATION = re.compile(
+    r"(?i)\W*(?:click|show|see|view|reveal|check|voir|afficher|cliquez)\b.*\b(\w+)\W*"
 )
 
 
@@ -76,6 +75,9 @@ class Page:
     def block(self, name: str, body: str, label: str = "", title: str = "", *more: str) -> str:
         """`body` and `title` are converted already. `more` are classes and settings."""
         kind = self.destination.kinds.get(name)
+        is_bare = kind and kind.is_private and not (label or title or more)
+        if is_bare and body.startswith(f"::: {name}") and len([*pieces(body)]) == 1:
+            return body
         identifier = self.identify(label, kind.prefix if kind else "")
         parts = [identifier and f"#{identifier}", title and f"title={quoted(title)}", *more]
         braces = " ".join(filter(None, parts))
@@ -102,11 +104,16 @@ def quoted(value: str) -> str:
 
 def privacy_of(*names: str) -> str:
     """The private block that a class, a tag or a profile of one of these names stands for."""
-    words = [word for name in names for word in re.split(r"[\W_]+", name.lower())]
-    if any(re.fullmatch(_SOLUTION, word) for word in words):
+    words = [word for name in names for word in re.findall(r"[^\W_]+", name.lower())]
+    kinds = {(kind_named(word) or [""])[0] for word in words}
+    if "solution" in kinds:
         return "solution"
-    return "instructor" if any(re.fullmatch(_INSTRUCTOR, word) for word in words) else ""
+    is_private = "instructor" in kinds or any(map(_FOR_INSTRUCTORS.fullmatch, words))
+    return "instructor" if is_private else ""
 
 
 def announces_solution(title: str) -> bool:
-    return bool(_ANNOUNCES.match(re.sub(r"</?\w+>|[*_]", "", title)))
+    """As do "Solution to exercise 2", "Answer (click)" and "Click to see the answer"."""
+    words = re.sub(r"<[^<>]*>|\{[^{}]*\}|(?<=\w)\s*[:(].*", "", title[:300])
+    invitation = _INVITATION.fullmatch(words)
+    return is_solution_title(invitation[1] if invitation else words)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +87,16 @@ class Project:
         if not path.is_relative_to(self._limit):
             return False
         return not any(part.startswith(".") for part in path.relative_to(self._limit).parts)
+
+    @cached_property
+    def removing_filters(self) -> str:
+        """The code of the Lua filters that can leave a block out."""
+        files = [
+            *self.files("filters", "format.html.filters"),
+            *self.root.glob("_extensions/*/*.lua"),
+        ]
+        codes = (read_text(one) for one in files if one.suffix == ".lua")
+        return "\n".join(one for one in codes if re.search(r"return\s*\{\s*\}|pandoc\.Null", one))
 
     def bibliography(self) -> str:
         named = [*self.files("bibliography", "project.bibliography", "bibtex_bibfiles")]

@@ -151,7 +151,7 @@ def _shortcode(page: Page, hold: _Held, found: Found) -> str:
 
 
 def _formula(page: Page, found: Found) -> str:
-    tex = _with_words(found[1]) if found[1].startswith("$$") else found[1]
+    tex = _as_tex(_with_words(found[1]) if found[1].startswith("$$") else found[1])
     if DEFINER.search(tex):
         tex = re.sub(r"\n\s*\n", "\n", take_definitions(tex, page.lesson.macros))
         if not re.sub(r"\\[][()]|\\require\{\w+\}|[${}\s]", "", tex):
@@ -210,9 +210,9 @@ def _heading(found: Found) -> str:
     attributes = attributes_of(found[2])
     kept = [f"#{attributes.id}"] * bool(attributes.id)
     kept += [".unnumbered"] * ("unnumbered" in attributes.classes)
-    # A private heading is left for the build to refuse: its section must go in a block.
+    # `hide_solutions` reads these.
     kept += [f".{one}" for one in attributes.classes if privacy_of(one)]
-    kept += ["visibility=hidden"] * (attributes.values.get("visibility") == "hidden")
+    kept += [".hidden"] * (attributes.values.get("visibility") == "hidden")
     return found[1] + (f" {{{' '.join(kept)}}}" if kept else "")
 
 
@@ -246,7 +246,13 @@ def _as_typed(page: Page, hold: _Held, found: Found) -> str:
     if "%" in found[0] or DEFINER.search(found[0]) or "\n" not in found[0]:
         return found[0]
     label = f" {{#{page.identify(found[3], 'eq')}}}" if found[3] else ""
-    return found[1] + hold(_with_words(found[2])) + label
+    return found[1] + hold(_with_words(_as_tex(found[2]))) + label
+
+
+def _as_tex(tex: str) -> str:
+    """Without the steps of a slide, and without braces that would be read as Jinja."""
+    tex = re.sub(r"\\class\{fragment[^{}]*\}", "", tex)
+    return re.sub(r"\{(?=\{-?\s)", "{ ", tex)
 
 
 def _with_words(tex: str) -> str:

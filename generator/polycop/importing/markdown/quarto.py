@@ -9,6 +9,7 @@ from polycop.importing.markdown import cells
 from polycop.importing.markdown.macros import take_definitions
 from polycop.importing.markdown.page import Page, announces_solution, privacy_of, quoted
 from polycop.importing.markdown.structure import Fenced, masked
+from polycop.importing.tree.vocabulary import switch_shows_solutions
 from polycop.read.parse.attributes import Attributes
 from polycop.read.parse.blocks import open_block
 
@@ -17,8 +18,14 @@ _ATTRIBUTE = re.compile(
     r"""|#([^\s{}]+)|"([^"]*)"|\.?([\w-]+)"""
 )
 _BY_PREFIX = {"exr": "exercise", "sol": "solution", "cnj": "conjecture"}
-_CELL = re.compile(r"\{ *([A-Za-z]\w*)(?:[ ,](.*))?\}")
+_CELL = re.compile(r"\{ *([A-Za-z][\w-]*)(?:[ ,](.*))?\}")
 _INCLUDE = re.compile(r"""(?m)^[ \t]*\{\{< *include +["']?(.*?)["']? *>\}\}[ \t]*$""")
+#: What a figure, a table and a set of tabs must hold.
+_NEEDED = {
+    "fig-": r"!\[|<(?:img|svg|iframe|video)|\{\{< video",
+    "tbl-": r"\||<table",
+    "tabs": "(?m)^#",
+}
 _HEADING = re.compile(r"\s*#{1,6} +(.*?)(?: +#+)?(?: *\{(?:[#.-][^{}]*)\})?[ \t]*(?:\n|\Z)")
 
 
@@ -58,6 +65,11 @@ def code(page: Page, piece: Fenced) -> str:
     return page.block(private, listing) if (private := privacy_of(*attributes.classes)) else listing
 
 
+def marked(block: str, mark: str) -> str:
+    """With the mark of a note on its first line."""
+    return block.replace("\n", mark + "\n", 1)
+
+
 def anchor(page: Page, label: str) -> str:
     return f'<a id="{page.identify(label, "")}"></a>\n\n' if label else ""
 
@@ -85,6 +97,13 @@ def div(page: Page, piece: Fenced) -> str:
     if name := _kind(page, attributes):
         return _labelled(page, name, attributes, piece.body)
     body = page.convert(piece.body)
+    if any(re.search(f"[\"']{one}[\"']", page.project.removing_filters) for one in classes):
+        mark = page.note(f"a filter may have hidden {piece.info}, which is now private")
+        return marked(page.block("instructor", body), mark)
+    needed = _NEEDED.get("tabs" if "panel-tabset" in classes else attributes.id[:4])
+    if needed and not re.search(needed + r"|```\{python", body):
+        mark = page.note(f"{piece.info} shows nothing that a lesson can, and is now plain text")
+        return anchor(page, attributes.id) + body + mark
     # A setting that is not known here can only adjust a look.
     own = [f"#{attributes.id}"] * bool(attributes.id) + [f".{one}" for one in classes]
     for settings in (values, {k: v for k, v in values.items() if k != "style"}, {}):
@@ -117,7 +136,10 @@ def _labelled(page: Page, name: str, attributes: Attributes, body: str) -> str:
         return ""
     more = ['collapse="true"'] if attributes.values.get("collapse", "").startswith("true") else []
     more += [".unnumbered"] if "unnumbered" in attributes.classes else []
-    return titled(page, name, held, attributes.id, title, *more)
+    block = titled(page, name, held, attributes.id, title, *more)
+    if page.destination.kinds[name].is_private and name not in attributes.classes:
+        return marked(block, page.note(f"this block is now a private '{name}' block"))
+    return block
 
 
 def titled(page: Page, name: str, body: str, label: str, title: str, *more: str) -> str:
@@ -128,10 +150,10 @@ def titled(page: Page, name: str, body: str, label: str, title: str, *more: str)
             name, mark = "solution", page.note("this box is now a solution, which is private")
         elif title.lower().strip(" .:*") in ("proof", "hint"):
             name = title.lower().strip(" .:*")
-    if title.lower().strip(" .:*") == name:
+    if title.lower().strip(" .:*") == name or (name == "solution" and announces_solution(title)):
         title = ""
     more = () if kinds[name].folded else more
-    return page.block(name, body, label, page.line(title), *more).replace("\n", mark + "\n", 1)
+    return marked(page.block(name, body, label, page.line(title), *more), mark)
 
 
 def _conditional(page: Page, attributes: Attributes, body: str) -> str:
@@ -140,12 +162,13 @@ def _conditional(page: Page, attributes: Attributes, body: str) -> str:
     if conditions := {k: v for k, v in values.items() if re.match("(?:when|unless)-(?!format)", k)}:
         (key, value), *others = conditions.items()
         is_shown_with = shows == key.startswith("when")
-        is_for_students = re.search(r"(?i)student|[ée]tudiant|[ée]l[èe]ve|public", value)
-        if not others and (is_for_students if is_shown_with else privacy_of(value)):
+        reveals = switch_shows_solutions(value)
+        if not others and reveals is not None and reveals != is_shown_with:
             return page.convert(body)
-        mark = page.note(f"what depends on {key}={quoted(value)} is now private")
-        name = privacy_of(*conditions.values(), *attributes.classes[1:]) or "instructor"
-        return page.block(name, page.convert(body)).replace("\n", mark + "\n", 1)
+        name = privacy_of(*conditions.values()) or "instructor"
+        why = f"what depends on {key}={quoted(value)} is now private"
+        mark = "" if name == "solution" else page.note(why)
+        return marked(page.block(name, page.convert(body)), mark)
     holds = all(
         value.startswith("html") == (key == "when-format")
         for key, value in values.items()

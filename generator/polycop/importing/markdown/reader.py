@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from polycop.importing.destination import Destination
 from polycop.importing.lesson import NOTE_MARK, ImportedLesson
 from polycop.importing.markdown import cells, macros
 from polycop.importing.markdown.blocks import convert
-from polycop.importing.markdown.links import HEADING, Links
+from polycop.importing.markdown.links import Links
 from polycop.importing.markdown.notebooks import as_notebook, notebook_body
 from polycop.importing.markdown.page import Page
 from polycop.importing.markdown.project import Project, read_settings, read_text
-from polycop.importing.markdown.structure import Found, in_prose, masked
+from polycop.importing.markdown.solutions import hide_solutions
+from polycop.importing.markdown.structure import HEADING, Found, in_prose, masked
 from polycop.read.jupyter.front import has_typed_numbers
 from polycop.read.jupyter.lesson import separate
 from polycop.read.jupyter.parts import Line, Part, joined
@@ -32,7 +35,8 @@ def read(paths: Sequence[Path], destination: Destination) -> list[ImportedLesson
 
 def _page(path: Path, destination: Destination) -> Page:
     notebook = as_notebook(path)
-    whole = separate(notebook, "") if notebook else None
+    # Its markers of solutions are read whatever the language of its cells.
+    whole = separate(structs.replace(notebook, language="python"), "") if notebook else None
     typed, text = split_front_matter(joined(whole.front) + "\n" if whole else read_text(path))
     front = read_settings(typed, path)
     project, lesson = Project(path, front), ImportedLesson(path, "")
@@ -42,14 +46,17 @@ def _page(path: Path, destination: Destination) -> Page:
         cells.refuse(whole.slips, page)
         page.pasted = {f"{path.name}/{name}": data for name, data in notebook.pictures.items()}
     lesson.title = page.line(_text(front, "title"))
-    lesson.body = notebook_body(page, whole) if whole else page.convert(text)
+    lesson.body = (
+        notebook_body(page, whole, notebook.language) if notebook and whole else page.convert(text)
+    )
     _take_title(page)
+    lesson.front["draft"] = "true" if project.text("draft").lower() in ("true", "yes") else ""
+    hide_solutions(page)
     lesson.body = _REFERENCES.sub("", _with_sections(lesson.body))
     lesson.name = destination.reserve_name(path, lesson.title)
     lesson.language = project.text("lang", "language", "sphinx.config.language")
     lesson.bibliography = project.bibliography()
     lesson.front["summary"] = _text(front, "subtitle", "description", "abstract")
-    lesson.front["draft"] = "true" if project.text("draft").lower() in ("true", "yes") else ""
     if "```{python}" in lesson.body:
         lesson.execute = cells.defaults(page, text)
     known = macros.of_project(project) | lesson.macros

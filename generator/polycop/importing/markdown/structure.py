@@ -7,6 +7,7 @@ from typing import NamedTuple
 from polycop.read.expand.masking import code_span_end
 from polycop.read.syntax import FenceLexer, any_formula_end
 
+HEADING = re.compile(r"(?m)^(#{1,6}) +(.*?)(?: +#+)?(?: *\{([#.-][^{}\n]*)\})?[ \t]*$")
 _FENCE = re.compile(
     r"(?P<margin>[ \t>]*+(?:(?:[-*+]|\w{1,3}[.)])[ \t]++)*+)"
     r"(?P<marks>`{3,}+(?!.*`)|~{3,}+|:{3,}+)[ \t]*(?P<info>.*)"

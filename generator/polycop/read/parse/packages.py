@@ -16,6 +16,8 @@ _OPERATORS = """
     tg cotg ctg cotan cosec arctg arccotg arcctg arccot sh ch th cth argsh argch argth sgn pgcd ppcm
     Tr tr rank erf
 """
+#: The capitals that look like Latin ones.
+_GREEK = "Alpha Beta Epsilon Zeta Eta Iota Kappa Mu Nu Omicron Rho Tau Chi"
 _TEMPLATES = {
     **{name: rf"\operatorname{{{name}}}" for name in _OPERATORS.split()},
     "bm": r"\boldsymbol{#1}",
@@ -38,6 +40,10 @@ _TEMPLATES = {
     **dict.fromkeys(("xspace", "qedhere", "protect", "allowdisplaybreaks", "displaybreak"), ""),
     # KaTeX's own, which MyST and VS Code use.
     **{name: rf"\mathbb{{{name}}}" for name in "RNZQC"},
+    **{
+        name: rf"\mathrm{{{letter}}}"
+        for name, letter in zip(_GREEK.split(), "ABEZHIKMNOPTX", strict=True)
+    },
     "reals": r"\mathbb{R}",
     "bold": r"\mathbf{#1}",
     "infin": r"\infty",

@@ -112,7 +112,7 @@ def test_only_the_requests_files_are_read(tmp_path):
         ("<p>中</p>", "'中' (U+4E2D CJK UNIFIED IDEOGRAPH-4E2D)"),
         ('<a href="#nowhere">x</a>', "nowhere"),
         ('<p id="a">x</p><p id="a">y</p>', "twice"),
-        ('<p style="colour: red">x</p>', "colour"),
+        ("<style>p { colour: red }</style><p>x</p>", "colour"),
         ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "MathML cannot be printed"),
         ('<svg width="9" height="9"><rect width="9" height="9"/></svg>', "has no description"),
         ('<img src="art/box" alt="">', "has no description"),
