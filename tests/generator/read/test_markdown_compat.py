@@ -39,3 +39,8 @@ assert encode_cache
 assert all(getattr(parser(), part).ruler.__cache__ for part in ("core", "block", "inline"))
 assert parser().inline.ruler2.__cache__"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_span_ends_at_its_own_bracket():
+    (inline,) = parser().parseInline("[a `]` $]$ [b]]{.mark}")
+    assert [inline.children[end].type for end in (0, -1)] == ["span_open", "span_close"]

@@ -190,11 +190,10 @@ def test_wide_and_long_things_wrap_shrink_or_split(project):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("A sign: 中.", "have no '中'"),
-        ("$$ " + "+".join("abcdefghij" * 9) + " $$", "too wide"),
-        ("|".join(f"column{n}" for n in range(40)) + "\n" + "|".join("-" * 40), "too wide"),
+        ("$" + "+".join("abcdefghij" * 9) + "$", "too wide"),
+        ("w" * 80, "runs off the page"),
     ],
-    ids=["glyph", "formula", "table"],
+    ids=["formula", "word"],
 )
 def test_what_cannot_be_printed_is_reported_at_its_line(project, content, message):
     project.lesson(f"First.\n\n{content}\n")

@@ -12,7 +12,9 @@ with internals_of("markdown-it-py"):
     from markdown_it import MarkdownIt
     from markdown_it.common.normalize_url import normalizeLink
     from markdown_it.common.utils import unescapeAll
+    from markdown_it.helpers import parseLinkLabel
     from markdown_it.rules_block.table import escapedSplit
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
     require(MarkdownIt, "normalizeLink")
@@ -24,6 +26,11 @@ with internals_of("markdown-it-py"):
 def split_cells(row: str) -> list[str]:
     """A table's row as the parser splits it. The tokens omit cells beyond the header's count."""
     return escapedSplit(row)
+
+
+def closing_bracket(state: StateInline) -> int:
+    """Where the bracket at the position closes, past any code or formula. -1 if nowhere."""
+    return parseLinkLabel(state, state.pos)
 
 
 def unescape(text: str) -> str:

@@ -4,11 +4,11 @@ import re
 from html import escape
 
 from markdown_it import MarkdownIt
-from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 
 from polycop.diagnostics import Place, mistake, suggest
 from polycop.document.layout import colour_style
+from polycop.read.parse import compat
 from polycop.read.parse.attributes import Attributes, parse_attributes
 from polycop.read.parse.looks import colour, read_style
 
@@ -70,7 +70,7 @@ def _span(state: StateInline, silent: bool) -> bool:
     # While a link's words are searched for their end, a span is only a pair of brackets.
     if silent or state.src[start] != "[" or state.src.find("]{", start, limit) < 0:
         return False
-    end = parseLinkLabel(state, start)
+    end = compat.closing_bracket(state)
     found = _BRACES.match(state.src, end + 1, limit) if end > 0 else None
     if not found or not _SPAN_START.match(found[1]):
         return False

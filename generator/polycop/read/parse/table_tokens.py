@@ -30,7 +30,8 @@ def push_table(
         state.push("tr_open", "tr", 1).meta[IS_CONVERTED] = True
         for cell in row:
             tag = "th" if cell.is_header else "td"
-            opening = state.push(f"{tag}_open", tag, 1)
+            first, last = ("th_open", "th_close") if cell.is_header else ("td_open", "td_close")
+            opening = state.push(first, tag, 1)
             opening.map = [cell.line, cell.line + 1]
             usual = "center" if cell.is_header and cell.colspan > 1 else ""
             opening.attrs = {
@@ -39,7 +40,7 @@ def push_table(
                 "rowspan": min(cell.rowspan, len(rows) - rank),
             }
             push_inline(state, cell)
-            state.push(f"{tag}_close", tag, -1)
+            state.push(last, tag, -1)
         state.push("tr_close", "tr", -1)
     state.push("table_close", "table", -1)
     state.line = end
