@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 #: A line that IPython hands to a magic or to the system's shell, where # may be no comment.
 _COMMAND = re.compile(r"\s*(?:[\w, ]+=\s*)?[%!]")
+#: A cell magic whose cell is not Python to run.
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!(?:time|timeit|capture)\b)")
 #: Code that may show the text of a cell.
 _SHOWS_SOURCE = re.compile(r"getsource|\?\?|%(?:hist|psource|lprun|mprun)")
 
@@ -29,7 +31,7 @@ def _bare(code: str, is_shown: bool) -> BareCode:
     # IPython drops leading blank lines, and wants a cell magic on the first line.
     for number, line in list(lines.items()):
         if line.strip()[:1] not in ("", "#"):
-            if not (is_shown or line.lstrip().startswith("%%")):
+            if not (is_shown or _OTHER_LANGUAGE.match(line)):
                 lines = _without_comments(lines)
             break
         del lines[number]

@@ -115,6 +115,15 @@ def test_no_run_reads_a_file_that_another_is_still_writing(project):
     assert [texts(wait().results[0]) for wait in waits] == [["whole"]] * 2
 
 
+def test_cells_run_where_there_is_no_fork(project, monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import os\ndel os.fork")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    first = "import os, matplotlib.pyplot as plt\nplt.plot([1])\nx = hasattr(os, 'fork')\nx"
+    ((value, figure),) = shown(project, first)
+    assert (value, type(figure).__name__) == ("False", "Figure")
+    assert shown(project, "'x' in dir()") == [["False"]]
+
+
 def test_a_failure_is_not_kept(project):
     for _ in range(2):
         assert run(project, "1 / 0").failed and project.ran

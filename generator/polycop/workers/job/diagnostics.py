@@ -98,6 +98,8 @@ def _import_hint(error: BaseException) -> str:
     if not name:
         return ""
     package = name.partition(".")[0]
+    if name in ("google", "google.colab") and "colab" in "".join(traceback.format_exception(error)):
+        return "google.colab exists only in Colab: remove it, and keep the data beside the lesson"
     if package == "figures" or sys.modules.get(package):
         return f"check the name: {package} has no such module"
     for file in sorted(_ROOT.glob("figures/**/*.py")):

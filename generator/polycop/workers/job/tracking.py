@@ -142,7 +142,7 @@ class Tracker:
         elif event in _PROGRAM_EVENTS:
             if calling_package("os", "subprocess") not in _MACHINE_PROBES:
                 self._program_started(arguments)
-        elif event in _CHANGE_EVENTS and arguments[-1] in (None, -1):
+        elif event in _CHANGE_EVENTS and self._own and arguments[-1] in (None, -1):
             for path in arguments[: _CHANGE_EVENTS[event]]:
                 self._note_use(_absolute(path), is_written=True)
         elif event == "socket.connect" and isinstance(arguments[1], tuple):

@@ -188,9 +188,10 @@ def test_many_warnings_are_counted(project):
     [
         (["def f():\n    # Why.\n\n    return 1 / 0", "f()"], 103, "ZeroDivision", "error: true"),
         (["\n\n# First.\nx = (\n1"], 102, "was never closed", ""),
-        (["%%time\nx = 1\nx.y"], 102, "AttributeError", ""),
+        (["%%time\n# One.\nx = 1\nx.y"], 103, "AttributeError", ""),
         (["x = 1\n%nothing"], 101, "UsageError", ""),
         (["1", "import skopt"], 200, "No module", "add scikit-optimize to requirements.txt"),
+        (["from google.colab import drive"], 100, "No module", "only in Colab"),
         (["name = input('Who?')"], 100, "keyboard", "eval: false"),
         (["import matplotlib.pyplot as plt\nplt.title(r'$\\nothing$');"], 100, "nothing", ""),
     ],
