@@ -23,6 +23,8 @@ def front(project, *cells, **metadata):
         (["###### Licence", "# <center>**[Trees](https://a.example)**", "## A"], "Trees"),
         (['<center><h1 id="a">Trees<br>again</h1></center>'], "Trees again"),
         (["# [The course](https://a.example)", '# On <img src="a.png" alt="R">'], "On R"),
+        (["Course\n======", "## Step 4: Trees", "### Leaves"], "Step 4: Trees"),
+        (["# Trees", "## Step 1", "## Step 2"], "Trees"),
         (["## Trees", "### Leaves"], "Trees"),
         (["## Data", "## Model"], "One"),
         (["# 1. Data", "# 2. Model"], "One"),

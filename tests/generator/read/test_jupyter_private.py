@@ -65,6 +65,12 @@ CASES = {
         question(*otter("PROMPT", markdown("Here.")), *otter("SOLUTION", markdown("SECRET"))),
         ["Ask.", "Here."],
     ),
+    "included": (
+        question(
+            *otter("SOLUTION", code("'SECRET' # SOLUTION"), markdown("Now.", "otter_include"))
+        ),
+        ["Ask.", "...", "Now."],
+    ),
     "checks": (question(*otter("TESTS", code("# HIDDEN\n'SECRET'"))), ["Ask."]),
     "ignored": ([code("## Ignore ##\n'SECRET'"), code("1 # SOLUTION\n'SECRET' # IGNORE")], ["..."]),
     "settings": ([raw("# ASSIGNMENT CONFIG\nseed: SECRET")], []),

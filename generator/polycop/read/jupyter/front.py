@@ -24,6 +24,9 @@ _DECORATION = re.compile(
     r"!\[[^][]*\]\([^()]*\)|</?[A-Za-z][^<>$]*>|<!--.*?-->|\[(?=[^][]*\]\()|\]\([^()]*\)"
     r"|\s#+$|\{[#.-][^{}]*\}$|\*\*"
 )
+_ONE_OF_MANY = re.compile(
+    r"(?i)(?:notebook|lesson|lecture|lab|step|chapter|chapitre|leçon|séance|t[dp]|урок) ?\d"
+)
 #: As in "Exercise 2".
 _COUNTED = re.compile(
     r"(?i)(?:exerci[cs]e|question|probl[eè]me?|part(?:ie)?|step|[eé]tape|task|задача|част)"
@@ -104,8 +107,9 @@ def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]
             # From the end, so that the positions of the others hold.
             _replace(parts, _with_wrappers(heading, part.text), "")
             for notice in reversed(notices):
+                typed = parts[notice.part].text[notice.start : notice.end]
                 _replace(
-                    parts, notice, parts[notice.part].text[notice.start : notice.end].lstrip("# ")
+                    parts, notice, re.sub(r"\A[# ]+|\n *[=-]+\s*\Z|(?i:</?h\d[^<>]*>)", "", typed)
                 )
         front.append(title.saying("title: '" + title.text.replace("'", "''") + "'"))
     return [front[0].saying("---"), *front, front[-1].saying("---")], parts
@@ -126,14 +130,23 @@ def _title_among(found: list[Heading]) -> list[Heading]:
     at = next((rank for rank, one in enumerate(found) if one.level < _SMALL), 0)
     if not found:
         return []
-    # A link to the whole course may stand above the title.
-    if found[at].ends_with_link and [one.level for one in found[at : at + 2]] == [1, 1]:
+    if found[at + 1 :] and _names_the_course(*found[at:]):
         at += 1
     title, peers = found[at], [one for one in found[at + 1 :] if one.level <= found[at].level]
     is_counted = TYPED_NUMBER.match(title.words) and any(TYPED_NUMBER.match(p.words) for p in peers)
     if not peers or (title.level == 1 and not is_counted):
         return found[: at + 1]
     return []
+
+
+def _names_the_course(first: Heading, second: Heading, *others: Heading) -> bool:
+    """The course's name may stand above the title: as a link, or over a lone "Lesson 4"."""
+    if first.ends_with_link and first.level == second.level == 1:
+        return True
+    is_alone = all(one.level > second.level for one in others)
+    return is_alone and bool(
+        _ONE_OF_MANY.match(second.words) and not re.search(r"\d:", first.words)
+    )
 
 
 def _with_wrappers(heading: Heading, text: str) -> Heading:

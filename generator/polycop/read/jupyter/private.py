@@ -131,7 +131,7 @@ class _Separator:
         code = [line.text for cell in cells if cell.type == "code" for line in cell.lines]
         is_marked = any(_MARKER.search(text) or _ENDING.search(text) for text in code)
         for cell in cells:
-            if cell.type == "code" and is_marked:
+            if (cell.type == "code" and is_marked) or "otter_include" in cell.tags:
                 self._add(cell)
                 continue
             if not self._has_prompt:
