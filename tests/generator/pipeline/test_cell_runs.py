@@ -52,6 +52,13 @@ def test_a_large_value_or_a_property_is_kept_only_if_it_is_read(project):
         str(ran.variable("fit", 2))
 
 
+def test_a_property_follows_what_it_reads_and_shows_nothing(project):
+    define = "class A:\n    twice = property(lambda _: print('!') or 2 * n)\na, n = A(), 1"
+    ran = run(project, define, "n = 2", wanted=("a.twice",))
+    assert [ran.variable("a", after).twice for after in (1, 2)] == [2, 4]
+    assert [result.outputs for result in ran.results] == [(), ()]
+
+
 @pytest.mark.parametrize(
     ("path", "code"),
     [

@@ -126,6 +126,8 @@ class Run:
         names = Names(shell.history_manager.input_hist_parsed[-1] if cell.code.strip() else "")
         indirect = used_by_functions(names.read | names.assigned, shell.user_ns) - names.assigned
         changed, kept = variables.after_cell(names.read | indirect, names.assigned)
+        if self._job.hints.wanted:
+            self._transcript.end_cell("this cell")  # What a property prints is no cell's output.
         outcome = Outcome(
             problems=tuple(dict.fromkeys(one.at(Place(file)) for one in self._problems)),
             raised=error is not None,

@@ -72,7 +72,7 @@ class Variables:
                 if state != before or (state[1] is None and is_used):
                     if name in assigned or not _is_generator(value):
                         changed.add(name)
-                elif state[1] is not None or not any(one[0] == name for one in self._wanted):
+                elif not any(one[0] == name for one in self._wanted):
                     continue
                 if (now := self._keep(name, value, state[1] is not None)) != self._kept.get(name):
                     self._kept[name] = now
