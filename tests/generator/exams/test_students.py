@@ -60,6 +60,20 @@ def test_lists_as_registries_export_them(tmp_path, text, encoding, expected):
     assert read(tmp_path, text, encoding) == (expected, [])
 
 
+def test_a_workbook_from_moodle_in_french_with_a_hidden_row(tmp_path):
+    book = openpyxl.Workbook()
+    header = ["Prénom", "Nom de famille", "Numéro d’identification", "Adresse de courriel"]
+    for row in (header, ["Léa", "Martin", 21004567, "l@example.org"], ["Max", "Roy", "007"]):
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save(path := tmp_path / "list.xlsx")
+    assert read_students(path, Reading(), diagnostics := Diagnostics()) == [
+        Student("Léa Martin", "21004567", "l@example.org"),
+        Student("Max Roy", "007"),
+    ]
+    assert [one.place.line for one in diagnostics.warnings] == [3]
+
+
 def test_doubtful_rows_are_named(tmp_path):
     text = "Nom;Prénom\nGroupe A;\nMartin;Léa\nMartin;Léa\nEffectif 2;\n"
     students, lines = read(tmp_path, text)

@@ -308,7 +308,7 @@ def test_labels_glossary_titles_and_interface_of_an_added_language(po):
     project = po.project
     project.settings()
     project.write(
-        "content/glossary.toml", '# Kept\n[fit]\nen = { term = "fit", definition = "$x$ fits." }\n'
+        "content/glossary.toml", '[fit]\nen = { term = "fit", definition = "$x$ fits." }\n\n# End\n'
     )
     project.write(
         "figures/demo/labels.toml", "[en]\nx = 'Size $\\beta$'\ny = '$y$'\n[en.alt]\nline = 'Up'\n"
@@ -318,7 +318,10 @@ def test_labels_glossary_titles_and_interface_of_an_added_language(po):
     assert not po.messages("interface")["Exercise"].string
     po.translate(rest=True, scope="one")
     assert "need the labels of figures/demo/labels.toml" in po.take()
-    po.translate({"Exercise": "Aufgabe", "Size {m1}": "Größe {m1} in $"}, rest=True)
+    po.translate(
+        {"Exercise": "Aufgabe", "Definition": "Definition", "Size {m1}": "Größe {m1} in $"},
+        rest=True,
+    )
     po.take()
     course = project.session().course
     assert course.languages["de"].words["exercise"] == "Aufgabe"
@@ -327,7 +330,8 @@ def test_labels_glossary_titles_and_interface_of_an_added_language(po):
     assert course.blocks["lemma"].label["de"] == "Ôô Lemma"
     labels = (project.root / "figures/demo/labels.toml").read_text("utf-8")
     assert "x = 'Größe $\\beta$ in \\$'\ny = \"$y$\"" in labels
-    assert (project.root / "content/glossary.toml").read_text("utf-8").startswith("# Kept")
+    assert (project.root / "content/glossary.toml").read_text("utf-8").endswith('."}\n\n# End\n')
+    po.file.unlink()
     assert ", 0 to translate, 0 to review" in po.run("--export", po.file, "--lang", "de")
 
 

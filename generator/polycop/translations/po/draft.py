@@ -49,6 +49,8 @@ class Draft:
         self.entries, self._path, self._is_recorded = entries, path, is_recorded
         self._pieces: list[_Piece] = []
         self._heading = ""
+        #: Whether the translation loses something: a passage, or its own form of one that changed.
+        self.drops_text = False
         opening = _Match([], None)
         self._last: _Match | None = opening
         matches = self._matches(old, own, opening)
@@ -67,8 +69,7 @@ class Draft:
                 del matches[one]
             at += count
         unused = dict.fromkeys(matches.values())
-        #: The translation's passages whose source is gone.
-        self.dropped = [p for m in unused for p in (m.own, *m.extras) if p and p.units]
+        self.drops_text |= any(p and p.units for m in unused for p in (m.own, *m.extras))
 
     def _matches(
         self, old: list[Passage], own: list[Passage], last: _Match
@@ -103,6 +104,7 @@ class Draft:
             for entry in added if not self._is_recorded else ():
                 entry.needs_review = bool(entry.current)
             self._pieces.append(_Piece(source, source.gap))
+            self.drops_text |= bool(own) and frame_of(then) != frame_of(theirs)
         self._last = match
         if match:
             self._add_extras(match)
@@ -111,6 +113,8 @@ class Draft:
         for one in match.extras:
             if self._is_recorded or one.kind in ("paragraph", "item"):
                 self._pieces.append(_Piece(one, one.gap))
+            else:
+                self.drops_text = True
 
     def written(self) -> Iterator[tuple[str, list[Entry]]]:
         """The translation, piece by piece, with the entries that each comes from."""

@@ -199,7 +199,8 @@ def _in_catalog(problem: Problem, trials: list[_Trial]) -> Problem:
         origins = (entry.origin for entry in entries if entry.origin)
         return next(origins, Place(trial.translation.path, 0 if place.in_notebook else place.line))
 
-    hint = problem.hint
+    # A title has no way to say that it is meant to stay.
+    hint = problem.hint.partition("; if it is meant to stay, end")[0]
     if mark := next((mark for mark in MARKS if f"{{# {mark} #}}" in hint), None):
         hint = f"follow the source; if the difference is meant, give the entry the comment: {mark}"
     return structs.replace(
@@ -223,7 +224,7 @@ def _save(session: Session, trial: _Trial) -> Iterator[str]:
         elif translation.drops_text:
             copy = f"build/translations/{lesson.name}/{name}"
             write_atomically(session.root / copy, former)
-            yield f"{translation.path} loses what its source lost. Its former text is in {copy}."
+            yield f"{translation.path} loses a passage. Its former text is in {copy}."
     if trial.text != translation.before:
         write_atomically(file, trial.data)
     record_current(reader, lesson, translation.lang)

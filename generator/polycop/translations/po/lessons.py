@@ -87,7 +87,7 @@ class LessonTranslation:
 
     @property
     def drops_text(self) -> bool:
-        return bool(self._draft.dropped)
+        return self._draft.drops_text
 
     def encoded(self, reader: Reader, pieces: list[str]) -> bytes:
         """The file, from the pieces of `written`."""

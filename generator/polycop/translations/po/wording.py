@@ -25,6 +25,8 @@ Keys = tuple[str, ...]
 
 _IN_LABEL = re.compile(r"(?<!\\)\$(?:\\.|[^$\\])*\$|\{[^{}]*\}")
 _IN_PLAIN = re.compile(r"\{[^{}]*\}|(?<=\])\([^()\s]+\)")
+#: tomlkit adds a table's last key below the comment that heads the next table.
+_AFTER_COMMENT = re.compile(r"(?m)^(\n(?:#.*\n)+)([\w-]+ = \{term.*\n)")
 _ONE_FOR_ALL = ("title", "subtitle", "notice", "instructions")
 
 
@@ -79,7 +81,8 @@ class WordFile:
             if (one.is_changed or is_needed) and one.keys[:-1] not in held:
                 is_copy = any(entry.imported == entry.message for entry in one.entries.all)
                 self._set(document, one.keys, one.entries.written(one.parts), is_copy)
-        return tomlkit.dumps(document)
+        text = tomlkit.dumps(document)
+        return _AFTER_COMMENT.sub(r"\2\1", text) if self.path == GLOSSARY else text
 
     def _set(self, table: Any, keys: Keys, text: str, is_copy: bool) -> None:
         line = None
@@ -93,8 +96,10 @@ class WordFile:
             table = table[key]
             line = line or (table if isinstance(table, InlineTable) else None)
         is_literal = "\\" in text and not re.search("['\n\t]", text)
+        # An interface word that stays in English must not be asked for again.
+        is_confirmed = table.get(keys[-1]) == text
         table[keys[-1]] = string = tomlkit.string(text, literal=is_literal)
-        if is_copy and len(text.split()) > 2:
+        if is_confirmed or (is_copy and len(text.split()) > 2):
             (line or string).comment(NOT_TRANSLATED)
 
 
