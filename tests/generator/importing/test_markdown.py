@@ -124,6 +124,25 @@ See @exr-b, @sec-deep and [more](b.html).
         ("a.md", "```{solution-start} e\n:class: dropdown\n```\nSECRET\n```{solution-end}\n```"),
         ("a.md", ":::{admonition} Look\n:class: solution\nSECRET\n:::"),
         ("a.md", "- A\n\n  ```{dropdown} Solution\n  SECRET\n  ```"),
+        ("a.md", "::::{solution} e\nA\n:::\nSECRET\n::::"),
+        ("a.qmd", "1. Q\n\n    ::: {.solution}\n    SECRET\n\nSECRET\n    :::\n2. R"),
+        ("a.qmd", "> ::: solution\n> SECRET\n> :::"),
+        ("a.qmd", "Q\n::: {.callout-note .Solution}\nSECRET\n:::"),
+        ("a.qmd", '::: {.callout-note\n  title="Solution"}\nSECRET\n:::'),
+        ("a.qmd", '::: {.content-visible\n  when-profile="solution"}\nSECRET\n:::'),
+        ("a.qmd", "::: panel-tabset\n## Exercise\nQ\n\n## Solution\nSECRET\n:::"),
+        ("a.qmd", '<div class="solution">\nSECRET\n</div>'),
+        ("a.qmd", "\\begin{solution}\nSECRET\n\\end{solution}"),
+        (
+            "a.md",
+            "::::{tab-set}\n:::{tab-item} Q\nQ\n:::\n:::{tab-item} Solution\nSECRET\n:::\n::::",
+        ),
+        ("a.md", "```{only} solutions\nSECRET\n```"),
+        ("a.Rmd", "```{solution}\nSECRET\n```"),
+        ("a.Rmd", "```{python, solution=TRUE, eval=F}\nSECRET\n```"),
+        ("a.Rmd", "```{r, solution=TRUE}\nSECRET\n```"),
+        ("a.Rmd", "```{r, echo=FALSE}\nSECRET\n```"),
+        ("a.Rmd", "```{r}\nknitr::opts_chunk$set(echo = FALSE)\n```\n\n```{r}\nSECRET\n```"),
         ("a.md", "Text\n% SECRET\n"),
         ("a.md", '+++ {"tags": ["solution"]}\n\nSECRET\n\n+++\n\nText'),
         ("a.md", "```{code-cell}\n:tags: [remove-cell, skip-execution]\nSECRET\n```"),
@@ -142,6 +161,11 @@ def test_a_solution_under_a_heading_ends_with_its_section(imported):
     course = imported("a.qmd", text)
     assert "Q\n::: solution\nA\n:::\n\n## Heat" in course.body
     assert [message[:16] for _, message in course.notes] == ["what is under th", "this stays publi"]
+
+
+def test_a_picture_may_be_defined_apart(imported):
+    course = imported("a.qmd", "See ![P][p].\n\n[p]: p.svg {width=50%}", **{"p.svg": SVG})
+    assert course.body == "See ![P](p.svg){width=50%}."
 
 
 def test_a_solved_sheet_is_a_draft(imported):
@@ -181,6 +205,8 @@ def test_what_cannot_be_read_safely_is_refused(imported, tmp_path, name, text):
         ("a.qmd", "$$ a = mean value over time $$", "$$ a = \\text{mean value over time} $$"),
         ("a.qmd", '::: {.content-hidden when-profile="solutions"}\nT\n:::', "T"),
         ("a.qmd", "$\\class{fragment}{{ a }}$", "${ { a }}$"),
+        ("a.Rmd", '```{lemma, l, name="L"}\nT\n```', '::: lemma {#lem-l title="L"}\nT\n:::'),
+        ("a.qmd", "\\begin{lemma}[L] T \\end{lemma}", '::: lemma {title="L"}\n T \n:::'),
         ("a.qmd", "A term\n\n:   One.\n\n    Two.", "**A term**\n\nOne.\n\nTwo."),
         ("a.qmd", "  a   b\n---  ---\n  1   2\n", "| a | b |\n| -- | -- |\n| 1 | 2 |"),
         (

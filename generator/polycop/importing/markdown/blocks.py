@@ -5,18 +5,17 @@ from textwrap import indent
 
 from polycop.diagnostics import Place, mistake
 from polycop.importing.markdown import myst, quarto
-from polycop.importing.markdown.page import Page, announces_solution
+from polycop.importing.markdown.colons import with_colons
+from polycop.importing.markdown.images import take_picture_definitions
+from polycop.importing.markdown.page import Page
 from polycop.importing.markdown.prose import converted_prose
-from polycop.importing.markdown.structure import Fenced, Found, in_prose, pieces
+from polycop.importing.markdown.structure import Fenced, pieces
 
 MAX_DEPTH = 30
 #: The line between two cells of Markdown.
 CELL_BREAK = "+++"
 #: Empty code stands for a converted part, so that the prose around it is read as it was.
 _HELD = re.compile(r"(?:^[ \t>]*\n)*^(.*)```\x01(\d+)\n[ \t>]*```$(?:\n[ \t>]*$)*", re.MULTILINE)
-_DETAILS = re.compile(
-    r"(?is)<details\b[^<>]*>\s*<summary\b[^<>]*>(.{1,200}?)</summary>((?:(?!<details).)*?)</details>"
-)
 _CELL_LANGUAGE = re.compile(
     "python|r|julia|bash|sh|sql|c|octave|matlab|scala|java|javascript|ocaml"
 )
@@ -32,8 +31,9 @@ def convert(page: Page, text: str) -> str:
         text = quarto.with_includes(page, text)
     defined = re.findall(r"(?m)^[ \t]*(\[\^[^][\s]+\]):", text)
     page.footnotes |= {call for call in defined if text.count(call) > 1}
-    if "<details" in text:
-        text = in_prose(_DETAILS, _as_solution, text)
+    if "![" in text:
+        text = take_picture_definitions(page, text)
+    text = with_colons(text)
     cells: list[list[str]] = [[]]
     held: list[tuple[Fenced, str]] = []
     for piece in pieces(myst.without_gates(text + "\n")):
@@ -64,10 +64,6 @@ def _converted(page: Page, piece: Fenced) -> str:
     if found and not is_cell and "=" not in found[1]:
         return myst.directive(page, myst.read_directive(page, found, piece.body), piece)
     return quarto.code(page, piece) if is_code else quarto.div(page, piece)
-
-
-def _as_solution(found: Found) -> str:
-    return f"\n::: solution\n{found[2]}\n:::\n" if announces_solution(found[1]) else found[0]
 
 
 def _answers(before: str, block: str) -> bool:

@@ -24,7 +24,6 @@ _R_VALUES = {"T": "true", "TRUE": "true", "F": "false", "FALSE": "false"}
 _NOISE = re.compile(
     "(?:vscode|cache|scrolled|colab|id|jupyter|execution|freeze|tidy|message|autorun|renderings) *:"
 )
-_HIDES = re.compile(r"(?m)^\W{1,3}\| *(?:echo|include) *: *(?!true|fenced)\S")
 _DEFAULTS = ("echo", "eval", "output", "warning", "error", "include", "code-fold", "code-summary")
 
 
@@ -65,8 +64,14 @@ def defaults(page: Page, text: str) -> dict[str, str]:
 
 def foreign_cell(page: Page, language: str, code: str, options: Sequence[str]) -> str:
     """Only Python is run."""
-    hiding = _HIDES.search("\n".join([code, *(f"#| {one}" for one in options)]))
-    is_hidden = hiding or page.project.text("execute.echo") == "false"
+    typed = "\n".join([*options, *re.findall(r"(?m)^\W{1,2} ?\| *(.*)", code)])
+    values = page.defaults | dict(re.findall(r"(?m)^([\w-]+) *: *(.*)", typed))
+    if private := privacy_of(*values, values.get("tags", "")):
+        mark = page.note(f"this {language} cell is shown, and not run")
+        return page.block(private, fenced(code, language + mark))
+    is_hidden = any(
+        values.get(key, "true") not in ("true", "fenced") for key in ("echo", "include")
+    )
     if is_hidden or language in ("ojs", "shinylive-python", "mermaid", "dot", "tikz"):
         mark = page.note(f"this {language} cell is not run, and only instructors see its code")
         return page.block("instructor", fenced(code, language + mark))

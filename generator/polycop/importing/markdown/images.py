@@ -21,13 +21,32 @@ ADDRESS = (
     r"""(?P<title>\s+(?:"[^"\n]*"|'[^'\n]*'))?\s*\)"""
 )
 _IMAGE = re.compile(rf"!{WORDS}{ADDRESS}(?:\{{(?P<braces>(?:\"[^\"]*\"|[^{{}}])*)\}})?")
+_CALL = re.compile(rf"!{WORDS}\[(?P<name>[^][\n]+)\]")
 _TAG = re.compile(r"""(?i)<(img|video|audio|source|iframe|embed)\b((?:"[^"]*"|'[^']*'|[^<>])*)>""")
 _LENGTH = re.compile(r"\d+(?:\.\d+)?(?:%|px|cm|mm|in|pt|em)?")
 _PASTED = re.compile(r"data:image/(\w+)[+\w]*;base64,([\w+/=\s]+)")
 _SUFFIXES = ("", ".svg", ".png", ".jpg", ".pdf")
 
 
+def take_picture_definitions(page: Page, text: str) -> str:
+    """The text without the `[name]: file` lines that its pictures call."""
+    called = {found["name"] for found in _CALL.finditer(text)}
+
+    def taken(found: Found) -> str:
+        if found[1] not in called:
+            return found[0]
+        page.pictures[found[1]] = f"({found[2].strip()}){found[3]}"
+        return ""
+
+    return in_prose(r"(?m)^\[([^][\n]+)\]: *([^{}\n]+)(\{.*\})?[ \t]*$", taken, text)
+
+
 def with_images(page: Page, text: str) -> str:
+    def written_out(found: Found) -> str:
+        address = page.pictures.get(found["name"])
+        return f"![{found['words']}]{address}" if address else found[0]
+
+    text = in_prose(_CALL, written_out, text) if page.pictures else text
     text = in_prose(_TAG, partial(_tag, page), text) if "<" in text else text
     return in_prose(_IMAGE, partial(_image, page), text) if "![" in text else text
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from polycop.diagnostics import Mistake
 from polycop.importing.lesson import fenced
 from polycop.importing.markdown import cells
-from polycop.importing.markdown.page import Page, privacy_of, quoted
+from polycop.importing.markdown.page import Page, announces_solution, privacy_of, quoted
 from polycop.importing.markdown.project import read_settings
 from polycop.importing.markdown.quarto import anchor, titled
 from polycop.importing.markdown.structure import Fenced
@@ -123,7 +123,10 @@ def _converted(page: Page, one: Directive, piece: Fenced) -> str:
             marks = [] if one.label else [".unnumbered"]
             return page.block("table", f"{table}\n\n{page.line(argument)}", one.label, "", *marks)
         case "tab-item":
-            return page.block("tab", page.convert(body), "", page.line(argument))
+            held = page.convert(body)
+            if announces_solution(argument):
+                return page.block("solution", held)
+            return page.block("tab", held, "", page.line(argument))
         case "epigraph" | "pull-quote" | "blockquote":
             return indent(page.convert(f"{argument}\n{body}"), "> ", lambda _: True)
         case "rubric":

@@ -1,6 +1,7 @@
 """One page while it is converted, and how its blocks are written."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,10 +38,14 @@ class Page:
     pasted: Mapping[str, bytes] = field(default_factory=dict)
     #: The calls, such as "[^1]", of the footnotes that it defines.
     footnotes: set[str] = field(default_factory=set)
+    #: The addresses and settings of pictures that are called as ![words][name], by name.
+    pictures: dict[str, str] = field(default_factory=dict)
+    #: The options that hold for all its cells, where they are not a lesson's.
+    defaults: dict[str, str] = field(default_factory=dict)
     #: How many blocks are open, and how many files were included.
     depth: int = 0
     includes: int = 0
-    _ids: set[str] = field(default_factory=set)
+    _ids: Counter[str] = field(default_factory=Counter)
 
     def convert(self, text: str) -> str:
         return self.converter(self, text)
@@ -57,9 +62,9 @@ class Page:
             return ""
         if prefix and not name.startswith(f"{prefix}-"):
             name = prefix + "-" + re.sub(rf"^(?:{prefix}|exr|tab|sol)[-:_]", "", name)
-        while name in self._ids:
-            name += "-2"
-        self._ids.add(name)
+        self._ids[name] += 1
+        if self._ids[name] > 1:
+            name += f"-again-{self._ids[name]}"
         self.renamed.setdefault(label, name)
         return name
 

@@ -47,6 +47,12 @@ def code(page: Page, piece: Fenced) -> str:
     body = _INCLUDE.sub(lambda found: page.included(found[1]) or found[0], piece.body)
     if found := _CELL.fullmatch(piece.info):
         options = cells.header_options(found[2] or "")
+        if found[1] in page.destination.kinds:
+            # bookdown's older spelling of a theorem.
+            attributes = attributes_of(found[2] or "")
+            label = attributes.values.get("label") or "".join(attributes.classes[:1])
+            name = attributes.values.get("name", "")
+            return titled(page, found[1], page.convert(body), label, name)
         if found[1].lower() in ("python", "pyodide"):
             return cells.cell(page, body, options)
         return cells.foreign_cell(page, found[1], body, options)
@@ -92,7 +98,7 @@ def div(page: Page, piece: Fenced) -> str:
     classes, values = attributes.classes, attributes.values
     if "content-hidden" in classes or "content-visible" in classes:
         return _conditional(page, attributes, piece.body)
-    if attributes.id == "refs":
+    if attributes.id == "refs" or ("hidden" in classes and _only_defines(page, piece.body)):
         return ""
     if name := _kind(page, attributes):
         return _labelled(page, name, attributes, piece.body)
@@ -113,6 +119,11 @@ def div(page: Page, piece: Fenced) -> str:
             return f"::: {{{braces}}}\n{body}\n:::"
     mark = page.note(f"the block {piece.info} is now plain text") if classes and body else ""
     return anchor(page, attributes.id) + body + mark
+
+
+def _only_defines(page: Page, text: str) -> bool:
+    rest = take_definitions(text, page.lesson.macros)
+    return not re.search(r"\w", re.sub(r"%.*|\\(?:usepackage|require)\{[^{}]*\}", "", rest))
 
 
 def _kind(page: Page, attributes: Attributes) -> str:

@@ -45,6 +45,7 @@ def _page(path: Path, destination: Destination) -> Page:
     if notebook and whole:
         cells.refuse(whole.slips, page)
         page.pasted = {f"{path.name}/{name}": data for name, data in notebook.pictures.items()}
+    page.defaults = cells.defaults(page, text)
     lesson.title = page.line(_text(front, "title"))
     lesson.body = (
         notebook_body(page, whole, notebook.language) if notebook and whole else page.convert(text)
@@ -53,12 +54,13 @@ def _page(path: Path, destination: Destination) -> Page:
     lesson.front["draft"] = "true" if project.text("draft").lower() in ("true", "yes") else ""
     hide_solutions(page)
     lesson.body = _REFERENCES.sub("", _with_sections(lesson.body))
+    lesson.body = re.sub(r"\A\s*\n", "", lesson.body)
     lesson.name = destination.reserve_name(path, lesson.title)
     lesson.language = project.text("lang", "language", "sphinx.config.language")
     lesson.bibliography = project.bibliography()
     lesson.front["summary"] = _text(front, "subtitle", "description", "abstract")
     if "```{python}" in lesson.body:
-        lesson.execute = cells.defaults(page, text)
+        lesson.execute = page.defaults
     known = macros.of_project(project) | lesson.macros
     lesson.macros = macros.used_in(
         " ".join([lesson.title, lesson.front["summary"], lesson.body]), known

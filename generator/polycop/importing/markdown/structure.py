@@ -64,7 +64,9 @@ def _closes(line: re.Match[str], opening: re.Match[str]) -> bool:
     if line["info"].strip() or line["margin"].strip(" \t>"):
         return False
     if opening["marks"][0] == ":":
-        return line["marks"][0] == ":"
+        # In MyST, and not in Pandoc, a shorter line closes nothing.
+        is_directive = re.match(r"\{[A-Za-z][\w:-]*[} ]", opening["info"])
+        return line["marks"].startswith(opening["marks"] if is_directive else ":")
     is_near = len(line["margin"].expandtabs(4)) < len(opening["margin"].expandtabs(4)) + 4
     return is_near and line["marks"].startswith(opening["marks"])
 
