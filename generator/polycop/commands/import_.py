@@ -46,6 +46,8 @@ def command(files: tuple[Path, ...], course: Path, language: str | None) -> None
         report(lesson.unconverted, course)
     if changed:
         click.echo("Also wrote to " + ", ".join(changed) + ".")
+    if destination.course and destination.course.settings.lessons is not None:
+        click.echo("To teach a new lesson, add its name to 'lessons' in content/course.toml.")
     here = course == Path.cwd().resolve()
     folder = os.path.relpath(course) if course.is_relative_to(Path.cwd()) else str(course)
     click.echo("To see the result:\n  polycop serve" + ("" if here else f" {shlex.quote(folder)}"))

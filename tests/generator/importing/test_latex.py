@@ -125,7 +125,7 @@ def test_chapters_share_their_main_file_and_refer_to_each_other(through_pandoc, 
 def test_a_later_import_finds_the_labels_of_an_earlier_one(through_pandoc):
     through_pandoc(BOOK, "parts/one.tex")
     later = through_pandoc(BOOK, "parts/two.tex")
-    assert "Figure 1.1 of chapter ch:lines" in later.words()
+    assert "Figure 1.1 of chapter “Lines”" in later.words()
     assert later.notes == ["'ch:lines' labels something not imported"]
 
 
@@ -256,6 +256,42 @@ Ann & $|x|$ & \SI{3}{\meter} \\ \bottomrule\end{tabular}\end{table}
     assert '<tr><th align="right">1</th><th align="right">2</th></tr>' in result.text
     assert "| a | b |\n|---|:-:|\n| $|x|$ | p\\|q |" in result.text
     assert "Table 1.1" in result.words()
+
+
+def test_columns_of_formulas(latex):
+    result = latex(
+        r"\begin{tabular}{l*{2}{C}} a & x^2 & \R \\[2pt] \hline \multicolumn{2}{l}{b} & \pi \\"
+        r"\end{tabular}",
+        r"\newcolumntype{C}{>{$}c<{$}}\newcommand{\R}{\mathbb{R}}",
+    )
+    assert re.sub("<[^>]*>", " ", result.text).split()[4:] == ["a", "$x^2$", r"$\R$", "b", r"$\pi$"]
+
+
+def test_the_text_of_a_formula_is_read_as_text(latex):
+    result = latex(
+        r"\[ \text{if \code{a} is in \R\footnote{Or $\R^2$.}}"
+        r"\begin{cases*} 1 & if $x$\end{cases*}\]",
+        r"\newcommand{\code}[1]{{\small\texttt{#1}}}\newcommand{\R}{\ensuremath{\mathbb{R}}}",
+    )
+    assert result.notes == [] and r"is in $\mathbb{R}$}" in result.text
+    assert "Or" in result.words()
+
+
+def test_a_work_that_is_only_listed_is_kept_with_the_macros_in_it(latex):
+    works = r"@book{a, author={Ann Bell}, title={On \own}, year=2001}"
+    result = latex(r"\nocite{*}\bibliography{w}", r"\def\own{lines}", **{"w.bib": works})
+    assert "On lines" in result.words()
+
+
+def test_what_is_not_understood_does_not_take_the_rest_with_it(latex):
+    result = latex(
+        "\\ifodd1 One.\\fi \\ifnumless{1}{2}{Two.}{} \\[ x\n\n"
+        r"\begin{art}\draw;\end{art} \begin{tabularx}{5cm}{>{$}l<{$}X} y & z \end{tabularx}"
+        r"\section{Three}\section{Four}",
+        r"\newenvironment{art}{\begin{center}\begin{tikzpicture}}{\end{tikzpicture}\end{center}}",
+    )
+    assert result.text.endswith("<td>$y$</td><td>z</td></tr>\n</table>\n\n## Three\n\n## Four\n")
+    assert "One." in result.words() and "Two." in result.words() and len(result.notes) == 2
 
 
 def test_subfigures_are_parts(latex):

@@ -173,6 +173,7 @@ def test_comments_deletions_and_hidden_text_never_reach_students(word):
         table(
             [paragraph("a"), paragraph(run("SECRET4", HIDDEN))], [paragraph("b"), paragraph("c")]
         ),
+        paragraph(run("SECRET7", '<w:color w:val="FFFFFF"/>')),
         paragraph("Find it.", style="Exercise"),
         paragraph("SECRET5", style="Corrigé"),
         paragraph("Exercise 2. Find more."),
@@ -181,7 +182,7 @@ def test_comments_deletions_and_hidden_text_never_reach_students(word):
     )
     assert "GONE" not in result.text and "9876" not in result.text
     assert all(one in result.words() for one in ("Asked again", "shown", "Find the last"))
-    secrets = ["5432", "image1", *(f"SECRET{n}" for n in range(1, 7))]
+    secrets = ["5432", "image1", *(f"SECRET{n}" for n in range(1, 8))]
     assert [one for one in secrets if one not in result.page("instructor")] == []
     assert [one for one in secrets if one in result.words() or f"{one}." in result.page()] == []
 

@@ -22,14 +22,6 @@ _COMPARISON = re.compile(r"\s*(-?\d{1,9})\s*([<=>])\s*(-?\d{1,9})")
 Test = tuple[str, bool]
 
 
-def is_test(token: str) -> bool:
-    return token == r"\unless" or _needs_fi(token) or bool(_BRACED.fullmatch(token))
-
-
-def _needs_fi(token: str) -> bool:
-    return token.startswith(r"\if") and token != r"\iff" and not _BRACED.fullmatch(token)
-
-
 def tests_for_solutions(source: str) -> bool:
     names = re.findall(
         r"\\if(?:toggle\{|bool\{|thenelse\{\\boolean\{|defined\\|num\\)?(\w+)", source
@@ -50,6 +42,20 @@ class Conditionals:
         self.is_math = False
         self._macros = macros
         self._expanded = expanded
+
+    def starts(self, token: str, stream: Stream) -> bool:
+        return (
+            token == r"\unless" or bool(_BRACED.fullmatch(token)) or self._needs_fi(token, stream)
+        )
+
+    def _needs_fi(self, token: str, stream: Stream) -> bool:
+        """A test that nothing here defines, and that takes braces, is some package's command."""
+        if not token.startswith(r"\if") or token == r"\iff" or token in self._macros:
+            return False
+        name = token[3:]
+        is_switch = name in self._switches or name in _TRUE or name in ("", "x", "false", "mmode")
+        is_switch = is_switch or switch_shows_solutions(name) is not None
+        return not _BRACED.fullmatch(token) and (is_switch or stream.ahead() != "{")
 
     def chosen(self, token: str, stream: Stream) -> list[str]:
         if _BRACED.fullmatch(token):
@@ -81,7 +87,7 @@ class Conditionals:
                 stream.skip_spaces()
                 parts.append([])
                 continue
-            opens = _needs_fi(token) and token not in self._macros
+            opens = self._needs_fi(token, stream)
             depth += (opens and last != r"\newif") - (token == r"\fi")
             parts[-1].append(last := token)
         return (parts[:-1], parts[-1]) if has_else else (parts, [])

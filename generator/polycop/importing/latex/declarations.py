@@ -91,7 +91,7 @@ class Declarations:
                 self.define(name, macro, is_global=token[1] in "gx")
         elif token == r"\let":
             name, _, other = stream.name(), stream.take("="), stream.name()
-            if other != r"\relax" and name != other:
+            if other not in ("", r"\relax", name):
                 self.copied |= {other} - self.macros.keys()
                 self.define(name, self.macros.get(other) or Macro(body=[Primitive(other)]))
         elif token == r"\DeclareMathOperator":
@@ -128,6 +128,9 @@ class Declarations:
             title = settings(options).get("title") or settings(options).get("frametitle", [])
             opening = [r"\begin", "{", *"@box", "}", "{", *"title={", *title, "}", "}"]
             self._environment(name, Macro(parameters, opening, [r"\end", "{", *"@box", "}"]))
+        elif token == r"\newcolumntype":
+            name = "column " + stream.name()
+            self.define(name, Macro(latex_parameters(stream), stream.argument()), is_global=True)
         elif token == r"\newlist":
             name, model, _ = stream.name(), stream.name().rstrip("*"), stream.argument()
             self.define(name, Macro([], [r"\begin", *f"{{{model}}}"], [r"\end", *f"{{{model}}}"]))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from polycop.diagnostics import Place, mistake
 from polycop.document.tex import TEXT_COMMANDS
-from polycop.importing.latex.conditionals import LEFT_OUT, SOLUTION, STUDENT, Conditionals, is_test
+from polycop.importing.latex.conditionals import LEFT_OUT, SOLUTION, STUDENT, Conditionals
 from polycop.importing.latex.declarations import Declarations, Primitive
 from polycop.importing.latex.definitions import NO_VALUE, Macro, built_in, length
 from polycop.importing.latex.editions import define_for_both, private_call
@@ -19,6 +19,7 @@ from polycop.importing.latex.files import Files
 from polycop.importing.latex.formulas import DISPLAYS, formula_token
 from polycop.importing.latex.inputs import DRAWINGS, FileEdge, Inputs, drawing
 from polycop.importing.latex.registers import COUNTER_STYLES, Registers
+from polycop.importing.latex.tables import plain_columns
 from polycop.importing.latex.tokens import (
     PARAGRAPH,
     Listing,
@@ -150,7 +151,7 @@ class Expander:
             stream.push(private)
         elif is_math and self.exports.keeps(token, own):
             done.append(token)
-        elif is_math and token in TEXT_COMMANDS and not own:
+        elif is_math and not own and (token in TEXT_COMMANDS or token == r"\footnote"):
             self._tests.is_math = False
             done += [token, *self.expand(["{", *stream.argument(), "}"])]
             self._tests.is_math = True
@@ -165,7 +166,7 @@ class Expander:
             done.append(token)
 
     def _replacement(self, token: str, own: Macro | None, stream: Stream) -> list[str] | None:
-        if not own and is_test(token):
+        if not own and self._tests.starts(token, stream):
             return self._tests.chosen(token, stream)
         if not (macro := own or self._built_in(token)):
             for read in (self._registers.read, self._primitive, self._inputs.read):
@@ -218,10 +219,14 @@ class Expander:
             if name in DISPLAYS:
                 done.append(self._formula(stream, (r"\end", *f"{{{name}}}"), name))
                 return
+            if DRAWINGS.fullmatch(name) or name == "tabular":
+                self._show_end(name, stream)
             if DRAWINGS.fullmatch(name):
                 body = joined(stream.environment(name))
                 stream.push(drawing(rf"\begin{{{name}}}{body}\end{{{name}}}"))
                 return
+        if name == "tabular" and not self._tests.is_math:
+            stream.push(plain_columns(stream, self.declared.macros))
         self._scopes.insert(0, {})
         if macro:
             arguments = macro.arguments(stream, name)
@@ -237,6 +242,14 @@ class Expander:
                 "}",
                 *(self._list_style() if name == "enumerate" else ()),
             ]
+
+    def _show_end(self, name: str, stream: Stream) -> None:
+        """Write out the end of the environment that began this one, which is read unexpanded."""
+        ending = rf"\end{{{name}}}"
+        ranks = [n for n, (_, tokens) in enumerate(self._endings) if ending in "".join(tokens)]
+        if ranks and self._endings[ranks[-1]][0] != name:
+            outer, tokens = self._endings.pop(ranks[-1])
+            stream.push([*stream.environment(outer), *tokens, r"\@endgroup"])
 
     def _list_style(self) -> list[str]:
         """What `\\labelenumi` or `\\theenumi` says of the list that has just begun."""
@@ -307,7 +320,7 @@ def _is_assignment(token: str, stream: Stream) -> bool:
 
 def _closes(token: str, closing: tuple[str, ...], stream: Stream) -> bool:
     """A formula that was left open ends with its group or its paragraph."""
-    if token == "}" or (token == PARAGRAPH and closing == ("$",)):
+    if token in ("}", PARAGRAPH):
         stream.push([token])
         return True
     if token == closing[0] == r"\end":

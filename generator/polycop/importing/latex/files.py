@@ -81,7 +81,8 @@ def main_file(path: Path) -> Path:
     ]
     reading = (other for other in nearby if path in _reached(other))
     # Its line may be commented out, or be written through a macro.
-    naming = (other for other in nearby if path.stem.encode() in _bytes(other))
+    name_alone = rb"[{/]%s(?:\.tex)?\}" % re.escape(os.fsencode(path.stem))
+    naming = (other for other in nearby if re.search(name_alone, _bytes(other)))
     return next(reading, None) or next(naming, path)
 
 

@@ -178,6 +178,7 @@ def drawing(source: str) -> list[str]:
     first, _, others = source.partition("\n")
     shown = unconverted("\n".join([first, dedent(others)]), problem, is_block=True)
     is_private = tests_for_solutions(source) or any(
-        kind_named(name) == ("solution", True) for name in re.findall(r"\\([A-Za-z]+)", source)
+        kind_named(name) == ("solution", True)
+        for name in re.findall(r"\\(?:begin\{)?([A-Za-z]+)", source)
     )
     return [Ready(source, Element("block", [shown], kind="solution") if is_private else shown)]

@@ -22,8 +22,8 @@ ENVIRONMENTS = {
     "ExerciseList": ((r"\Exercise", r"\Answer"), "1"),
     **dict.fromkeys(_CHOICES, ((r"\choice", r"\CorrectChoice", r"\correctchoice"), "A")),
 }
-_BY_DEPTH = ("1", "a", "i", "A")
 _STYLES = {"arabic": "1", "alph": "a", "Alph": "A", "roman": "i", "Roman": "i", "asbuk": "а"}
+_BOX = re.compile(r"\$?\\(?:square|Box)\$?")
 _BULLET = re.compile(
     r"\$?(?:\\(?:bullet|circ|star|ast|diamond|\w*triangle\w*|\w*arrow)|[-–—•*]*)\$?"
 )
@@ -32,7 +32,8 @@ _BULLET = re.compile(
 class Lists:
     """Knows how deep a list is, and where the last one at that depth stopped."""
 
-    def __init__(self, fill: Fill) -> None:
+    def __init__(self, fill: Fill, language: str) -> None:
+        self._letter = "а" if language == "bg" else "a"
         self._fill = fill
         self._depth = 0
         self._last: dict[int, Element] = {}
@@ -65,7 +66,7 @@ class Lists:
 
     def _number(self, block: Element, options: str, style: str, before: str) -> None:
         last = self._last.get(self._depth) if "resume" in options else None
-        block.kind = last.kind if last else _BY_DEPTH[self._depth % len(_BY_DEPTH)]
+        block.kind = last.kind if last else ("1", self._letter, "i", "A")[self._depth % 4]
         named = re.search(r"\\(arabic|[aA]lph|[rR]oman|asbuk)\b(?!.*\\arabic)", options or style)
         short = re.fullmatch(r"\W*([1aAiIа])\W*", re.sub(r"\\[a-z]+|,.*", "", options))
         if named or short:
@@ -83,6 +84,8 @@ class Lists:
         label, item = tokens.option(), Element("item")
         if label and is_scored:
             item.children.append(text(f"({name_of(label)} pt) "))
+        elif label and _BOX.fullmatch(name_of(label)):
+            item.children.append(Element("markdown", text="[ ] "))
         elif label and not _BULLET.fullmatch(name_of(label)):
             shown = Element("strong" if name == "description" else "run")
             item.children += [self._fill(shown, label), text(" ")]

@@ -12,7 +12,7 @@ from polycop.importing.latex.declarations import Declarations
 from polycop.importing.latex.expansion import Expander
 from polycop.importing.latex.files import Files, main_file
 from polycop.importing.latex.inputs import FileEdge
-from polycop.importing.latex.structure import Structure
+from polycop.importing.latex.structure import HEADINGS, Structure
 from polycop.importing.latex.tokens import Stream, joined, split, tokenise
 from polycop.importing.lesson import ImportedLesson
 from polycop.importing.tree import pandoc
@@ -48,9 +48,12 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
     if whole := [path for path in originals if path.resolve() == main]:
         # Its chapters are in it already.
         originals = whole + [path for path in originals if _is_after(tokens, path.resolve(), main)]
+    # A file of macros comes along with the chapters when all of a folder is named.
+    originals = [path for path in originals if _edges(tokens, path.resolve())] or originals
     owns = (_own(tokens, path.resolve(), expander.declared) for path in originals)
     bodies = [structure.filled(Element("group"), own) for own in owns]
     title = structure.filled(Element("run"), expander.expand([r"\@title"]))
+    titles = {label: structure.filled(Element("run"), words) for label, words in _titles(tokens)}
     structure.finish()
     stored, typed = _stored_works(expander), _typed_works(expander, tokens)
     works = stored + typed
@@ -78,7 +81,19 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
                 part.tag, part.children = "paragraph", [Element("strong", part.children)]
             if len(chapters) > 1 and words is own_title:
                 lesson.front["kind"] = "page"
-            yield Draft(lesson, words, Element("group", blocks), expander.exports.definitions)
+            yield Draft(
+                lesson, words, Element("group", blocks), expander.exports.definitions, titles
+            )
+
+
+def _titles(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """The label and the words of each heading of the whole document."""
+    for at in (n for n, token in enumerate(tokens) if token in HEADINGS):
+        rest = Stream(tokens[at + 1 : at + _TITLE_REACH])
+        _, _, words = rest.take("*"), rest.option(), rest.argument()
+        following = Stream([one for one in rest.rest() if one.strip()])
+        if following.take(r"\label") and SOLUTION not in words:
+            yield following.name(), words
 
 
 def _edges(tokens: list[str], path: Path) -> list[int]:
@@ -86,17 +101,17 @@ def _edges(tokens: list[str], path: Path) -> list[int]:
 
 
 def _is_after(tokens: list[str], path: Path, main: Path) -> bool:
-    return _edges(tokens, path)[0] > _edges(tokens, main)[-1]
+    return _edges(tokens, path)[:1] > _edges(tokens, main)[-1:]
 
 
 def _own(tokens: list[str], path: Path, declared: Declarations) -> list[str]:
     """A file's tokens, after the heading that its main file gives it, inside any private block."""
     edges = _edges(tokens, path)
-    if len(edges) < 2:
+    if not edges:
         hint = "import the main file, or one of its chapters"
         raise mistake("this file is a part of the preamble", Place(str(path)), hint)
-    ends = [n for n in edges if not getattr(tokens[n], "is_start", True)]
-    own, before = tokens[edges[0] : ends[0] + 1], tokens[max(edges[0] - _TITLE_REACH, 0) : edges[0]]
+    end = edges[1] if len(edges) > 1 else len(tokens)
+    own, before = tokens[edges[0] : end + 1], tokens[max(edges[0] - _TITLE_REACH, 0) : edges[0]]
     if marker := _private_around(tokens[: edges[0]], declared):
         return [marker, "{", *own, "}"]
     for start in reversed(range(len(before))):

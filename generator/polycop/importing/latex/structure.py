@@ -71,7 +71,7 @@ class Structure:
         self.prose = Prose()
         self._expander = expander
         self._blocks: list[tuple[Element, Element, str]] = []
-        self._lists = lists.Lists(self.filled)
+        self._lists = lists.Lists(self.filled, expander.declared.language)
         self._depth = 0
 
     def filled(self, parent: Element, tokens: Sequence[str]) -> Element:
@@ -245,7 +245,9 @@ class Structure:
             )
         while stream.peek() == PARAGRAPH:
             stream.take(PARAGRAPH)
-        title = self.filled(Element("strong"), words)
+        # LaTeX parts it from the sentence by a wide space.
+        is_bare = name_of(words)[-1:].isalnum() and stream.peek() not in (r"\begin", ":", r"\\")
+        title = self.filled(Element("strong"), [*words, *"." * is_bare])
         return Element("run", [Element("paragraph"), title, text(" ")])
 
     def _citation(self, token: str, stream: Stream) -> Element:

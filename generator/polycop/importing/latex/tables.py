@@ -1,7 +1,9 @@
 """A `tabular`, with its merged cells and its header."""
 
 import re
+from collections.abc import Mapping
 
+from polycop.importing.latex.definitions import Macro
 from polycop.importing.latex.lists import Fill
 from polycop.importing.latex.tokens import PARAGRAPH, Stream, name_of, split
 from polycop.importing.tree.elements import Element
@@ -17,6 +19,9 @@ _RULES = {
     r"\specialrule": 3,
 }
 _MAX_HEADER = 3
+_MAX_LETTERS = 10_000
+_ROW_ENDS = (r"\\", r"\tabularnewline")
+_SIDES = {"c": "c", "C": "c", "r": "r", "R": "r", "S": "r"}
 
 
 def table(body: Stream, fill: Fill) -> Element:
@@ -25,11 +30,9 @@ def table(body: Stream, fill: Fill) -> Element:
     result, captions, ruled = Element("table"), [], []
     #: For each column, in how many more rows a cell from above covers it.
     covered: dict[int, int] = {}
-    for _, tokens in split(body.rest(), (r"\\", r"\tabularnewline")):
+    for _, tokens in split(body.rest(), _ROW_ENDS):
         line = Stream(tokens)
-        line.take("*")
-        if line.ahead() == "[":
-            line.option()
+        _skip_spacing(line)
         if _skip_rules(line) and result.children:
             ruled.append(len(result.children))
         if line.peek() == r"\caption":
@@ -88,17 +91,53 @@ def _span(typed: str) -> int:
 
 
 def _columns(body: Stream) -> list[str]:
-    """The alignment of each column that a specification such as `|l|*{2}{c}|p{3cm}` has."""
-    letters, columns = Stream(body.argument()), list[str]()
-    while letters and len(columns) < MAX_SPAN:
+    return [side for side, _ in _specified(body.argument(), {})]
+
+
+def _specified(specification: list[str], macros: Mapping[str, Macro]) -> list[tuple[str, bool]]:
+    """The alignment of each column of `|l|*{2}{>{$}c<{$}}`, and whether it holds formulas."""
+    letters, columns, is_math = Stream(specification), list[tuple[str, bool]](), False
+    for _ in range(_MAX_LETTERS):
+        if not letters or len(columns) == MAX_SPAN or len(letters) > _MAX_LETTERS:
+            break
         letter = letters.pop()
-        if letter == "*":
+        if own := macros.get(f"column {letter}"):
+            letters.push(own.filled(own.arguments(letters)))
+        elif letter == "*":
             count = _span(letters.name())
-            letters.push(letters.argument() * count if len(letters) < MAX_SPAN**2 else [])
+            letters.push(letters.argument() * count)
+        elif letter == ">":
+            is_math = bool({"$", r"\("}.intersection(letters.argument())) or is_math
         elif letter in ("{", "["):
             letters.until("}" if letter == "{" else "]")
         elif letter.isalpha():
-            columns.append(
-                {"S": "r", "C": "c", "R": "r"}.get(letter, letter if letter in "cr" else "")
-            )
+            columns.append((_SIDES.get(letter, ""), is_math))
+            is_math = False
     return columns
+
+
+def plain_columns(stream: Stream, macros: Mapping[str, Macro]) -> list[str]:
+    """A table that has just begun, with a letter for each column and dollars in each cell."""
+    stream.option()
+    columns = _specified(stream.argument(), macros)
+    tokens = ["{", *(side or "l" for side, _ in columns), "}"]
+    if not any(is_math for _, is_math in columns):
+        return tokens
+    for ending, row in split(stream.environment("tabular"), _ROW_ENDS):
+        line, column = Stream(row), 0
+        _skip_spacing(line)
+        tokens += [ending] * bool(ending) + [r"\hline", " "] * _skip_rules(line)
+        for separator, content in split(line.rest(), ["&"]):
+            cell = Stream(content)
+            is_merged = cell.take(r"\multicolumn")
+            is_math = not is_merged and column < len(columns) and columns[column][1]
+            dollar = ["$"] * bool(is_math and name_of(content))
+            tokens += [separator] * bool(separator) + dollar + content + dollar
+            column += _span(cell.name()) if is_merged else 1
+    return [*tokens, r"\end", *"{tabular}"]
+
+
+def _skip_spacing(line: Stream) -> None:
+    line.take("*")
+    if line.ahead() == "[":
+        line.option()

@@ -35,6 +35,8 @@ class Draft:
     body: Element
     #: The macros that its formulas may use.
     definitions: Mapping[str, str] = field(default_factory=dict)
+    #: By label, the titles of sections that it may refer to, even if they are not imported.
+    titles: Mapping[str, Element] = field(default_factory=dict)
 
 
 def finish(drafts: Sequence[Draft], destination: Destination) -> list[ImportedLesson]:
@@ -42,6 +44,7 @@ def finish(drafts: Sequence[Draft], destination: Destination) -> list[ImportedLe
     for draft in drafts:
         _arrange(draft)
         references.collect(draft.lesson.name, draft.body)
+        references.titles.update(draft.titles)
     for draft in drafts:
         lesson, title = draft.lesson, Element("title", draft.title)
         references.resolve(lesson.name, draft.body)

@@ -31,6 +31,8 @@ _STYLES = {
     "sub": ("", "<sub>", "</sub>"),
     "smallcaps": ("", "[", "]{.smallcaps}"),
 }
+#: The width of a line of text, in each unit.
+_LINE = {"%": 100, "cm": 16, "in": 6.3}
 _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 _SIDES = {"c": ' align="center"', "r": ' align="right"'}
 _EDGES = re.compile(rf"([{SOFT_SPACE}\s]*)(.*?)((?:[{SOFT_SPACE}\s]|\\\n)*)", re.DOTALL)
@@ -335,10 +337,11 @@ def _spans(cell: Element) -> str:
 def _columns(figure: Element) -> str:
     """Plain pictures that were narrow enough stood side by side."""
     images = [one for one in figure.children if one.tag == "image"]
-    widths = [re.fullmatch(r"width=(\d+)%", one.size) for one in images]
+    widths = [re.fullmatch(r"width=([\d.]+)(%|cm|in)", one.size) for one in images]
     if len(images) < 2 or not all(widths):
         return ""
-    count = min(len(images), 100 // max(int(one[1]) or 1 for one in widths if one))
+    widest = max(float(one[1]) / _LINE[one[2]] for one in widths if one)
+    count = min(len(images), int(1 / max(widest, 0.01)))
     if count < 2:
         return ""
     for image in images:

@@ -11,6 +11,7 @@ from polycop.document.language import Language
 from polycop.document.typography import slug
 from polycop.importing.destination import Destination
 from polycop.importing.tree.elements import Element, joined, text, unconverted, unnested
+from polycop.importing.tree.escaping import escaped
 from polycop.importing.tree.markdown import item_markers
 from polycop.importing.tree.vocabulary import kind_named
 from polycop.read.load.languages import load_languages
@@ -48,6 +49,7 @@ class References:
     """Knows the labels of all the lessons of one import."""
 
     def __init__(self, destination: Destination) -> None:
+        self.titles: dict[str, Element] = {}
         self._destination = destination
         self._targets: dict[str, list[_Target]] = {}
         self._ids: set[tuple[str, str]] = set()
@@ -176,7 +178,11 @@ class References:
     ) -> list[Element]:
         if not (target := self._target(reference.text, is_private)):
             where = "in a private block" if reference.text in self._targets else "not imported"
-            return [unconverted(reference.text, f"'{reference.text}' labels something {where}")]
+            shown = unconverted(reference.text, f"'{reference.text}' labels something {where}")
+            title = self.titles.get(reference.text)
+            if title and reference.text not in self._targets:
+                shown.tag, shown.text = "markdown", escaped(f'"{title.words().strip()}"')
+            return [shown]
         if target.noun == "item":
             problem = f"'{reference.text}' labels something that has no number"
             return [text(target.words) if target.words else unconverted(reference.text, problem)]

@@ -90,7 +90,11 @@ class Package:
         used = _child(run, "w:rPr", "w:rStyle")
         vanish = next(filter(None, (_child(one, "w:vanish") for one in formats)), None)
         is_off = not vanish or vanish.getAttribute("w:val") in ("0", "false", "off")
-        return not is_off or bool(used and used.getAttribute("w:val") == HIDDEN)
+        return (
+            not is_off
+            or _is_white_on_white(run)
+            or bool(used and used.getAttribute("w:val") == HIDDEN)
+        )
 
 
 def _with_usual_prefix(xml: bytes) -> bytes:
@@ -106,6 +110,16 @@ def _child(node: Node | None, *tags: str) -> Node | None:
         children = node.childNodes if node else ()
         node = next((one for one in children if isinstance(one, Node) and one.tagName == tag), None)
     return node
+
+
+def _is_white_on_white(run: Node) -> bool:
+    colour, paragraph = _child(run, "w:rPr", "w:color"), next(_ancestors(run, "w:p"), None)
+    if not colour or colour.getAttribute("w:val").upper() != "FFFFFF" or not paragraph:
+        return False
+    # Each of these may give it a background.
+    grounds = ("w:shd", "w:highlight", "w:pStyle")
+    is_boxed = any(_ancestors(run, "w:tc", "w:txbxContent"))
+    return not is_boxed and not any(paragraph.getElementsByTagName(tag) for tag in grounds)
 
 
 def _ancestors(node: Node, *tags: str) -> Iterator[Node]:
