@@ -1,4 +1,4 @@
-"""Fills generator/polycop/vendor/ from the npm packages that deno.lock pins.
+"""Fills generator/polycop/vendor/ from the npm packages that deno.lock pins, and NumPy's wheel.
 
 Hatchling runs this for wheels and editable installs; `python hatch_build.py` runs it by hand.
 """
@@ -6,9 +6,12 @@ Hatchling runs this for wheels and editable installs; `python hatch_build.py` ru
 import hashlib
 import io
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -19,7 +22,14 @@ ROOT = Path(__file__).resolve().parent
 VENDOR = ROOT / "generator" / "polycop" / "vendor"
 MANIFESTS = ("package.json", "deno.lock")
 #: Pinned, because the bytes of the fonts depend on them.
-TOOLS = ["deno==2.9.9", "fonttools==4.69.1", "brotli==1.2.1", "uharfbuzz==0.57.0"]
+TOOLS = ["deno==2.9.9", "fonttools==4.69.1", "brotli==1.2.1", "uharfbuzz==0.57.0", "pip==26.3.1"]
+#: NumPy for the page. Its Python and its platform are those of the Pyodide in package.json.
+NUMPY = (
+    "numpy==2.6.0 --hash=sha256:25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+)
+NUMPY_TARGET = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
+#: Tests, types and what compilers use are about half of its weight.
+NOT_FOR_PAGES = re.compile(r"/(?:tests|f2py|include|_examples)/|\.(?:pyi|pxd|a)$")
 
 TEX_PACKAGES = "ams boldsymbol cancel enclose mathtools newcommand textmacros upgreek"
 MATH_GLYPHS = """PUA accents accents-b-i arrows calligraphic cyrillic double-struck fraktur greek
@@ -42,6 +52,15 @@ COPIES = {
             # The font ships no licence file: its package.json states the terms.
             *("package.json", "svg.js"),
             *(f"svg/dynamic/{glyphs}.js" for glyphs in MATH_GLYPHS.split()),
+        )
+    },
+    # Many servers do not know that .mjs is JavaScript, and browsers then refuse it.
+    **{
+        f"python/{name.replace('.mjs', '.js')}": f"pyodide/{name}"
+        for name in (
+            # Pyodide ships no licence file: its package.json states the terms.
+            *("package.json", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
+            *("pyodide-lock.json", "python_stdlib.zip"),
         )
     },
     "minisearch.js": "minisearch/dist/umd/index.js",
@@ -102,7 +121,7 @@ def vendor() -> None:
     with tempfile.TemporaryDirectory() as folder:
         modules = install(Path(folder))
         files = {name: (modules / source).read_bytes() for name, source in COPIES.items()}
-        files |= fonts(modules)
+        files |= fonts(modules) | {"python/numpy.zip": numpy_for_pages(Path(folder))}
     for stale in VENDOR.rglob("*"):
         if stale.is_file() and stale.relative_to(VENDOR).as_posix() not in files:
             stale.unlink()
@@ -122,6 +141,19 @@ def install(folder: Path) -> Path:
     command = [shutil.which("deno") or find_deno_bin(), "install", "--frozen", "--quiet"]
     subprocess.run(command, cwd=folder, env=environment | dict(os.environ), check=True)
     return folder / "node_modules"
+
+
+def numpy_for_pages(folder: Path) -> bytes:
+    (wanted := folder / "numpy.txt").write_text(NUMPY, "ascii")
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
+    options = ["--no-deps", "--only-binary", ":all:", *NUMPY_TARGET]
+    subprocess.run([*command, *options, "--requirement", wanted], cwd=folder, check=True)
+    output = io.BytesIO()
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel, zipfile.ZipFile(output, "w") as kept:
+        for member in wheel.infolist():
+            if ".dist-info/" in member.filename or not NOT_FOR_PAGES.search(member.filename):
+                kept.writestr(member, wheel.read(member))
+    return output.getvalue()
 
 
 def fonts(modules: Path) -> dict[str, bytes]:
