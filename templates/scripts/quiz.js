@@ -29,31 +29,49 @@
       .map(([numerator, denominator = "1"]) => Number(numerator) / Number(denominator));
   };
 
+  const UNIT = /^(?<number>.*\d)\s*(?<unit>[\p{L}\p{Sc}°][\p{L}\p{Sc}°²³/.\s]*)$/u;
+
+  /**
+   * Whether the question speaks of this unit, as "grams" does of "g". Another unit may change the
+   * number's meaning.
+   * @param {Element} quiz
+   * @param {string} unit
+   */
+  const isAskedIn = (quiz, unit) => {
+    /** @param {string} text */
+    const words = (text) => text.toLowerCase().match(/\p{L}+|[\p{Sc}°]/gu) ?? [];
+    const question = [...quiz.querySelectorAll("fieldset > :not(legend, .entry, .explanation)")];
+    const asked = question.flatMap((part) => words(part.textContent));
+    return words(unit).every((word) => asked.some((one) => one.startsWith(word)));
+  };
+
   /** @param {Element} quiz */
   const grade = (quiz) => {
     /** @type {HTMLInputElement | null} */
     const field = quiz.querySelector("input[data-value]");
     if (field) {
       const [value, tolerance] = [Number(field.dataset.value), Number(field.dataset.tolerance)];
-      const typed = possibleValues(field.value);
+      const { number = field.value, unit = "" } = field.value.match(UNIT)?.groups ?? {};
+      const typed = possibleValues(number);
       if (!typed.length) return "not_number";
+      if (!isAskedIn(quiz, unit)) return "no_unit";
       // Binary fractions must not push an answer on the edge outside it.
       const margin = tolerance + 4 * Number.EPSILON * Math.max(Math.abs(value), tolerance);
-      return typed.some((number) => Math.abs(number - value) <= margin) ? "right" : "wrong";
+      return typed.some((one) => Math.abs(one - value) <= margin) ? "right" : "wrong";
     }
     if (!quiz.querySelector(":checked")) return "empty";
-    /** @param {Element} choice */
-    const isRight = (choice) =>
-      choice.matches(".correct") === choice.querySelector("input")?.checked;
-    return [...quiz.querySelectorAll(".choice")].every(isRight) ? "right" : "wrong";
+    if (quiz.querySelector(".choice:not(.correct) :checked")) return "wrong";
+    return quiz.querySelector(".choice.correct input:not(:checked)") ? "missing" : "right";
   };
 
   for (const quiz of document.querySelectorAll("form.quiz")) {
     /** @param {string | null} outcome */
     const show = (outcome) => {
-      for (const name of ["right", "wrong"]) quiz.classList.toggle(name, outcome === name);
+      quiz.classList.toggle("right", outcome === "right");
+      quiz.classList.toggle("wrong", outcome === "wrong" || outcome === "missing");
       const status = /** @type {Element} */ (quiz.querySelector("[role=status]"));
-      status.textContent = polycopWords[`quiz_${outcome}`] ?? "";
+      // A course's own base.html may list fewer words.
+      status.textContent = outcome && (polycopWords[`quiz_${outcome}`] ?? polycopWords.quiz_wrong);
     };
     quiz.addEventListener("submit", (event) => {
       event.preventDefault();

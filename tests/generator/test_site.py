@@ -73,6 +73,8 @@ WORDS
 :::
 
 ::: quiz {#quiz-numeric}
+How many grams?
+
 {{ answer(-r.r2, tolerance=0.01) }}
 
 > Read it.
@@ -159,13 +161,14 @@ def test_each_kind_of_quiz(visit):
         page.locator(f"#quiz-{k}") for k in ("single", "multiple", "numeric")
     )
     right, wrong = "Bonne réponse.", "Pas tout à fait. Réessayez."
+    missing = "C’est juste, mais il manque au moins une réponse."
     single.get_by_label("No").check()
     assert answered(single) == wrong
     expect(single.get_by_text("Because not.")).to_be_visible()
     expect(single.get_by_text("Because so.")).to_be_hidden()
     single.get_by_label("Yes").check()
     assert answered(single) == right
-    for choice, verdict in (("A", wrong), ("B", right), ("C", wrong)):
+    for choice, verdict in (("A", missing), ("B", right), ("C", wrong)):
         multiple.get_by_label(choice, exact=True).check()
         assert answered(multiple) == verdict
     for typed, verdict in {
@@ -173,6 +176,10 @@ def test_each_kind_of_quiz(visit):
         " -0.86": right,
         "-7/8": right,
         "-88 %": right,
+        "-0,87 g": right,
+        "-8,7e-1 Grams ": right,
+        "-0,5 g": wrong,
+        "-0,87 kg": "Saisissez le nombre seul, dans l’unité demandée.",
         "-0,881": wrong,
         "0,87": wrong,
         "": "Saisissez un nombre.",
