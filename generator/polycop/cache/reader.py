@@ -33,6 +33,8 @@ class Reader:
         self.root = fingerprints.root
         self.dependencies: dict[str, str] = {}
         self._names: dict[str, dict[str, str]] = {}
+        #: What `binary` gives in place of a file. Whoever adds one records what it depends on.
+        self.provided: dict[str, bytes] = {}
         self._notebooks: dict[str, Notebook] = {}
 
     def depend(self, *dependencies: str) -> None:
@@ -83,6 +85,8 @@ class Reader:
         return names_in(self.root / folder)
 
     def binary(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        if path in self.provided:
+            return self.provided[path]
         if (pasted := self._pasted(path)) is not None:
             return pasted
         data = self._untracked(path, limit)

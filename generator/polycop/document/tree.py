@@ -48,6 +48,16 @@ class ComputedItem(Struct, frozen=True):
     shown: str = ""
 
 
+class WrittenFile(Struct, frozen=True):
+    """A file as a lesson's cells left it. Another run of them may since have changed it on disk."""
+
+    digest: str
+    #: None for a large one.
+    data: bytes | None
+    #: The private cell that wrote it, or whose work is in it.
+    private_source: Place | None
+
+
 class Document(Struct, frozen=True):
     """One text in one language: a lesson, the glossary, or a question of an exam."""
 
@@ -62,6 +72,8 @@ class Document(Struct, frozen=True):
     computed: tuple[ComputedItem, ...] = ()
     #: Once linked, the works that it cites.
     cited: tuple[CitedWork, ...] = ()
+    #: The files that its cells wrote, by their path.
+    written: dict[str, WrittenFile] = {}
 
 
 def is_like(node: Element, *kinds: BuiltIn) -> TypeGuard[Block | Figure | Quiz]:

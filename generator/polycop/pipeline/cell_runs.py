@@ -7,6 +7,7 @@ import contextlib
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from polycop.pipeline.cell_code import bare
 from polycop.pipeline.cell_variables import kept_after, names_after, value_of
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.withheld_cells import Debt, follow
-from polycop.results.cells import Cell, CellResult, CellsRequest, Figure, Output
+from polycop.results.cells import Cell, CellResult, CellsRequest, Figure, Output, Written
 from polycop.results.runs import (
     CellsJob,
     CellsOutcome,
@@ -98,6 +99,21 @@ class CellRun:
 
         return value_of((name,), fetch)
 
+    def written(self) -> dict[str, Written]:
+        """The files that the cells wrote, as the readers' run left them unless they are private."""
+        whole = self._whole.written()
+        private = {path: whole[path] for path in self.private_files() if path in whole}
+        return whole | self._public.written() | private
+
+    def private_files(self) -> dict[str, Place]:
+        """Those that a withheld cell wrote, or one that used its work, with that cell's place."""
+        return {
+            path: self._place_of(step.debt)
+            for step, outcome in zip(self._steps, self._whole.outcomes(), strict=False)
+            if step.debt
+            for path in outcome.files_written
+        }
+
     def _result(self, number: int) -> CellResult:
         if number >= len(self._steps):
             return CellResult()
@@ -153,7 +169,7 @@ class _Job:
         self._job = CellsJob(request.folder, sources, keeps_going=keeps_going, hints=hints)
         name = request.folder.rpartition("/")[2]
         self._label = f"cells of {name}" + (" for students" if keeps_going else "")
-        self._first = self._start(self._job) if cells else lambda: CellsOutcome(())
+        self._first = cache(self._start(self._job) if cells else lambda: CellsOutcome(()))
         self._outcomes: tuple[Outcome, ...] | None = None
         self._exact: dict[tuple[Steps, ...], tuple[Outcome, ...]] = {}
 
@@ -163,6 +179,9 @@ class _Job:
             if not _is_drawn_in(self._outcomes, self.language):
                 self._outcomes = self._again(self._job.hints.wanted)
         return self._outcomes
+
+    def written(self) -> dict[str, Written]:
+        return self._first().written
 
     def kept(self, steps: Steps, after: int) -> Kept | None:
         """None if there is no such variable."""

@@ -30,7 +30,7 @@ from polycop.document.nodes import (
     Printed,
     PrivateOutput,
 )
-from polycop.document.tree import ComputedItem, is_like
+from polycop.document.tree import ComputedItem, WrittenFile, is_like
 from polycop.document.visibility import CANDIDATE, audience_of, hidden_from, visible_to
 from polycop.pipeline.cell_outputs import Finish, Outputs
 from polycop.pipeline.cell_runs import CellRun, start_cells, start_recipe
@@ -76,6 +76,7 @@ class LessonCells:
         self._has_cells = False
         #: What the cells printed, for the list of numbers that moved.
         self.computed: list[ComputedItem] = []
+        self.written: dict[str, WrittenFile] = {}
 
     def read(self, once: Pass) -> tuple[Expansion, Body]:
         """The lesson with its cells started, and not yet showing their output."""
@@ -194,6 +195,11 @@ class LessonCells:
                 for run in (whole, public):
                     diagnostics.extend(one for done in run.results for one in done.problems)
                 if not (whole.failed or public.failed):
+                    private = public.private_files()
+                    self.written = {
+                        path: WrittenFile(one.digest, one.data, private.get(path))
+                        for path, one in public.written().items()
+                    }
                     ours = dict(zip(lines, whole.results, strict=True))
                     theirs = zip(lines, self._plan.cells, public.results, strict=True)
                     return ours, {n: ours[n] if c.is_withheld else done for n, c, done in theirs}

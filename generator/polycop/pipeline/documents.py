@@ -31,6 +31,7 @@ from polycop.pipeline.cells import LessonCells
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.formats import LESSON_FILES
+from polycop.pipeline.written_files import provide_written_files
 from polycop.read.expand.cell_reads import Lookup
 from polycop.read.expand.expander import expand
 from polycop.read.expansion import Expansion
@@ -69,7 +70,8 @@ def read(
     body = cells.with_outputs(finish(body, context.diagnostics), finish)
     title, summary = _front(context, version, macros)
     computed = (*expansion.computed, *cells.computed)
-    return Document(language.code, title, summary, body, (*macros.defined,), computed)
+    defined = (*macros.defined,)
+    return Document(language.code, title, summary, body, defined, computed, written=cells.written)
 
 
 def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
@@ -126,7 +128,10 @@ def link(
     title, summary = map(linker.resolve_lines, (document.title, document.summary))
     body = linker.resolve(document.body)
     cited = (*linker.citer.cited.values(),)
-    return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
+    document = structs.replace(document, title=title, summary=summary, body=body, cited=cited)
+    if document.written:
+        provide_written_files(context, document, edition)
+    return document
 
 
 def link_apart(

@@ -129,6 +129,14 @@ class Omitted(Struct, frozen=True, tag=True):
 Output = Printed | Table | Html | Markdown | Latex | Image | Figure | Omitted
 
 
+class Written(Struct, frozen=True):
+    """A file as a run left it."""
+
+    digest: str
+    #: None for a large one.
+    data: bytes | None
+
+
 class CellResult(Struct, frozen=True):
     #: In the order in which Jupyter shows them.
     outputs: tuple[Output, ...] = ()

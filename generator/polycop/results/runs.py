@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from polycop.diagnostics import Problem
-from polycop.results.cells import Output
+from polycop.results.cells import Output, Written
 
 #: A variable's name, then attributes, keys or positions.
 Steps = tuple[str | int, ...]
@@ -88,6 +88,8 @@ class CellsOutcome(Struct, frozen=True):
     cells: tuple[Outcome, ...]
     #: A recipe's text.
     code: str = ""
+    #: By their path from the course's root.
+    written: dict[str, Written] = {}
 
 
 def cell_file(folder: str, number: int) -> str:

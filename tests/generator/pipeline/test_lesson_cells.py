@@ -217,3 +217,30 @@ def test_a_cell_that_one_language_keeps_private_is_not_published_in_another(proj
     project.lesson(private(cell("x = 1  # One")))
     project.lesson(private("Un.") + cell("x = 1  # Un"), "fr")
     assert "seems to keep it private" in project.problems()[0].message
+
+
+@pytest.mark.parametrize("link", ["[it](out.txt)", '<a href="out.txt">it</a>'])
+@pytest.mark.parametrize("is_written_in_public", [False, True])
+def test_a_file_that_a_private_cell_bears_on_is_not_published(project, link, is_written_in_public):
+    write = cell("from pathlib import Path\nPath('out.txt').write_text(str(key));")
+    solution = cell("key = 4242") + ("" if is_written_in_public else write)
+    project.lesson(cell("key = 0") + private(solution) + write * is_written_in_public + link)
+    [problem] = project.problems()
+    assert "out.txt is written with the help of a private cell" in problem.message
+    project.settings('released_solutions = ["one"]')
+    project.build()
+    assert [path.read_text() for path in project.root.glob("build/site/**/out*")] == ["4242"]
+
+
+def test_a_linked_file_is_the_one_that_the_pages_own_run_wrote(project):
+    def lesson(word, language):
+        write = cell(f"from pathlib import Path\nPath('out.txt').write_text('{word}');")
+        project.lesson(write + "[it](out.txt)", language)
+
+    project.settings(languages=("en", "fr"))
+    lesson("un", "fr")
+    for word in ("one", "two", "one"):
+        lesson(word, "en")
+        project.build()
+        found = sorted(project.root.glob("build/site/*/one/out*"))
+        assert [path.read_text() for path in found] == [word, "un"]

@@ -21,6 +21,7 @@ from polycop.engines.python.streams import Streams
 from polycop.engines.python.terminal import clean
 from polycop.engines.python.transcript import Display, Transcript, outputs_in
 from polycop.engines.python.variables import Variables
+from polycop.engines.python.written import written_files
 from polycop.results.cells import Omitted, Printed
 from polycop.results.runs import CellsJob, CellsOutcome, Outcome, Source, cell_file
 from polycop.workers.job import compat, course_code, diagnostics, script, tracking
@@ -94,7 +95,10 @@ class Run:
                 if done[-1][0].failed and not job.keeps_going:
                     break
         return CellsOutcome(
-            tuple(structs.replace(one, outputs=outputs_in(parts)) for one, parts in done)
+            tuple(structs.replace(one, outputs=outputs_in(parts)) for one, parts in done),
+            written=written_files(
+                self._root, {path for one, _ in done for path in one.files_written}
+            ),
         )
 
     def _cell(self, file: str, cell: Source, variables: Variables) -> tuple[Outcome, list[Any]]:
