@@ -122,5 +122,8 @@ def _written(entry: Entry, key: str) -> str:
     """With its abbreviations written out, since their definitions stay behind."""
     if entry.fault:
         return entry.source.strip().replace(entry.key, key, 1) + "\n"
-    fields = [f"  {name} = {{{value}}},".replace("\0", "") for name, value in entry.fields.items()]
+    given = dict(entry.fields)
+    if "note" in given and not given.keys() & {"author", "editor", "title"}:
+        given["title"] = given.pop("note")  # A work is cited by one of those three.
+    fields = [f"  {name} = {{{value}}},".replace("\0", "") for name, value in given.items()]
     return "\n".join([f"@{entry.kind}{{{key},", *fields, "}", ""])

@@ -279,8 +279,9 @@ def test_the_text_of_a_formula_is_read_as_text(latex):
 
 def test_a_work_that_is_only_listed_is_kept_with_the_macros_in_it(latex):
     works = r"@book{a, author={Ann Bell}, title={On \own}, year=2001}"
+    works += "\n@misc{b, note={A survey}}"
     result = latex(r"\nocite{*}\bibliography{w}", r"\def\own{lines}", **{"w.bib": works})
-    assert "On lines" in result.words()
+    assert "On lines" in result.words() and "A survey" in result.words()
 
 
 def test_what_is_not_understood_does_not_take_the_rest_with_it(latex):

@@ -2,6 +2,8 @@
 
 import re
 
+from polycop.sentinels import RESERVED
+
 #: A space at which a line may be broken. Those inside code, formulas and links are plain ones.
 SOFT_SPACE = "\x01"
 WIDTH = 100
@@ -17,7 +19,7 @@ _ESCAPED = re.compile(
 #: After a backslash, a bracket would open a formula.
 _BRACKET = re.compile(r"(?<=\])[(\[]|^\[(?=[ xX]\])")
 _STARTS_BLOCK = re.compile(r"[-+>:|=]|\d{1,9}(?=[.)](?:\s|$))|\(?(?:[^\W\d]|[ivx]+)(?=[.)]\s)")
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\u00ad\u200b\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile(f"[\x00-\x08\x0b-\x1f\u00ad\u200b\ufeff{RESERVED}]")
 #: Each language's typography puts back the no-break spaces that it wants here.
 _BY_PUNCTUATION = re.compile(r"\s+(?=[:;!?»])|(?<=«)\s+")
 
