@@ -21,7 +21,7 @@ _SAVE_AS[".pdf"] = "import the file that the PDF was made from"
 
 
 def read_all(paths: Sequence[Path], destination: Destination) -> list[ImportedLesson]:
-    """The lessons of these files, in the files' order."""
+    """The lessons of these files, in the files' order, unless their reader knows a better one."""
     unique = list({path.resolve(): path for path in paths}.values())
     groups: dict[str, list[Path]] = {}
     for path in unique:
@@ -29,7 +29,8 @@ def read_all(paths: Sequence[Path], destination: Destination) -> list[ImportedLe
             hint = _SAVE_AS.get(suffix, "import reads " + ", ".join(READERS))
             raise mistake("this kind of file cannot be imported", Place(str(path)), hint)
         groups.setdefault(READERS[suffix], []).append(path)
-    lessons: list[ImportedLesson] = []
+    placed: list[tuple[int, ImportedLesson]] = []
     for name, group in groups.items():
-        lessons += importlib.import_module(f"polycop.importing.{name}").read(group, destination)
-    return sorted(lessons, key=lambda lesson: unique.index(lesson.original))
+        lessons = importlib.import_module(f"polycop.importing.{name}").read(group, destination)
+        placed += zip(sorted(unique.index(one.original) for one in lessons), lessons, strict=True)
+    return [lesson for _, lesson in sorted(placed, key=lambda pair: pair[0])]

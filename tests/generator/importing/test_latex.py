@@ -111,7 +111,7 @@ BOOK = {
 }
 
 
-@pytest.mark.parametrize("names", [["book.tex"], ["parts/one.tex", "parts/two.tex"]])
+@pytest.mark.parametrize("names", [["book.tex"], ["parts/two.tex", "parts/one.tex"]])
 def test_chapters_share_their_main_file_and_refer_to_each_other(through_pandoc, names):
     result = through_pandoc(BOOK, *names)
     assert [re.search("title: (.*)", text)[1] for text in result.texts] == ["Lines", "Curves"]

@@ -50,6 +50,7 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
         originals = whole + [path for path in originals if _is_after(tokens, path.resolve(), main)]
     # A file of macros comes along with the chapters when all of a folder is named.
     originals = [path for path in originals if _edges(tokens, path.resolve())] or originals
+    originals.sort(key=lambda path: _edges(tokens, path.resolve()))
     owns = (_own(tokens, path.resolve(), expander.declared) for path in originals)
     bodies = [structure.filled(Element("group"), own) for own in owns]
     title = structure.filled(Element("run"), expander.expand([r"\@title"]))
