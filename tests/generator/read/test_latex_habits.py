@@ -216,3 +216,8 @@ def test_a_style_that_browsers_ignore_does_not_stop_the_pdf(project):
     project.lesson('<div style="text-align: middle">\n\nWords\n\n</div>')
     project.build("pdf")
     assert "Words" in project.pdf_text("en/one.pdf")
+
+
+def test_accented_words_in_each_family():
+    drawn = [typeset(FormulaRequest(rf"\text{kind}{{éж}}", False)) for kind in ("", "sf", "tt")]
+    assert len({path for formula in drawn for path in formula.glyphs.values()}) == 6

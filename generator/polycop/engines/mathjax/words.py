@@ -10,6 +10,8 @@ from polycop.engines.mathjax.outlines import GLYPHS, Glyph, Outline, moved
 from polycop.resources import VENDOR
 
 STYLES = {"normal": "Regular", "italic": "It", "bold": "Semibold", "bold-italic": "SemiboldIt"}
+#: For the accented and Cyrillic words of \textsf and \texttt, which the maths font lacks.
+_FAMILIES = {"sans-serif": "Sans", "monospace": "Code"}
 #: The font has 1000 units to the em, and words keep the prose's size in an enlarged formula.
 UNIT = 1 / SCALE
 
@@ -25,11 +27,11 @@ class Run(Struct):
 
 def shape(text: str, variant: str, language: str) -> Run | None:
     """None when the prose's font lacks the style or a character."""
-    if variant not in STYLES or not text:
+    style = STYLES.get(variant) or (None if text.isascii() else _FAMILIES.get(variant))
+    if not style or not text:
         return None
     import uharfbuzz as hb
 
-    style = STYLES[variant]
     font = _font(style)
     buffer = hb.Buffer()
     buffer.add_str(text)
@@ -55,7 +57,8 @@ def shape(text: str, variant: str, language: str) -> Run | None:
 def _font(style: str) -> Any:
     import uharfbuzz as hb
 
-    return hb.Font(hb.Face((VENDOR / "fonts" / f"PolycopSerif-{style}.ttf").read_bytes()))
+    name = f"{style}-Regular" if style in _FAMILIES.values() else f"Serif-{style}"
+    return hb.Font(hb.Face((VENDOR / "fonts" / f"Polycop{name}.ttf").read_bytes()))
 
 
 class _Pen:
@@ -83,6 +86,6 @@ class _Pen:
 @cache
 def _register(style: str, glyph: int) -> str:
     _font(style).draw_glyph_with_pen(glyph, pen := _Pen())
-    name = f"mT{list(STYLES.values()).index(style)}-{glyph}"
+    name = f"mT{[*STYLES.values(), *_FAMILIES.values()].index(style)}-{glyph}"
     GLYPHS[name] = Glyph.of(moved(pen.outline, lambda x, y: (x * UNIT, y * UNIT)))
     return name
