@@ -1,15 +1,17 @@
 """The templates: the course's own where it has them, else the built-in ones."""
 
+import marshal
 import threading
 import traceback
 from collections.abc import Callable, Hashable, MutableMapping
-from functools import lru_cache, partial
-from types import CodeType
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import jinja2
 
+from polycop.cache.dependencies import GENERATOR, LIBRARIES, digest
 from polycop.cache.reader import Reader
+from polycop.cache.store import Cache, Entry
 from polycop.diagnostics import Mistake, Place, mistake
 from polycop.locks import PARSER_LOCK
 from polycop.write.colours import colour, colour_sheet
@@ -28,10 +30,9 @@ def _environment(loader: jinja2.BaseLoader | None = None) -> jinja2.Environment:
     )
 
 
-@lru_cache(maxsize=64)
-def _compiled(source: str, name: str) -> CodeType:
+def _compiled(source: str, name: str) -> bytes:
     with PARSER_LOCK:
-        return _environment().compile(source, name, f"templates/{name}")
+        return marshal.dumps(_environment().compile(source, name, f"templates/{name}"))
 
 
 class Theme(jinja2.BaseLoader):
@@ -51,13 +52,23 @@ class Theme(jinja2.BaseLoader):
                 self._shared[key] = render()
             return cast(T, self._shared[key])
 
+    def remembered(self, compute: Callable[..., bytes], *texts: str) -> bytes:
+        """The result of a function of texts alone, which later builds take from the cache."""
+        cache, now = Cache.of(self.reader.root), self.reader.fingerprints
+        key = digest(repr((compute.__name__, texts)).encode())
+        entry = cache.get(key)
+        if not entry or now.first_change(entry.dependencies):
+            entry = Entry({name: now[name] for name in (GENERATOR, LIBRARIES)}, compute(*texts))
+            cache.put(key, entry)
+        return entry.payload
+
     def load(
         self,
         environment: jinja2.Environment,
         name: str,
         globals: MutableMapping[str, Any] | None = None,
     ) -> jinja2.Template:
-        code = _compiled(self.reader.theme_text(name), name)
+        code = marshal.loads(self.remembered(_compiled, self.reader.theme_text(name), name))
         return jinja2.Template.from_code(environment, code, globals or {})
 
     def render(self, template: str, /, **variables: Any) -> str:

@@ -46,7 +46,9 @@ _CITED = (
     r"|\\x[A-Za-z]+arrow\{\(\d++\.\d++\)\}"
     r"|\\qquad\s*+\([1-9]\d*+\.\d++\)(?=\s*+(?:$|\\\\|\\end))"
 )
-_ATOM = re.compile(
+#: Left for `re` to compile at its first use, which is slow.
+_ATOM = (
+    r"(?as)"
     rf"(?P<value>{VALUE_START}[^{VALUE_END}]*+.)"
     rf"|(?P<kept>{SETTING}|{_CITED}|\d++(?:\.\d++){{2,}}|\.{{2,}}|(?<=[_^])\d)"
     rf"|(?P<words>(?:{'|'.join(map(re.escape, sorted(TEXT_COMMANDS)))})\s*+\{{)"
@@ -60,8 +62,7 @@ _ATOM = re.compile(
     rf"(?P<sign>[][()⟨⟩⟦⟧]|\\[{{}}]|{_any_of('[lr](?:angle|brace|brack|lbracket|rbracket)')})"
     rf"|{_any_of('left right')}\s*+(?:\\[A-Za-z]+|\\?.))"
     rf"|(?P<relation>{_RELATION})|(?P<operator>{_SET_OPERATOR})"
-    r"|(?P<other>\\[A-Za-z]+|\\.|.)",
-    re.DOTALL | re.ASCII,
+    r"|(?P<other>\\[A-Za-z]+|\\.|.)"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){1,20}(?:\.\d+)?")
 _CLOSING = re.compile(r"[\])⟩⟧]|\\[}r].*")
@@ -111,6 +112,7 @@ class _Formula:
 
     def __init__(self, tex: str, style: Typography, source: Typography) -> None:
         self._tex, self._style, self._source = tex, style, source
+        self._atom = re.compile(_ATOM)
         self._atoms: list[_Atom] = []
         self._open = [_Scope("formula")]
         self._scopes = list(self._open)
@@ -118,7 +120,7 @@ class _Formula:
 
     def localised(self) -> str:
         position = 0
-        while found := _ATOM.match(self._tex, position):
+        while found := self._atom.match(self._tex, position):
             kind, position = found.lastgroup or "", found.end()
             if kind == "words":
                 position = self._words(found)
@@ -235,7 +237,7 @@ class _Formula:
 
     def _ends_operand(self, position: int, opener: str) -> bool:
         """Whether no operand starts here, so that the [ before it closes an interval."""
-        while (found := _ATOM.match(self._tex, position)) and found.lastgroup == "space":
+        while (found := self._atom.match(self._tex, position)) and found.lastgroup == "space":
             position = found.end()
         if not found or found.lastgroup in ("relation", "operator", "gap", "words"):
             return True

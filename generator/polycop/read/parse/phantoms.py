@@ -7,7 +7,8 @@ from polycop.read.parse.decimals import SETTING
 
 _PHANTOM = re.compile(r"(?P<blank>\\(?:underline|underbrace|boxed)\s*\{\s*)?\\[hv]?phantom\s*\{")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_PART = re.compile(
+#: Left for `re` to compile, which is slow, if a formula has a phantom.
+_PART = (
     rf"(?P<layout>{SETTING}|\\begin\{{array\}}\{{[^{{}}]*\}}|\\(?:begin|end)\{{[^{{}}]*\}}"
     r"|\\\\\[[^][]*\])|(?P<command>\\(?:[A-Za-z]+|.))|(?P<digits>\d+)|(?P<letters>[^\W\d_]+)"
 )
@@ -48,4 +49,4 @@ def _masked(tex: str, blank: str | None) -> str:
             return "n" * len(part[0])
         return part[0]
 
-    return _PART.sub(mask, tex)
+    return re.sub(_PART, mask, tex)
