@@ -20,9 +20,9 @@ Role = Literal["surname", "given", "middle", "name", "full", "number", "short", 
 #: Headers as `_header` folds them. Where a row has two columns of a role, the earlier header wins.
 _HEADERS: dict[Role, str] = {
     "surname": "nom usage|nom usuel|surname|last name|lastname|family name|nom famille"
-    "|nom patronymique|nom naissance|фамилия|фамилно име",
+    "|nom patronymique|nom naissance|lib nom usu ind|lib nom pat ind|фамилия|фамилно име",
     "given": "first name|firstname|first names|given name|given names|forename|forenames|prenom"
-    "|prenoms|prenom usuel|собствено име|лично име",
+    "|prenoms|prenom usuel|lib pr1 ind|собствено име|лично име",
     "middle": "middle name|презиме|бащино име",
     # The whole name, unless another column holds a part of it.
     "name": "name|nom|noms|име",
@@ -35,7 +35,7 @@ _HEADERS: dict[Role, str] = {
     "|no etudiant|num etudiant|code etudiant|id etudiant|numero identification|matricule"
     "|numero matricule|code apogee|numero apogee|n apogee|numero inscription|nip|code nip"
     "|факултетен номер|факултетен no|фак номер|фак no|ф no|фн|ф н|идентификационен номер"
-    "|id номер|ine|n ine|code ine",
+    "|id номер|cod etu|ine|n ine|code ine",
     # A student's number, or only the row's.
     "short": "id|number|no|n|numero|code|номер",
     "email": "email address|email|e mail|e mail address|mail|courriel|adresse courriel"
@@ -51,6 +51,8 @@ _LINKS = ("and", "of", "s", "et", "de", "d", "l", "du", "и", "на")
 _OWNERS = ("student", "students", "etudiant", "etudiante", "etudiants", "студент", "студента")
 _NAMING: tuple[Role, ...] = ("surname", "given", "middle", "name")
 _FOOTER = re.compile(r"(?i)\d|:|^(?:total|effectif|общо)\b")
+#: Rows that Canvas adds to its list of students, as `folded` gives them.
+_NOT_STUDENTS = ("points possible", "student test", "test student")
 _ROUNDED = re.compile(r"(?i)\d[.,]\d+e\+\d+")
 
 #: The columns of each role, the best first.
@@ -140,7 +142,8 @@ def _student(
     number, email, group = (cells[chosen[role]] if role in chosen else "" for role in roles)
     is_lone = sum(map(bool, cells)) == 1 and len(columns.keys() & _NAMING) > 1
     is_numbered = bool(re.fullmatch(r"\S*\d\S*|\d[\d ]+", number))
-    if not is_numbered and not email and _FOOTER.search(name or " ".join(cells)):
+    is_other = _FOOTER.search(name or " ".join(cells)) or folded(name) in _NOT_STUDENTS
+    if not is_numbered and not email and is_other:
         message = f"{quoted(name)} is not taken for a student"
         doubts = [Problem(message, place, "if it is one, give it a number", (), "warning")]
         diagnostics.extend(doubts if name else ())

@@ -167,3 +167,13 @@ def test_students_share_too_few_variants_and_a_name_that_cannot_be_printed_is_na
     ]
     with pytest.raises(AssertionError, match="the name 李伟 cannot be printed"):
         run(exams, ["李伟"])
+
+
+def test_the_rows_that_canvas_adds_get_no_paper(tmp_path):
+    text = 'Student,ID,SIS User ID\n  Points Possible,,\n"Kay, Al",1,007\n"Student, Test",2,\n'
+    assert read(tmp_path, text) == ([("Kay, Al", "007")], [2, 4])
+
+
+def test_the_field_names_of_apogee_are_headers(tmp_path):
+    text = "COD_ETU;LIB_NOM_PAT_IND;LIB_PR1_IND\n0123;ROUX;LÉA\n"
+    assert read(tmp_path, text) == ([("ROUX LÉA", "0123")], [])
