@@ -20,6 +20,8 @@ FRAME = (*COPIED, WORKFLOW, "requirements.txt")
 #: These name a Python, which must be the one that the pinned libraries were chosen for.
 NAMING_PYTHON = (WORKFLOW, ".gitlab-ci.yml", "Makefile")
 _PYTHON_AS_SHIPPED = "3.13"
+#: It keeps the author's lines apart from ours, so that git can merge an upgrade.
+_OWN_LIBRARIES = "# Add yours below."
 
 
 def course_files(course: Path) -> dict[str, bytes]:
@@ -38,9 +40,9 @@ def frame_files() -> dict[str, bytes]:
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     for name in NAMING_PYTHON:
         texts[name] = texts[name].replace(_PYTHON_AS_SHIPPED, python)
-    note = f"# The libraries that this course started with, on Python {python}. Add yours."
+    note = f"# The libraries that this course started with, on Python {python}."
     texts["requirements.txt"] = "\n".join(
-        [f"polycop @ {installed_from()}", "", note, *libraries.pins(), ""]
+        [f"polycop @ {installed_from()}", "", note, *libraries.pins(), "", _OWN_LIBRARIES, ""]
     )
     return {name: text.encode() for name, text in texts.items()}
 
