@@ -22,6 +22,7 @@ from polycop.write.calendar import Event, calendar
 from tests.test_manual import FENCE, ROOT
 
 LANGUAGES = ("en", "fr", "bg")
+TWO = "“Two” (not in this course)"
 EXERCISES = """
 ## Part {#sec-a}
 
@@ -137,15 +138,17 @@ def test_each_kind_has_its_counter_and_its_formats(project):
         ("fr", "l'@td/ex-b du @td [@td/ex-b]", "l’exercice 2 du TD 1 du TD 1 TD 1, exercice 2"),
         ("bg", "@Td и в @td/ex-b", "Упражнение 1 и в задача 2 от упражнение 1"),
         ("fr", "la @rules", "la page « Rules »"),
-        ("en", "@lesson-two is. In @lesson-two", "The lesson “Two” is. In the lesson “Two”"),
-        ("en", "As in\n@lesson-two", "As in the lesson “Two”"),
-        ("en", "So $x$.\n@lesson-two", "So x. The lesson “Two”"),
-        ("en", "As in @ex-b", "As in the exercise from the lesson “Two”"),
-        ("en", "Sum @two/eq-a", "Sum (equation from the lesson “Two”)"),
+        ("en", "@lesson-two is. In @lesson-two", f"The lesson {TWO} is. In the lesson {TWO}"),
+        ("en", "As in\n@lesson-two", f"As in the lesson {TWO}"),
+        ("en", "So $x$.\n@lesson-two", f"So x. The lesson {TWO}"),
+        ("en", "As in @ex-b", f"As in the exercise from the lesson {TWO}"),
+        ("en", "Sum @two/eq-a", "Sum (equation from the lesson “Two” [not in this course])"),
+        ("en", "A (see @lesson-two)", "A (see the lesson “Two” [not in this course])"),
         ("en", "A [link](../02-two/#ex-a), [it](../two.pdf)", "A link, it"),
-        ("fr", "dans l'@two/ex-b", "dans l’exercice de la leçon « Two »"),
-        ("fr", "à la @two/sec-a", "à la leçon « Two »"),
-        ("bg", "@Lesson-two и в @two/ex-b", "Урок „Two“ и в задача от урок „Two“"),
+        ("fr", "dans l'@two/ex-b", "dans l’exercice de la leçon « Two » (hors programme)"),
+        ("fr", "à la @two/sec-a", "à la leçon « Two » (hors programme)"),
+        ("bg", "@Lesson-two", "Урок „Two“ (извън програмата)"),
+        ("bg", "в @two/ex-b", "в задача от урок „Two“ (извън програмата)"),
     ],
 )
 @pytest.mark.parametrize("is_deleted", [False, True])

@@ -153,6 +153,7 @@ class Linker:
             words: Words = (
                 [Text(node.place, str(lesson.number))] if is_bare else wording.whole(lesson)
             )
+            words = wording.untaught(words) if self._is_left_out(lesson) else words
         elif (
             name
             and not self.course.find(name)
@@ -188,8 +189,9 @@ class Linker:
         wording: Wording,
     ) -> Words:
         if not (target := self._target(lesson, identifier, within)):
-            kinds = self.course.blocks
-            return wording.whole(lesson) if bare else wording.left_out(identifier, lesson, kinds)
+            if bare:
+                return wording.untaught(wording.whole(lesson))
+            return wording.left_out(identifier, lesson, self.course.blocks)
         number = target.node.number
         if not number and not isinstance(target.node, Failed):
             hint = f"link to it with your own words: [text](#{identifier})"
@@ -394,7 +396,12 @@ class Linker:
         try:
             return self.citer.narrative(node)
         except Mistake:
-            if not self._is_line or node.text in self.citer.bibliography():
+            if node.text in self.citer.bibliography():
+                raise
+            if not self._is_line and self.course.find(node.text):
+                hint = f"write @lesson-{node.text}, or give it a kind: sheet, lab or page"
+                raise mistake(f"'{node.text}' is a lesson", hint=hint) from None
+            if not self._is_line:
                 raise
         # A title or a definition may speak of @property.
         if re.search(r"\d{3}", node.text):

@@ -43,7 +43,7 @@ class Wording:
         """A part of a lesson that has no numbers. Its id tells what it is."""
         words, prefix = self.language.words, re.split("[-:]", identifier)[0]
         if prefix == EQUATION_PREFIX:
-            equation = self.part(words["unnumbered_equation"], lesson)
+            equation = self.untaught(self.part(words["unnumbered_equation"], lesson), True)
             return self._filled("ref_equation", number=equation)
         patterns = [
             one.reference_in(self.language) for one in kinds.values() if one.prefix == prefix
@@ -52,11 +52,17 @@ class Wording:
         if prefix == SECTION_PREFIX and lesson.kind != "lesson":
             patterns = [words["ref_heading"]]
         if not patterns:
-            return self.whole(lesson)
+            return self.untaught(self.whole(lesson))
         noun = patterns[0].replace("{number}", "").strip()
         if words["titled_lesson"][:1].islower() and noun[1:2].islower():
             noun = noun[0].lower() + noun[1:]
-        return self.part(words["unnumbered_part"].replace("{part}", noun), lesson)
+        return self.untaught(self.part(words["unnumbered_part"].replace("{part}", noun), lesson))
+
+    def untaught(self, words: Words, is_inside: bool = False) -> Words:
+        """Tells readers not to look for it. Inside round brackets, the note takes square ones."""
+        is_inside = is_inside or self.before.rfind("(") > self.before.rfind(")")
+        opening, closing = "[]" if is_inside else "()"
+        return [*words, Text(self.place, f" {opening}{self.language.words['untaught']}{closing}")]
 
     def finished(self, words: Words, capital: bool) -> tuple[Node, ...]:
         """An author who expects "Lesson 2" has no need to ask for a capital."""
