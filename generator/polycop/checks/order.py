@@ -42,7 +42,7 @@ def _was_written_first(reader: Reader, name: str, other: str) -> bool:
 
 
 def untaught_questions(reader: Reader, course: Course, path: str) -> Iterator[Problem]:
-    for question in load_exam(reader, course, path, [*course.languages]).questions:
+    for question in load_exam(reader, course, path, []).questions:
         if question.lesson.name in course.left_out:
             message = f"'{question.name}' is a question of a lesson that is left out"
             yield Problem(message, question.place, "ask another", severity="warning")

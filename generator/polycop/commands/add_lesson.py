@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from polycop.commands.console import session_of
+from polycop.commands.console import session_of, show_what_to_list
 from polycop.commands.options import COURSE
 from polycop.diagnostics import mistake
 from polycop.document.course import Kind
@@ -43,6 +43,5 @@ def command(title: str, course: Path, language: str | None, kind: Kind) -> None:
     (folder / f"{lang}.md").write_text(f"---\n{front}---\n\n", encoding="utf-8")
     (folder / "shared.jinja").write_text(_SHARED, encoding="utf-8")
     click.echo(f"Write content/{folder.name}/{lang}.md.")
-    if settings.lessons is not None:
-        click.echo(f"To teach it, add \"{name}\" to 'lessons' in content/course.toml.")
+    show_what_to_list(session.course, [name])
     click.echo("To keep it from students until it is ready, add 'draft: true' under its title.")

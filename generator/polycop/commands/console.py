@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from polycop.diagnostics import Mistake, Problem, merged
+from polycop.document.course import Course
 from polycop.pipeline.publish import locked
 from polycop.pipeline.published_numbers import Move
 from polycop.pipeline.session import Session
@@ -129,6 +130,15 @@ def show_moves(moves: list[Move], root: Path, limit: int | None = None) -> None:
         click.echo(
             f"  and {len(moves) - limit} more; before a build, polycop check lists them all."
         )
+
+
+def show_what_to_list(course: Course, names: list[str]) -> None:
+    """What the settings must say of new folders."""
+    listed = ", ".join(f'"{name}"' for name in names)
+    if course.settings.lessons is not None:
+        click.echo(f"To teach it, add {listed} to 'lessons' in {SETTINGS}.")
+    if course.has_schedule:
+        click.echo(f"Add {listed} to the schedule too: what it does not name is public at once.")
 
 
 def _annotation(problem: Problem, root: Path | None) -> str:

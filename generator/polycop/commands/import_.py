@@ -3,11 +3,13 @@
 import os
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from polycop.commands.console import report
+from polycop.commands.console import report, show_what_to_list
 from polycop.diagnostics import Mistake
+from polycop.document.course import Kind
 from polycop.importing.destination import Destination
 from polycop.importing.readers import read_all
 from polycop.importing.writing import write_lessons
@@ -30,14 +32,21 @@ from polycop.importing.writing import write_lessons
     help="The course's folder, by default this one. A course is started there if it has none.",
 )
 @click.option("--lang", "language", metavar="L", help="The files' language, if not as detected.")
-def command(files: tuple[Path, ...], course: Path, language: str | None) -> None:
+@click.option(
+    "--kind", type=click.Choice(get_args(Kind)), help="What they are, if not as detected."
+)
+def command(files: tuple[Path, ...], course: Path, language: str | None, kind: Kind | None) -> None:
     """Make a lesson of each FILE: a notebook, a script, Quarto, MyST, LaTeX or Word.
 
     The originals are not changed. What cannot be converted is listed, and stays in the text.
     """
     try:
         destination = Destination(course)
-        lessons, changed = write_lessons(read_all(files, destination), destination, language)
+        imported = read_all(files, destination)
+        if kind:
+            for one in imported:
+                one.front["kind"] = kind
+        lessons, changed = write_lessons(imported, destination, language)
     except Mistake as error:
         error.root = course
         raise
@@ -46,8 +55,8 @@ def command(files: tuple[Path, ...], course: Path, language: str | None) -> None
         report(lesson.unconverted, course)
     if changed:
         click.echo("Also wrote to " + ", ".join(changed) + ".")
-    if destination.course and destination.course.settings.lessons is not None:
-        click.echo("To teach a new lesson, add its name to 'lessons' in content/course.toml.")
+    if destination.course:
+        show_what_to_list(destination.course, [one.name for one in imported])
     here = course == Path.cwd().resolve()
     folder = os.path.relpath(course) if course.is_relative_to(Path.cwd()) else str(course)
     click.echo("To see the result:\n  polycop serve" + ("" if here else f" {shlex.quote(folder)}"))

@@ -62,6 +62,7 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     duration: Annotated[int, Meta(ge=0)] = 0
     draft: bool = False
     source: str = ""
+    translate: bool = True
     kind: Kind = "lesson"
     #: The options of all its cells.
     execute: dict[str, str] = {}
@@ -102,6 +103,11 @@ class Lesson(Struct, frozen=True):
     def is_worksheet(self) -> bool:
         """Whether it prints compactly, with its solutions apart."""
         return self.kind in ("sheet", "lab")
+
+    def is_meant_for(self, language: str) -> bool:
+        """With `translate: false`, it needs no more languages than it has."""
+        fronts = (version.front for version in self.versions.values())
+        return language in self.versions or all(front.translate for front in fronts)
 
     def label(self, words: dict[str, str]) -> str:
         """As in "Sheet 2". Empty if it has no number."""

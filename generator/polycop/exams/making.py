@@ -107,9 +107,12 @@ def make(
 
 
 def dry_run(session: Session, path: str, printed: bool) -> None:
-    """Make the first variant in every language, only to raise its problems."""
-    langs = list(session.course.languages)
-    exam = load_exam(Reader(session.fingerprints), session.course, path, langs)
+    """Make the first variant in each language that it is meant for, to raise its problems."""
+    reader, course = Reader(session.fingerprints), session.course
+    lessons = [one.lesson for one in load_exam(reader, course, path, []).questions]
+    meant = [lang for lang in course.languages if all(one.is_meant_for(lang) for one in lessons)]
+    langs = meant or list(course.languages)
+    exam = load_exam(reader, course, path, langs)
     make_in_parallel(
         session,
         langs,

@@ -11,14 +11,14 @@ from polycop.document.course import Course, Lesson
 from polycop.read.load.sections import sections
 from polycop.read.load.translations import load_record, source_text
 
-Status = Literal["source", "current", "outdated", "unrecorded", "missing"]
+Status = Literal["source", "current", "outdated", "unrecorded", "missing", "not needed"]
 T = TypeVar("T")
 _CONTEXT_WORDS = 8
 
 
 def status(reader: Reader, course: Course, lesson: Lesson, code: str) -> Status:
     if code not in lesson.versions:
-        return "missing"
+        return "missing" if lesson.is_meant_for(code) else "not needed"
     if code == lesson.source:
         return "source"
     if (lesson.name, code) in course.outdated:
@@ -33,7 +33,10 @@ def status_problems(reader: Reader, course: Course, lesson: Lesson) -> Iterator[
         place = Place(lesson.version(code).path)
         match status(reader, course, lesson, code):
             case "missing":
-                hint = f"write {lesson.folder}/{code}.md, or mark the lesson draft: true"
+                hint = (
+                    f"write {lesson.folder}/{code}.md, or add to the front matter"
+                    " translate: false, or draft: true"
+                )
                 yield Problem(f"this lesson has no translation into '{code}'", place, hint)
             case "outdated":
                 hint = f"see what changed with polycop translations; update it, then run: {record}"

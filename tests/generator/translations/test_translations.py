@@ -84,7 +84,7 @@ def test_a_translation_goes_from_unrecorded_to_current_to_outdated(course):
 def test_a_missing_translation_shows_the_source_under_a_notice(course):
     course.build("html", "pdf")
     for shown in (course.page(language="bg"), course.pdf_text("bg/one.pdf")):
-        assert "още не е преведен" in shown
+        assert "не е преведен" in shown
         assert "Untouched words." in shown
 
 

@@ -258,7 +258,7 @@ def test_only_a_handout_with_something_private_says_so(project):
 def test_a_missing_translation_is_announced(project):
     project.settings(languages=("en", "fr"))
     printed(project, "Text.")
-    assert "pas encore traduite" in project.pdf_text("fr/one.pdf")
+    assert "pas traduit en français" in project.pdf_text("fr/one.pdf")
     assert reader(project, "fr/one.pdf").root_object["/Lang"] == "en"
 
 

@@ -12,6 +12,7 @@ from polycop.document.destinations import LessonTarget, PageTarget
 from polycop.document.nodes import Addressed, Container, Link, Node
 from polycop.document.tree import is_like
 from polycop.read.link.targets import LinkTarget
+from polycop.read.load.schedule import AUTOMATIC_ID, NAME_THE_EXERCISE
 
 Targets = dict[str, LinkTarget]
 #: Stands for an address that this edition lacks. A link to it keeps only its words.
@@ -56,17 +57,28 @@ def is_withheld_file(course: Course, edition: Edition, here: Lesson, address: st
 
 
 def unknown_exercises(course: Course, lesson: Lesson, body: Node) -> Iterator[Problem]:
-    """Exercises whose solutions go out on any day, and that the lesson lacks."""
-    releases = [one for one in course.releases if one.lesson == lesson.name and one.exercise]
+    """Solutions that go out on any day, and that the lesson lacks."""
+    releases = [one for one in course.releases if one.lesson == lesson.name and one.is_solution]
     if not releases:
         return
     blocks = {node.id: node for node in body.find(Container)}
     for release in releases:
-        if (block := blocks.get(release.exercise)) is None:
-            known = [name for name, node in blocks.items() if is_like(node, "exercise")]
+        if not release.exercise:
+            if release.day and not _has_solution(body):
+                message = f"'{lesson.name}' marks no solution, so all of it goes out at once"
+                hint = "put each answer, or a link to their file, in a ::: solution block"
+                yield Problem(message, release.place, hint, severity="warning")
+        elif (block := blocks.get(release.exercise)) is None:
+            named = (name for name in blocks if not AUTOMATIC_ID.fullmatch(name))
+            known = [name for name in named if is_like(blocks[name], "exercise")]
             message = f"'{lesson.name}' has no exercise '{release.exercise}'"
-            yield Problem(message, release.place, suggest(release.exercise, known))
-        elif not any(node.kind.privacy == "solution" for node in block.find(Container)):
+            hint = suggest(release.exercise, known) if known else NAME_THE_EXERCISE
+            yield Problem(message, release.place, hint)
+        elif not _has_solution(block):
             hint = "put a ::: solution block inside the exercise, before the line that closes it"
             related = ((block.place, "the exercise"),)
             yield Problem(f"'{release.name}' holds no solution", release.place, hint, related)
+
+
+def _has_solution(node: Node) -> bool:
+    return any(block.kind.privacy == "solution" for block in node.find(Container))

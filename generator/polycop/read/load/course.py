@@ -63,7 +63,8 @@ def load_course(reader: Reader, diagnostics: Diagnostics, as_of: date | None = N
     source = settings.source_language or codes[0]
     if source not in codes:
         message = f"'{source}' is not one of the course's languages"
-        raise mistake(message, place("source_language"), suggest(source, codes))
+        hint = suggest(source, codes) + "; or delete this line, to take the first"
+        raise mistake(message, place("source_language"), hint)
     settings = structs.replace(settings, languages=codes, source_language=source)
     if settings.accent:
         settings = structs.replace(settings, accent=read_accent(settings.accent, place("accent")))

@@ -59,8 +59,9 @@ def _parsed(front: str, heading: str, path: str) -> FrontMatter:
     summaries = [fields.pop(key) for key in _SUMMARIES if key in fields]
     if any(summaries):
         fields.setdefault("summary", next(filter(None, summaries)))
-    if isinstance(draft := fields.get("draft"), str):
-        fields["draft"] = _FLAGS.get(draft.lower(), draft.lower())
+    for key in ("draft", "translate"):
+        if isinstance(flag := fields.get(key), str):
+            fields[key] = _FLAGS.get(flag.lower(), flag.lower())
     return convert(fields, FrontMatter, path, front)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
+from itertools import dropwhile
 from typing import Any
 
 from msgspec import structs
@@ -10,9 +11,11 @@ from msgspec import structs
 from polycop.cache.dependencies import REACHED, TODAY
 from polycop.cache.reader import Reader, line_of
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
-from polycop.document.course import SETTINGS, Lesson, Release, Settings
+from polycop.document.course import SETTINGS, Course, Lesson, Release, Settings
 from polycop.read.sources import lesson_text
 
+AUTOMATIC_ID = re.compile(r"[a-z]+-\d+")
+NAME_THE_EXERCISE = "give the exercise an id of its own, as in ::: exercise {#ex-slope}"
 _HEADER = re.compile(r"""^[ \t]*\[\[\s*["']?schedule["']?\s*\]\]|\{\s*date\s*=""", re.MULTILINE)
 _KEYS = ("date", "publish", "solutions")
 _AS_A_DAY = "write the year, the month and the day, with no quotes: date = 2027-02-01"
@@ -72,6 +75,19 @@ def as_released(lesson: Lesson, releases: Collection[Release]) -> Lesson:
         is_solved="" in solved,
         solved_exercises=tuple(filter(None, solved)),
     )
+
+
+def unscheduled(course: Course) -> Iterator[Problem]:
+    """What is public while an earlier one of its kind is not, as a new or a copied folder is."""
+    named = {one.lesson for one in course.releases if not one.is_solution}
+    waiting = {one.lesson: one for one in course.releases if not (one.is_solution or one.is_due)}
+    for kind in ("lesson", "sheet", "lab"):
+        names = [one.name for one in course.lessons.values() if one.kind == kind and not one.draft]
+        later = list(dropwhile(lambda name: name not in waiting, names))
+        if early := ", ".join(f"'{name}'" for name in later if name not in named):
+            message = f"the schedule does not name {early}, which would go out before '{later[0]}'"
+            hint = "give each a date, a past one to publish it now, or mark it draft: true"
+            yield Problem(message, waiting[later[0]].place, hint)
 
 
 def place_of(text: str, name: str, line: int) -> Place:
@@ -155,11 +171,11 @@ def _unnamed_exercises(
     reader: Reader, releases: list[Release], lessons: dict[str, Lesson]
 ) -> Iterator[Problem]:
     """An automatic id, such as ex-3, is another exercise once one is added above it."""
-    for one in (one for one in releases if re.fullmatch(r"[a-z]+-\d+", one.exercise)):
+    for one in (one for one in releases if AUTOMATIC_ID.fullmatch(one.exercise)):
         for version in lessons[one.lesson].versions.values():
             if not re.search(rf"#{one.exercise}(?![\w-])", lesson_text(reader, version.path)):
-                hint = "give the exercise an id of its own, as in ::: exercise {#ex-slope}"
-                yield Problem(f"{version.path} has no #{one.exercise}", one.place, hint)
+                message = f"{version.path} has no #{one.exercise}"
+                yield Problem(message, one.place, NAME_THE_EXERCISE)
 
 
 def _check_zone(text: str, settings: Settings, diagnostics: Diagnostics) -> None:

@@ -28,7 +28,9 @@ class Exchange:
     def __init__(self, reader: Reader, course: Course, lang: str) -> None:
         lessons = [*course.lessons.values(), *_bank(reader, course)]
         self.lessons = [
-            LessonTranslation(reader, course, one, lang) for one in lessons if one.source != lang
+            LessonTranslation(reader, course, one, lang)
+            for one in lessons
+            if one.source != lang and one.is_meant_for(lang)
         ]
         self.files = list(word_files(reader, course, lang))
         owners = [one.entries for one in self.files] + [one.entries for one in self.lessons]
