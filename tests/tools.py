@@ -15,10 +15,14 @@ CONDA = "micromamba install --channel conda-forge"
 PROGRAMS = {
     "actionlint": f"{CONDA} actionlint",
     "chromium": f"{APT} chromium",
+    "firefox-esr": f"{APT} firefox-esr",
+    "geckodriver": f"{CONDA} geckodriver",
     "git": f"{APT} git",
     "hunspell": f"{APT} hunspell",
     "pandoc": f"{CONDA} pandoc",
     "verapdf": f"{CONDA} verapdf",
+    "WebKitWebDriver": f"{APT} webkit2gtk-driver",
+    "Xvfb": f"{APT} xvfb",
     **dict.fromkeys(
         ("pdffonts", "pdfimages", "pdfinfo", "pdftoppm", "pdftotext"), f"{APT} poppler-utils"
     ),
