@@ -126,6 +126,11 @@ class Lesson(Struct, frozen=True):
         return self.versions.get(language) or self.versions[self.source]
 
 
+#: An id that numbering gives, which the schedule cannot rely on.
+AUTOMATIC_ID = re.compile(r"[a-z]+-\d+")
+NAME_THE_EXERCISE = "give the exercise an id of its own, as in ::: exercise {#ex-slope}"
+
+
 class Release(Struct, frozen=True):
     """One thing that goes out to students: a lesson, its solutions, or those of one exercise."""
 

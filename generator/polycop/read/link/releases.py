@@ -7,12 +7,11 @@ from unicodedata import normalize
 from msgspec import structs
 
 from polycop.diagnostics import Problem, suggest
-from polycop.document.course import HOME, Course, Edition, Lesson
+from polycop.document.course import AUTOMATIC_ID, HOME, NAME_THE_EXERCISE, Course, Edition, Lesson
 from polycop.document.destinations import LessonTarget, PageTarget
 from polycop.document.nodes import Addressed, Container, Link, Node
 from polycop.document.tree import is_like
 from polycop.read.link.targets import LinkTarget
-from polycop.read.load.schedule import AUTOMATIC_ID, NAME_THE_EXERCISE
 
 Targets = dict[str, LinkTarget]
 #: Stands for an address that this edition lacks. A link to it keeps only its words.
@@ -80,5 +79,5 @@ def unknown_exercises(course: Course, lesson: Lesson, body: Node) -> Iterator[Pr
             yield Problem(f"'{release.name}' holds no solution", release.place, hint, related)
 
 
-def _has_solution(node: Node) -> bool:
+def _has_solution(node: Node | Container) -> bool:
     return any(block.kind.privacy == "solution" for block in node.find(Container))

@@ -11,11 +11,17 @@ from msgspec import structs
 from polycop.cache.dependencies import REACHED, TODAY
 from polycop.cache.reader import Reader, line_of
 from polycop.diagnostics import Diagnostics, Mistake, Place, Problem, mistake, suggest
-from polycop.document.course import SETTINGS, Course, Lesson, Release, Settings
+from polycop.document.course import (
+    AUTOMATIC_ID,
+    NAME_THE_EXERCISE,
+    SETTINGS,
+    Course,
+    Lesson,
+    Release,
+    Settings,
+)
 from polycop.read.sources import lesson_text
 
-AUTOMATIC_ID = re.compile(r"[a-z]+-\d+")
-NAME_THE_EXERCISE = "give the exercise an id of its own, as in ::: exercise {#ex-slope}"
 _HEADER = re.compile(r"""^[ \t]*\[\[\s*["']?schedule["']?\s*\]\]|\{\s*date\s*=""", re.MULTILINE)
 _KEYS = ("date", "publish", "solutions")
 _AS_A_DAY = "write the year, the month and the day, with no quotes: date = 2027-02-01"
