@@ -116,6 +116,32 @@ SECRETc[^c]
    SECRETc
    :::
 """,
+    "slides": """
+::: slide {title="One"}
+Shown.
+
+. . .
+
+::: incremental
+- Item.
+:::
+
+::: notes
+NOTEa,
+NOTEb.
+
+NOTEc
+:::
+:::
+
+::: slide
+::: {.notes}
+NOTEd
+:::
+
+Shown.
+:::
+""",
     "comments": """
 Use `a` <!-- SECRETa --> or `b` {# SECRETb #} at $x$ <!--SECRETc--> and $y$.
 
@@ -203,7 +229,7 @@ EXHAUSTIVE = os.environ.get("SLIPS") == "all"
 
 def slips(text):
     """A slip inside a word changes only that word, so most words are spared."""
-    words = re.finditer(r"(?!solution|instructor|draft|true)\b[A-Za-z]{3,}", text)
+    words = re.finditer(r"(?!solution|instructor|notes|draft|true)\b[A-Za-z]{3,}", text)
     spared = set() if EXHAUSTIVE else {n for w in words for n in range(w.start() + 1, w.end())}
     for at, sign in enumerate(text):
         if at in spared:

@@ -228,6 +228,8 @@ class List(Parent, frozen=True):
     #: The rank of its first item. None for a list with bullets.
     start: int | None = None
     marker: ListMarker = ""
+    #: Whether a slide shows its items one by one. None until a block around it says.
+    is_incremental: bool | None = None
 
     @property
     def items(self) -> list[ListItem]:

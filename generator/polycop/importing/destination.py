@@ -72,7 +72,7 @@ class Destination:
     def declare(self, name: str, like: str, label: str, is_numbered: bool = True) -> BlockKind:
         """The course's block of this name and privacy, which is added if it has none."""
         model, name = self.kinds[like], re.sub(r"^[\d-]+", "", slug(name)) or "block"
-        while name in ("code", "slide", "multiple") or (
+        while name in ("code", "slide", "multiple", "notes") or (
             name in self.kinds and self.kinds[name].privacy != model.privacy
         ):
             name += "-block"

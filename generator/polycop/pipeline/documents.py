@@ -24,6 +24,7 @@ from polycop.document.nodes import (
     TranslatedTerm,
 )
 from polycop.document.page import ContentsEntry
+from polycop.document.slides import WrittenSlide
 from polycop.document.tree import Document, plain_text
 from polycop.document.typography import folded, polish, polish_text
 from polycop.document.visibility import Audience, audience_of, visible_to
@@ -74,7 +75,10 @@ def read(
     return Document(language.code, title, summary, body, defined, computed, written=cells.written)
 
 
-def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
+def numbered(
+    context: OutputContext, lesson: Lesson, lang: str, with_slides: bool = False
+) -> Document:
+    """Written slides are only for the deck, and for comparing translations."""
     version, variables = lesson.version(lang), context.variables
 
     def compute(context: OutputContext) -> Document:
@@ -88,7 +92,10 @@ def numbered(context: OutputContext, lesson: Lesson, lang: str) -> Document:
             context.diagnostics.extend(unknown_exercises(context.course, lesson, body))
         return structs.replace(document, body=body)
 
-    return context.shared(("numbered", version.path, *variables.items()), compute)
+    whole = context.shared(("numbered", version.path, *variables.items()), compute)
+    if with_slides or not whole.body.child(WrittenSlide):
+        return whole
+    return structs.replace(whole, body=whole.body.with_children(whole.body.without(WrittenSlide)))
 
 
 def _unnumbered(node: Node) -> tuple[Node]:

@@ -60,7 +60,8 @@ def _compare(context: OutputContext, pair: tuple[str, str]) -> dict[str, str]:
     name, lang = pair
     lesson, reading = context.course.lessons[name], OutputContext(context.session)
     source, translation = (
-        documents.numbered(reading, lesson, one).body for one in (lesson.source, lang)
+        documents.numbered(reading, lesson, one, with_slides=True).body
+        for one in (lesson.source, lang)
     )
     students = audience_of(context.course, lesson, "site")
     problems = disagreements(source, translation, students, pair in context.course.outdated)

@@ -11,7 +11,8 @@ from msgspec import Struct, msgpack, structs
 from polycop.diagnostics import Place, Problem
 from polycop.document.blocks import reference_prefixes
 from polycop.document.course import Lesson
-from polycop.document.nodes import Cell, Container, Heading, Math, Node, Plot, Quiz, Value
+from polycop.document.nodes import Cell, Container, Heading, List, Math, Node, Plot, Quiz, Value
+from polycop.document.slides import Pause, WrittenSlide, lone_references
 from polycop.document.tree import Document
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
@@ -47,7 +48,9 @@ class _Section(Struct):
 
 
 def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[Problem]:
-    translation, source = (documents.numbered(context, lesson, c) for c in (code, lesson.source))
+    translation, source = (
+        documents.numbered(context, lesson, one, with_slides=True) for one in (code, lesson.source)
+    )
     translation, source = (
         structs.replace(one, body=without_outputs(one.body)) for one in (translation, source)
     )
@@ -181,6 +184,9 @@ def _items(node: Node) -> Iterator[Item]:
             yield item("recipe", node.recipe, node.recipe)
         case Heading() if node.id.startswith("sec-"):
             yield item("section", node.id, f"#{node.id}")
+        case WrittenSlide():
+            parts = _slide_parts(node)
+            yield item("slide block", parts, f"({', '.join(parts) or 'text alone'})")
         case Container():
             inside = tuple(one.kind.name for one in node.children if isinstance(one, Container))
             named = " with ".join(filter(None, [node.id and f"#{node.id}", ", ".join(inside)]))
@@ -188,6 +194,20 @@ def _items(node: Node) -> Iterator[Item]:
     if isinstance(node, Quiz):
         answers = _answers(node)
         yield item("answer", (node.id, node.type, answers), f"to #{node.id} ({answers})")
+
+
+def _slide_parts(slide: WrittenSlide) -> tuple[str, ...]:
+    """What it shows by id, its steps and its blocks, in order."""
+    parts: list[str] = []
+    for node in slide.walk():
+        parts += [f"@{one.text.lower()}" for one in lone_references(node)]
+        if isinstance(node, Pause):
+            parts.append("pause")
+        elif isinstance(node, List) and node.is_incremental:
+            parts.append("incremental list")
+        elif isinstance(node, Container):
+            parts.append(node.kind.name)
+    return (*parts,)
 
 
 def _answers(quiz: Quiz) -> str:

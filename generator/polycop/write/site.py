@@ -31,9 +31,9 @@ _BUNDLES = {
     "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
     "slides.css": (
         "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"
-        " styles/cells-slides.css styles/slides-screen.css"
+        " styles/cells-slides.css styles/slides-screen.css styles/slides-presenter.css"
     ),
-    "slides.js": "scripts/slides.js scripts/sliders.js",
+    "slides.js": "scripts/slides.js scripts/slides-presenter.js scripts/sliders.js",
 }
 
 

@@ -7,13 +7,12 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
-from polycop.diagnostics import Place
-from polycop.document.nodes import InlineMath, Text
-from polycop.document.tree import own_text, plain_text
-from polycop.pipeline import pages
+from polycop.document.tree import plain_text
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.slides import deck_page
+from polycop.pipeline.targets import all_targets
 from polycop.write.slides.layout import lay_out
-from polycop.write.slides.sentences import sentences, words
+from polycop.write.slides.nodes import Belief
 
 #: What sticks out of each slide's room, in pixels of the slide, with scripts off: none shrinks it.
 OVERFLOWS = """() => [...document.querySelectorAll(".slide:not(.cover)")].flatMap((slide) => {
@@ -34,13 +33,21 @@ OVERFLOWS = """() => [...document.querySelectorAll(".slide:not(.cover)")].flatMa
 })"""
 
 
+def laid_out(project, edition="site"):
+    session = project.session()
+    wanted = ("slides", "en", edition)
+    (target,) = (
+        t for t in all_targets(session.course) if (t.kind, t.language, t.edition) == wanted
+    )
+    return lay_out(deck_page(OutputContext(session), target))
+
+
 def shown(project, body, edition="site"):
     """The words of each slide after the cover."""
     project.lesson(body)
-    page = pages.lesson_page(OutputContext(project.session()), "one", "en", edition)
     return [
         f"{plain_text(slide.heading)}: " + " ".join(map(plain_text, slide.nodes))
-        for slide in lay_out(page)[1:]
+        for slide in laid_out(project, edition)[1:]
     ]
 
 
@@ -57,16 +64,13 @@ def test_a_lesson_is_reduced_to_what_a_lecturer_shows(project):
 
         ## First
 
-        This sentence is far too remote to be of use in the lecture room, where there is little
-        time to read, and it goes on for so long that its paragraph cannot be shown in full.
-        Well, well, well, well.
-        Dr. Who and J. Doe, e.g. Smith, think that the sum^[Aside.] of 1.5 such terms is
+        Skipped.
+
+        Take two terms. Their sum^[Aside.] is
 
         $$ s = a + b, $$ {#eq-sum}
 
         where $a$ is small. More follows.
-
-        $$ u $$
 
         ::: figure
         {{ plot("demo.line", run("demo.line")) }}
@@ -88,9 +92,9 @@ def test_a_lesson_is_reduced_to_what_a_lecturer_shows(project):
 
         ## All prose
 
-        Its gist.
+        It seems so.
 
-        Skipped.
+        It is not.
 
         ::: summary
         Done.
@@ -98,16 +102,15 @@ def test_a_lesson_is_reduced_to_what_a_lecturer_shows(project):
 
         ## Reading
 
-        Skipped.
+        - Skipped.
         """,
     ) == [
-        "Introduction: A puzzle. Can it be solved?",
+        "Introduction: A puzzle. Can it be solved? We shall see.",
         "Objectives: Learn.",
-        "First: Dr. Who and J. Doe, e.g. Smith, think that the sum of 1.5 such terms is "
-        "s = a + b, where a is small.",
-        "First: Figure\xa01.1. It rises.",
+        "First: Take two terms. Their sum is s = a + b, where a is small. More follows.",
+        "First: Figure\xa01.1. It rises. And then some.",
         "First: Run it. print(math.floor(2.5))",
-        "All prose: Its gist.",
+        "All prose: It seems so. It is not.",
         "Summary: Done.",
     ]
 
@@ -144,15 +147,88 @@ def test_marks_steer_the_choice_and_no_solution_is_projected(project):
     ) == ["Whole: Every word. Of it.", "Deeper: PaperQuestion."]
 
 
-def test_cutting_prose_loses_nothing():
-    chance, place = random.Random(1), Place("x")
-    bits = ["a", "Word", ". ", "? ", ".” ", "\n", " ", "e.g. ", "1.5", "\xa0", "Я", "x" * 70]
-    for _ in range(300):
-        texts = ["".join(chance.choices(bits, k=chance.randint(1, 9))) for _ in range(4)]
-        nodes = [chance.choice([Text, Text, InlineMath])(place, t) for t in texts]
-        runs = sentences(nodes, {"e.g."})
-        assert "".join(own_text(node) for run in runs for node in run) == "".join(texts)
-        assert "".join(own_text(node) for node in words(nodes)) == "".join(texts)
+def test_a_formula_comes_with_all_that_leads_to_it_and_ends_its_sentence(project):
+    assert shown(
+        project,
+        """
+        ## Formulas
+
+        Skipped.
+
+        Suppose that it rains. Only then,
+
+        $$ a $$
+
+        Adding one gives
+
+        $$ b, $$ {#eq-b}
+
+        where it is wet. It dries.
+
+        Skipped.
+        """,
+    ) == [
+        "Formulas: Suppose that it rains. Only then, a Adding one gives b, "
+        "where it is wet. It dries."
+    ]
+
+
+def test_every_section_that_has_a_slide_is_in_the_outline(project):
+    assert shown(
+        project,
+        """
+        ## List
+
+        These are wrong.
+
+        - Ice is hot.
+
+        ## Nested
+
+        ### Inner
+
+        It is
+
+        $$ u. $$
+
+        ## Long
+
+        We try it.
+
+        It seems to work.
+
+        We try again.
+
+        It fails.
+
+        ## Last
+
+        ::: key
+        Yes.
+        :::
+        """,
+    ) == [
+        "Outline: 1.1\u2002List 1.2\u2002Nested 1.4\u2002Last",
+        "List: These are wrong. Ice is hot.",
+        "Inner: It is u.",
+        "Last: Yes.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "belief"),
+    [
+        ('"Big is best." It is not. Really.', "“Big is best.”"),
+        ('"Big is *best*". It is not.', "“Big is best”."),
+        ('"Big" Ben is not best.', None),
+        ('"Is it best?" asks the pupil.', None),
+    ],
+)
+def test_a_quoted_belief_has_its_own_line_and_keeps_its_reply(project, text, belief):
+    project.lesson(f"::: mistake\n{text}\n:::")
+    (block,) = laid_out(project)[1].nodes
+    assert next(map(plain_text, block.find(Belief)), None) == belief
+    assert re.findall(r"\w+", plain_text(block)) == re.findall(r"\w+", text)
 
 
 def bulky_lesson():

@@ -22,6 +22,7 @@ from polycop.document.nodes import (
     Node,
     Raw,
 )
+from polycop.document.slides import WrittenSlide
 from polycop.document.tree import plain_text
 from polycop.document.typography import slug
 from polycop.document.visibility import privacy_inside
@@ -82,6 +83,8 @@ class _Numberer:
                 self._taken.setdefault(identifier, raw.place)
 
     def visit(self, node: Node, around: frozenset[Privacy], is_top: bool) -> Node:
+        if isinstance(node, WrittenSlide):
+            return node
         within = privacy_inside(node, around)
         series = "N" if "instructor" in within else "S" if within else ""
         if isinstance(node, Heading):

@@ -113,7 +113,7 @@ def _declaration(table: object, lines: _Lines) -> _Declaration:
 
 def _model(name: str, declared: _Declaration, kinds: Registry, lines: _Lines) -> BlockKind:
     """What the kind is, before its own settings apply."""
-    if not _NAME.fullmatch(name) or name in get_args(Mark):
+    if not _NAME.fullmatch(name) or name in (*get_args(Mark), "notes"):
         raise mistake(f"a block cannot be called '{name}'", lines.of(), "choose another word")
     if name in kinds and declared.like in ("", kinds[name].like):
         return kinds[name]

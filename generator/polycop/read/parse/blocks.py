@@ -22,6 +22,7 @@ from polycop.document.nodes import (
     Text,
     Title,
 )
+from polycop.document.slides import NOTES
 from polycop.read.parse.attributes import parse_attributes
 from polycop.read.parse.figures import OpenFigure, close_figure
 from polycop.read.parse.layout import (
@@ -34,6 +35,7 @@ from polycop.read.parse.layout import (
     read_grid,
 )
 from polycop.read.parse.looks import length
+from polycop.read.parse.slides import open_slide
 
 #: Quarto's names. There, an id's prefix alone can also name the block.
 _ALIASES = {
@@ -63,6 +65,10 @@ def open_block(
     attributes = parse_attributes(opening[2] or "", place)
     names = [*filter(None, [opening[1]]), *attributes.classes]
     name, *classes = [one for one in names if one in kinds or not is_plain_class(one)] or [""]
+    if name == "slide":
+        return open_slide(names, attributes, place, prose)
+    if name == NOTES:
+        kinds = {**kinds, NOTES: structs.replace(kinds["instructor"], name=NOTES)}
     prefix = attributes.id.partition("-")[0]
     if not name:
         by_prefix = {kind.prefix: kind.name for kind in kinds.values() if kind.prefix}
@@ -74,11 +80,13 @@ def open_block(
     if not name:
         raise mistake("this block has no name", place, "write it as in ::: note {#id}")
     if not (kind := kinds.get(name) or _callout(name, kinds)):
-        hint = suggest(name, [*kinds, "columns", "column", "tabs", "margin", "center"])
+        hint = suggest(name, [*kinds, "columns", "column", "tabs", "margin", "center", "slide"])
         if not hint.startswith("did you"):
             hint = f"declare it as [blocks.{name}] in content/course.toml, or {hint}"
         raise mistake(f"there is no block '{name}'", place, hint)
     marks = read_marks(classes, place, kinds)
+    if name == NOTES and marks:
+        raise mistake("notes take no mark", place, "remove it: the class never sees them")
     settings, is_figure = attributes.values, kind.like in ("figure", "table")
     own = ["title", "collapse", *(("width", *GRID_SETTINGS) if is_figure else ())]
     ignored = IGNORED_SETTINGS if is_figure else ()

@@ -40,6 +40,7 @@ from polycop.document.nodes import (
     TableRow,
     Title,
 )
+from polycop.document.slides import NOTES
 from polycop.document.tree import is_space
 from polycop.read.expansion import SLOT, Expansion
 from polycop.read.parse import compat
@@ -62,6 +63,7 @@ from polycop.read.parse.omissions import (
     numbered_as_typed,
 )
 from polycop.read.parse.open_solutions import check_open_solutions
+from polycop.read.parse.slides import finish_slides
 from polycop.read.parse.source import Source
 from polycop.read.parse.table_tokens import IS_CONVERTED
 
@@ -122,6 +124,7 @@ class _Builder:
         self._line = 0
         #: The lines that open and close each private block.
         self._private: list[tuple[int, int]] = []
+        self._notes: list[tuple[int, int]] = []
 
     def body(self) -> Body:
         try:
@@ -138,9 +141,12 @@ class _Builder:
         check_open_solutions(body, self._kinds, self._source)
         self.report(damaged_markers(tokens, self._lines, self._kinds))
         self.report(displaced_lines(self._private, self._lines))
+        self.report(displaced_lines(self._notes, self._lines, is_strict=True))
         if "[x]" in self._text.lower() or "[ ]" in self._text:
             body = body.rewrite(with_boxes)
-        return attach_footnotes(body, self._source)
+        body = attach_footnotes(body, self._source)
+        has_slides = "slide" in self._text or NOTES in self._text
+        return finish_slides(body, self._source) if has_slides else body
 
     def report(self, faults: Iterable[Fault]) -> None:
         for line, message, hint in faults:
@@ -172,7 +178,8 @@ class _Builder:
             elif opened:
                 block, start = opened.pop().with_children(gathered(levels.pop())), starts.pop()
                 if isinstance(block, Block) and block.kind.is_private:
-                    self._private.append((start, self._line))
+                    ends = self._notes if block.kind.name == NOTES else self._private
+                    ends.append((start, self._line))
                 if isinstance(block, Block) and block.kind.privacy != "public":
                     block = structs.replace(block, lines=(start, self._line))
                 levels[-1] += self._closed(block)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Literal, get_args
 
@@ -18,11 +19,13 @@ from polycop.document.nodes import (
     Division,
     Heading,
     Layout,
+    List,
     Node,
     Tab,
     Tabs,
     Title,
 )
+from polycop.document.slides import WrittenSlide
 from polycop.read.parse.attributes import Attributes
 from polycop.read.parse.looks import read_style, share
 
@@ -31,7 +34,7 @@ MARGIN = ("margin", "column-margin", "aside")
 GRID_SETTINGS = ("columns", "layout-ncol", "layout-nrow", "layout")
 #: They adjust a look that is the course's here.
 IGNORED_SETTINGS = ("layout-valign", "layout-align", "fig-align", "fig-pos", "fig-env", "group")
-Role = Literal["columns", "column", "tabs", "tab", "margin", "centred", "plain"]
+Role = Literal["columns", "column", "tabs", "tab", "margin", "centred", "plain", "slide"]
 ROLES: dict[str, Role] = {
     **dict.fromkeys(("columns", "grid"), "columns"),
     "column": "column",
@@ -81,6 +84,12 @@ class OpenLayout(Layout, frozen=True):
     share: float = 0
     grid: Grid | None = None
     colour: str = ""
+    is_incremental: bool | None = None
+
+
+def steps_of(names: Sequence[str]) -> bool | None:
+    """Whether these classes ask for lists that appear item by item. None if they do not say."""
+    return False if "nonincremental" in names else "incremental" in names or None
 
 
 def is_plain_class(name: str) -> bool:
@@ -127,6 +136,7 @@ def open_layout(
         twelfths[-1] / 12 if twelfths else width,
         grid,
         style.get("color", ""),
+        steps_of(names),
     )
 
 
@@ -160,7 +170,11 @@ def _widths(typed: str, place: Place) -> tuple[tuple[float, ...], ...]:
 
 def close_layout(block: OpenLayout) -> Sequence[Node]:
     """A plain group leaves only its blocks, so that its headings are the lesson's sections."""
+    if block.is_incremental is not None:
+        block = block.rewrite(partial(_stepped, is_incremental=block.is_incremental))
     place, blocks = block.place, block.children
+    if block.role == "slide":
+        return [WrittenSlide(place, blocks)]
     if block.role == "tab":
         return [Tab(place, blocks, block.id, block.marks)]
     if block.role == "tabs" and not block.child(Tabs):
@@ -174,6 +188,12 @@ def close_layout(block: OpenLayout) -> Sequence[Node]:
     if block.role == "margin" or block.role == "centred":
         return [structs.replace(division, role=block.role)]
     return [division] if block.id or block.marks or block.colour else blocks
+
+
+def _stepped(node: Node, is_incremental: bool) -> tuple[Node]:
+    if isinstance(node, List) and node.is_incremental is None:
+        return (structs.replace(node, is_incremental=is_incremental),)
+    return (node,)
 
 
 def _by_headings(blocks: Sequence[Node], place: Place) -> Iterator[Node]:

@@ -168,10 +168,13 @@ def _resembles(name: str, private: list[str]) -> bool:
     return bool(get_close_matches(name, private, 1, 0.75))
 
 
-def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator[Fault]:
+def displaced_lines(
+    blocks: list[tuple[int, int]], lines: list[str], is_strict: bool = False
+) -> Iterator[Fault]:
     """Text that touches a private block from outside, and seems to have slipped out of it.
 
-    `blocks` has the lines that open and close each one. A lesson may do without empty lines.
+    `blocks` has the lines that open and close each one. A lesson may do without empty lines,
+    unless `is_strict`: a slide is too short to show its author's habit.
     """
 
     def at(line: int) -> str:
@@ -194,6 +197,6 @@ def displaced_lines(blocks: list[tuple[int, int]], lines: list[str]) -> Iterator
         )
         is_heading = at(marker + out).startswith("#")
         is_odd = not at(marker - out) or (not is_heading and (is_only_exception or cuts_a_sentence))
-        if marker in empty or (is_lone and is_odd):
+        if is_strict or marker in empty or (is_lone and is_odd):
             hint = "move it into the block if it is private; if not, leave an empty line between"
             yield marker + out, "this line touches a private block, but would be published", hint

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from polycop.document.nodes import Cell, Node, Omitted, Printed, Title
+from polycop.document.visibility import CLASSROOM, visible_to
 from polycop.write.outputs import abridged
 from polycop.write.slides.metrics import is_picture
 from polycop.write.slides.nodes import CellInContext
@@ -21,17 +22,25 @@ _IMPORTS = re.compile(
 
 def cell_excerpt(cell: Cell, lead: Sequence[Node]) -> Node | None:
     """Short code without its imports, and its output. Of long code, only the figures."""
+    if cell.code and cell.code.text.count("\n") >= SHORT_CODE:
+        cell = cell.with_children(one for one in cell.outputs if _has_picture(one) or one.number)
+    cell = _trimmed(cell)
+    return CellInContext(cell.place, (*lead, cell)) if cell.children else None
+
+
+def named_cell(node: Node) -> tuple[Node]:
+    """For `rewrite`, on a written slide: a cell keeps its code, however long."""
+    return (_trimmed(visible_to(CLASSROOM, node)) if isinstance(node, Cell) else node,)
+
+
+def _trimmed(cell: Cell) -> Cell:
     code, outputs = cell.code, [one for one in cell.outputs if not _is_aside(one)]
     shown: list[Node] = []
-    if code and code.text.count("\n") >= SHORT_CODE:
-        outputs = [one for one in outputs if _has_picture(one) or one.number]
-    elif code and cell.options.code_fold != "true" and (text := _IMPORTS.sub("", code.text)):
+    if code and cell.options.code_fold != "true" and (text := _IMPORTS.sub("", code.text)):
         shown.append(structs.replace(code, text=text))
     if not cell.recipe:
         outputs = [part for one in outputs for part in abridged(one, SHORT_OUTPUT, 12)]
-    if not shown and not outputs:
-        return None
-    return CellInContext(cell.place, (*lead, cell.with_children([*shown, *outputs])))
+    return cell.with_children([*shown, *outputs])
 
 
 def apart(node: Node) -> Iterator[Node]:

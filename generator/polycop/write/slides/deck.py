@@ -1,8 +1,9 @@
-"""The two files of a deck."""
+"""The files of a deck: the class's window, the presenter's, and the PDF."""
 
 import posixpath
 
 from markupsafe import Markup
+from msgspec import structs
 
 from polycop.document.art import PrintRequest
 from polycop.document.page import Files, Page
@@ -12,6 +13,7 @@ from polycop.write.slides.layout import Slide
 from polycop.write.slides.writers import PrintedSlideWriter, ScreenSlideWriter
 from polycop.write.theme import Theme
 
+_PRESENTER = "presenter.html"
 _PRINT_STYLES = (
     "styles/slides.css",
     "styles/layout-slides.css",
@@ -25,15 +27,25 @@ def pdf_path(page: Page) -> str:
 
 
 def on_screen(page: Page, slides: list[Slide], theme: Theme) -> Files:
+    """The class's window holds no note, in either edition."""
+    files = _window(page, slides, theme, "slides.html")
+    if page.edition == "instructor":
+        path = posixpath.join(posixpath.dirname(page.path), _PRESENTER)
+        files |= _window(structs.replace(page, path=path), slides, theme, "slides-presenter.html")
+    return files
+
+
+def _window(page: Page, slides: list[Slide], theme: Theme, template: str) -> Files:
     writer = ScreenSlideWriter(page, theme)
     html = theme.render(
-        "slides.html",
+        template,
         page=page,
         slides=slides,
         writer=writer,
         setting=writer.setting,
         words=page.language.words,
         pdf=pdf_path(page),
+        presenter=_PRESENTER,
         glyphs=lambda: Markup(writer.web.glyphs()),
     )
     return writer.web.files | {page.path: html.encode()}

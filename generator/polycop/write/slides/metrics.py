@@ -51,17 +51,18 @@ from polycop.document.nodes import (
     Title,
 )
 from polycop.document.page import Page
+from polycop.document.slides import Pause
 from polycop.document.tree import own_text
 from polycop.resources import VENDOR
 from polycop.write import frames
-from polycop.write.slides.nodes import Belief, FormulaInContext, SideBySide
+from polycop.write.slides.nodes import Belief, Passage, SideBySide
 
 #: A line of text, above and below its baseline.
 ASCENT, DESCENT = 0.99, 0.37
 GAP, INDENT = 0.6, 1.5
 #: Around a block's text, across and down.
 PADDING = (2.0, 1.3)
-_MARGINS = ((ListItem, 0.45), (Choice, 0.55), (List, 0.15), (Rule, 1.3), (FormulaInContext, 0.4))
+_MARGINS = ((ListItem, 0.45), (Choice, 0.55), (List, 0.15), (Pause, 0), (Rule, 1.3), (Passage, 0.4))
 #: The size of type in these parts.
 _SCALES = {Equation: 1.15, Belief: 1.15, Caption: 0.875, Explanation: 0.78, Table: 0.9}
 _FONTS = {Strong: "Sans-Semibold", InlineCode: "Code-Regular"}
@@ -70,6 +71,8 @@ CODE, CODE_LINE, CODE_LETTER = 0.72, 1.36, 0.6
 PICTURE = 8.0
 #: In pixels. A picture this small runs with the text.
 _ICON = 24
+#: On each side of a numbered formula.
+NUMBER = 2.4
 #: Around a column's text, across.
 GUTTER = 1.0
 #: Engines kern and round differently.
@@ -119,8 +122,9 @@ def scale_of(node: Node) -> float:
 class Metrics:
     """Measures one page's nodes for the layout of its slides."""
 
-    def __init__(self, page: Page, picture: float = PICTURE) -> None:
-        self._picture = picture
+    def __init__(self, page: Page, picture: float = PICTURE, floor: float = 0) -> None:
+        """`floor` is the least size of type to which a formula that is too wide may shrink."""
+        self._picture, self._floor = picture, floor
         self._art = page.art
         self._language = page.document.language
 
@@ -137,7 +141,11 @@ class Metrics:
             case Title():
                 return 0
             case Equation():
-                return (self._art.formula(node).height + 0.3 + GAP) * scale
+                formula = self._art.formula(node)
+                beside = 2 * NUMBER * scale if node.number or node.lines else 0
+                if self._floor and formula.width * self._floor > width - beside:
+                    return math.inf
+                return (formula.height + 0.3 + GAP) * scale
             case Plot() | OutputImage():
                 return self._picture
             case Frame():
@@ -207,6 +215,8 @@ class Metrics:
         for across, ascent, descent in words:
             if across < 0 or (used and used + across > width):
                 total, used, up, down = total + up + down, 0, ASCENT, DESCENT
+            if self._floor and across * self._floor > width:
+                return math.inf
             if across > width:
                 total += (math.ceil(across / (width - 1)) - 1) * (ASCENT + DESCENT)
             used, up, down = used + max(across, 0) + space, max(up, ascent), max(down, descent)

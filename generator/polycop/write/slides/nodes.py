@@ -23,8 +23,26 @@ class SideBySide(Cell, frozen=True, kw_only=True):
     """A cell with what it printed beside its code."""
 
 
-class FormulaInContext(Body, frozen=True):
-    """A numbered formula, with the words that lead to it and follow it."""
+class Passage(Body, frozen=True):
+    """A paragraph with the formulas or the list that it leads to, and the words that join them."""
+
+
+class Step(Body, frozen=True):
+    """Blocks that appear at a slide's step of this rank."""
+
+    rank: int = 0
+
+
+class StepItem(ListItem, frozen=True):
+    """An item that appears at the step of this rank."""
+
+    rank: int = 0
+
+
+class Question(Body, frozen=True):
+    """A quiz whose answer appears at the step of this rank."""
+
+    rank: int = 0
 
 
 class CellInContext(Body, frozen=True):

@@ -1,6 +1,7 @@
 """Cut what is too tall for one slide into parts that fit."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -14,9 +15,12 @@ from polycop.document.nodes import (
     Code,
     Columns,
     Division,
+    Emphasis,
     Equation,
     Frame,
     Heading,
+    InlineCode,
+    Link,
     List,
     ListItem,
     Node,
@@ -26,13 +30,15 @@ from polycop.document.nodes import (
     Printed,
     RawBlock,
     Rule,
+    Strong,
     Table,
+    Text,
     Title,
+    Value,
 )
 from polycop.write import frames
 from polycop.write.slides.metrics import CODE, GAP, SLACK, Metrics, scale_of
 from polycop.write.slides.nodes import ContinuedItem
-from polycop.write.slides.sentences import sentences, words
 
 T = TypeVar("T")
 #: In em. With less room than this, cutting would give a slide to every word.
@@ -49,14 +55,7 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
         return [node]
     match node:
         case Paragraph():
-            runs = [
-                piece
-                for run in sentences(node.children)
-                for piece in ([run] if fits(node.with_children(run)) else zip(words(run)))
-            ]
-            return _filled(
-                runs, lambda part: node.with_children(n for run in part for n in run), fits
-            )
+            return _filled(_words(node.children), node.with_children, fits)
         case Code():
             if isinstance(node, Printed):
                 node = structs.replace(node, colours=())
@@ -74,6 +73,18 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
         case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
             return [node]
     return _children(node, metrics, width, room)
+
+
+def _words(inlines: Sequence[Node]) -> Iterator[Node]:
+    """The same prose in its smallest parts. Each word keeps its emphasis or its link."""
+    for node in inlines:
+        if isinstance(node, Text | Value | InlineCode):
+            parts = re.findall(r"[^ \n]{1,60}[ \n]*|[ \n]+", node.text)
+            yield from (structs.replace(node, text=part) for part in parts)
+        elif isinstance(node, Emphasis | Strong | Link):
+            yield from (node.with_children([word]) for word in _words(node.children))
+        else:
+            yield node
 
 
 def _filled(

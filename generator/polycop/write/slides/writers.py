@@ -10,6 +10,7 @@ from polycop.document.nodes import (
     Cell,
     Choice,
     Code,
+    Equation,
     Explanation,
     Figure,
     Footnote,
@@ -29,6 +30,7 @@ from polycop.document.nodes import (
 )
 from polycop.document.page import Page
 from polycop.document.pictures import Logo
+from polycop.document.tree import is_like
 from polycop.write import quizzes
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.paper import PaperWriter
@@ -38,9 +40,12 @@ from polycop.write.slides.metrics import is_picture
 from polycop.write.slides.nodes import (
     Belief,
     ContinuedItem,
-    FormulaInContext,
     Outline,
+    Passage,
+    Question,
     SideBySide,
+    Step,
+    StepItem,
     Tag,
 )
 from polycop.write.theme import Theme
@@ -61,9 +66,11 @@ class SlideWriter(HtmlWriter):
         self._medium = medium
         #: In pixels: the height of each picture of the slide being written.
         self._picture = 0.0
+        self._step = 0
 
-    def content(self, slide: Slide) -> Markup:
-        self._picture = slide.picture
+    def content(self, slide: Slide, step: int | None = None) -> Markup:
+        """As it stands at one step, which is by default the last."""
+        self._picture, self._step = slide.picture, slide.steps if step is None else step
         return Markup(self.all(slide.nodes))
 
     def line(self, title: Node) -> Markup:
@@ -76,8 +83,10 @@ class SlideWriter(HtmlWriter):
                 return f'<span class="tag">{self.text(node.text)}</span>' if node.text else ""
             case Belief():
                 return f'<p class="belief">{self.inner(node)}</p>'
-            case FormulaInContext():
-                return f'<div class="formula">{self.inner(node)}</div>'
+            case Passage():
+                return f'<div class="passage">{self.inner(node)}</div>'
+            case Step() | Question():
+                return f"<div{self._stepped(node)}>{self.inner(node)}</div>"
             case Choice():
                 return self._choice(node)
             case NumericAnswer():
@@ -95,6 +104,8 @@ class SlideWriter(HtmlWriter):
         match node:
             case ContinuedItem():
                 return ' class="continued"'
+            case StepItem():
+                return self._stepped(node)
             case Outline():
                 return ' class="outline"'
             case List():
@@ -132,6 +143,10 @@ class SlideWriter(HtmlWriter):
     def footnote(self, node: Footnote) -> str:
         return ""
 
+    def equation(self, node: Equation) -> str:
+        written = super().equation(node)
+        return written if node.number or node.lines else f'<div class="unnumbered">{written}</div>'
+
     def heading(self, node: Heading) -> str:
         return f"<h3>{self.inner(node)}</h3>"
 
@@ -158,6 +173,14 @@ class SlideWriter(HtmlWriter):
         body = self.all(node.content)
         return f'<div class="{kind_classes(node.kind)}"><p class="head">{head}</p>{body}</div>'
 
+    def _stepped(self, node: Step | StepItem | Question) -> str:
+        is_due = node.rank <= self._step
+        if isinstance(node, Question):
+            classes = "asks answered" if is_due else "asks unanswered"
+        else:
+            classes = "step" if is_due else "step waiting"
+        return f' class="{classes}" data-step="{node.rank}"'
+
     def _choice(self, node: Choice) -> str:
         verdict, sign = escape(quizzes.verdict(node, self.words)), "✓" if node.is_correct else "✗"
         return (
@@ -181,7 +204,11 @@ class ScreenSlideWriter(SlideWriter):
 
     def notes_of(self, slide: Slide) -> Markup:
         self._picture = _NOTES_PICTURE
-        return Markup(self.all(slide.notes) if self.page.edition == "instructor" else "")
+        parts = (
+            one.content if is_like(one, "instructor") and not one.title else (one,)
+            for one in slide.notes
+        )
+        return Markup(self.all(node for part in parts for node in part))
 
     def plot(self, node: Plot) -> str:
         drawing, alt = self.art.drawing(node), self.alt_of(node)
