@@ -60,6 +60,12 @@ def test_cells(project):
     assert "It is 30" in project.page(edition="instructor")
 
 
+def test_slides(project):
+    project.lesson(examples("slides-and-notebooks.md", "markdown")[0])
+    project.build("slides")
+    assert "closest to 10 points" in project.pdf_text("en/one/slides.pdf")
+
+
 def test_the_references(project):
     static, sliding, *_ = examples("figures.md", "python")
     project.write("figures/ridge/experiments.py", RIDGE)
