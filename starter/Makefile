@@ -8,7 +8,7 @@ build serve check: .venv/ready
 	.venv/bin/polycop $@ $(ARGS)
 
 all: .venv/ready
-	.venv/bin/polycop build --format html --format pdf --format book --format slides --format notebook
+	.venv/bin/polycop build --format html --format pdf --format book --format slides --format notebook $(ARGS)
 
 .venv/ready: requirements.txt
 	$(PYTHON) -m venv .venv

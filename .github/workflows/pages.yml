@@ -42,8 +42,9 @@ jobs:
           path: build/cache
           key: polycop-${{ github.run_id }}
           restore-keys: polycop-
-      - run: make check
-      - run: make all
+      # A mistake in what is not out yet must not hold back what is due today.
+      - run: make check ARGS=--public
+      - run: make all ARGS=--public
       - name: Publish
         if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
         env:
@@ -56,3 +57,6 @@ jobs:
           fi
           gh auth setup-git
           .venv/bin/polycop publish "$GITHUB_SERVER_URL/$SITE_REPOSITORY"
+      - name: Check what is private too
+        if: github.event_name != 'schedule'
+        run: make check

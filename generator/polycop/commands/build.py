@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from polycop.cache import up_to_date
-from polycop.commands.options import AS_OF, COURSE, FORMAT, VERBOSE
+from polycop.commands.options import AS_OF, COURSE, FORMAT, PUBLIC, VERBOSE
 from polycop.pipeline.formats import output_folder
 
 
@@ -24,6 +24,7 @@ from polycop.pipeline.formats import output_folder
     default=("html", "pdf"),
     help="What to build; may be repeated. The default is html and pdf.",
 )
+@PUBLIC
 @AS_OF
 @VERBOSE
 def command(
@@ -31,6 +32,7 @@ def command(
     languages: tuple[str, ...],
     lessons: tuple[str, ...],
     formats: tuple[str, ...],
+    public: bool,
     as_of: date | None,
     verbose: bool,
 ) -> None:
@@ -38,7 +40,7 @@ def command(
 
     With --as-of, both go to build/as-of, which is never published.
     """
-    start, asked = time.monotonic(), (formats, languages, lessons)
+    start, asked = time.monotonic(), (formats, languages, lessons, public)
     site = os.path.relpath(course / output_folder(as_of is not None) / "site")
     if up_to_date.is_up_to_date(course, (asked, as_of)):
         click.echo(f"{site} is up to date.")

@@ -20,4 +20,7 @@ AS_OF = click.option(
     callback=lambda context, option, moment: moment and moment.date(),
     help="Follow the schedule as on this day, such as 2027-02-01.",
 )
+PUBLIC = click.option(
+    "--public", is_flag=True, help="Only what students have: not what is private or not out yet."
+)
 VERBOSE = click.option("-v", "--verbose", is_flag=True, help="Say what runs again, and why.")

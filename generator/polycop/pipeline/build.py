@@ -5,12 +5,12 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from polycop.cache.dependencies import GENERATOR, digest, file_digest
 from polycop.cache.store import Entry
-from polycop.diagnostics import mistake, suggest
-from polycop.document.course import EDITIONS, Course
+from polycop.diagnostics import Mistake, mistake, suggest
+from polycop.document.course import EDITIONS, Course, Edition
 from polycop.document.page import Files
 from polycop.pipeline import publish, published_numbers, tasks
 from polycop.pipeline.context import OutputContext, make_in_parallel
@@ -18,6 +18,7 @@ from polycop.pipeline.formats import OUTPUTS
 from polycop.pipeline.privacy import check_private_blocks
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
+from polycop.read.load.schedule import unscheduled
 
 #: A build that ran fewer jobs cannot have filled the cache.
 _TRIM_AFTER = 200
@@ -31,12 +32,19 @@ class Selection(Struct, frozen=True):
     formats: tuple[str, ...] = ("html", "pdf")
     languages: tuple[str, ...] = ()
     lessons: tuple[str, ...] = ()
+    #: Only the students' edition, so that a mistake in what is not out yet stops nothing.
+    is_public: bool = False
+
+    @property
+    def editions(self) -> tuple[Edition, ...]:
+        return ("site",) if self.is_public else EDITIONS
 
     def includes(self, target: Target) -> bool:
         # Slides use the site's fonts and scripts.
         needed = target.kind == "assets" and "slides" in self.formats
         return (
             (target.format in self.formats or needed)
+            and target.edition in self.editions
             and (not self.languages or target.language in ("", *self.languages))
             and (not self.lessons or target.lesson in ("", *self.lessons))
         )
@@ -76,14 +84,18 @@ def make(context: OutputContext, target: Target, available: Collection[Target]) 
 def build(session: Session, selection: Selection) -> Outcome:
     """The caller holds the lock on the build folder."""
     selection = checked(selection, session.course)
-    folders = {edition: session.root / session.output / edition for edition in EDITIONS}
+    for problem in unscheduled(session.course):
+        if selection.is_public:
+            raise Mistake(problem)
+        session.diagnostics.add(structs.replace(problem, severity="warning"))
+    folders = {edition: session.root / session.output / edition for edition in selection.editions}
     for folder in folders.values():
         publish.recover(folder)
     published = {edition: publish.written_in(folder) for edition, folder in folders.items()}
     targets = [
         target
         for target in all_targets(session.course)
-        if selection.includes(target) or target.path in published[target.edition]
+        if selection.includes(target) or target.path in published.get(target.edition, ())
     ]
     receipts = _receipts(session)
     available: set[Target] = set()
@@ -118,9 +130,9 @@ def build(session: Session, selection: Selection) -> Outcome:
         session, [target for target in targets if target in stale], make_with_receipt
     )
     check_private_blocks(session, available)
-    outcome.moved.extend(
-        published_numbers.moves(folders["instructor"], [files for _, files in made])
-    )
+    if not selection.is_public:
+        outputs = [files for _, files in made]
+        outcome.moved.extend(published_numbers.moves(folders["instructor"], outputs))
     publish.swap_in(
         {
             folder: (
@@ -137,7 +149,8 @@ def build(session: Session, selection: Selection) -> Outcome:
     )
     kept = {target: receipts[_name(target)] for target in available}
     if made:
-        named = {_name(target): receipt for target, receipt in kept.items()}
+        named = {name: one for name, one in receipts.items() if name.split("/")[0] not in folders}
+        named |= {_name(target): receipt for target, receipt in kept.items()}
         global_dependencies = {GENERATOR: session.fingerprints[GENERATOR]}
         session.cache.put(_receipts_key(session), Entry(global_dependencies, msgpack.encode(named)))
     if session.jobs.ran > _TRIM_AFTER:
@@ -169,7 +182,7 @@ def checked(selection: Selection, course: Course) -> Selection:
     ):
         for name in (name for name in names if name not in known):
             raise mistake(f"the course has no {noun} '{name}'", hint=suggest(name, known))
-    return Selection(selection.formats, selection.languages, lessons)
+    return structs.replace(selection, lessons=lessons)
 
 
 def _receipts_key(session: Session) -> str:

@@ -53,7 +53,8 @@ def test_the_workflow_pushes_the_site_and_nothing_else(project, public):
     }.items():
         project.write(name, f"#!/bin/sh\n{script}\n")
         (project.root / name).chmod(0o755)
-    step = yaml.safe_load((SHIPPED / WORKFLOW).read_text())["jobs"]["build"]["steps"][-1]
+    steps = yaml.safe_load((SHIPPED / WORKFLOW).read_text())["jobs"]["build"]["steps"]
+    step = next(one for one in steps if one.get("name") == "Publish")
 
     def run(token):
         given = {

@@ -98,7 +98,7 @@ def test_the_ci_steps_check_build_and_publish_the_student_site(starter):
     steps = yaml.safe_load((starter.root / WORKFLOW).read_text())["jobs"]["build"]["steps"]
     gitlab = yaml.safe_load((starter.root / ".gitlab-ci.yml").read_text())["publish"]
     commands = [step["run"] for step in steps if step.get("run", "").startswith("make")]
-    assert commands == [line for line in gitlab["script"] if "apt-get" not in line]
+    assert commands == [*gitlab["script"], "make check"]
     assert gitlab["pages"]["publish"] == "build/site"
     # Stands for the install, which needs a network.
     launcher = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m polycop "$@"\n'

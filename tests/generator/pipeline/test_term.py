@@ -341,7 +341,8 @@ def test_check_warns_of_a_lesson_before_what_it_needs(project):
     assert warnings_of_check(project) == []
     project.settings('lessons = ["two", "one"]')
     assert warnings_of_check(project) == ["'two' needs 'one', which comes after it"]
-    project.settings('timezone = "UTC"\nschedule = [{ date = 2027-02-01, publish = ["one"] }]')
+    days = '{ date = 2027-02-01, publish = ["one"] }, { date = 2027-01-01, publish = ["two"] }'
+    project.settings(f'timezone = "UTC"\nschedule = [{days}]')
     assert warnings_of_check(project) == ["'two' needs 'one', which goes out later, on 2027-02-01"]
 
 
@@ -367,7 +368,7 @@ def test_an_exam_may_name_a_lesson_that_is_not_taught(project):
 
 def test_the_manual(project):
     for folder in ("02-least-squares", "06-ridge"):
-        project.lesson("Text.", folder=folder)
+        project.lesson(EXERCISES, folder=folder)
     for path, _, kind, code in FENCE.findall((ROOT / "docs/term.md").read_text("utf-8")):
         if kind == "sh":
             done = project.run(*code.split()[1:], "--format", "html")
