@@ -120,3 +120,9 @@ def test_import_takes_a_kind_and_says_what_to_schedule(term):
     done = term.run("import", "rules.md", "--kind", "page")
     assert 'Add "rules" to the schedule' in done.stdout
     assert term.session().course.lessons["rules"].kind == "page"
+
+
+def test_the_front_matter_of_the_home_page_needs_no_title(term):
+    term.write("content/index/en.md", "---\ntranslate: false\n---\nWelcome.\n")
+    term.build("html")
+    assert "Welcome." in term.page("")

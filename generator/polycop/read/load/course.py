@@ -179,7 +179,8 @@ def load_lesson(
         try:
             text = front_text(reader, path)
             is_bare = name == HOME and not split_front_matter(text)[0]
-            front = FrontMatter(name) if is_bare else read_front_matter(text, path)
+            untitled = name if name == HOME else ""
+            front = FrontMatter(name) if is_bare else read_front_matter(text, path, untitled)
         except Mistake as error:
             diagnostics.extend([p.at(Place(path)) for p in error.problems])
             front = FrontMatter(name)

@@ -28,9 +28,10 @@ _IGNORED = re.compile(
 _SUMMARIES = ("subtitle", "description", "abstract")
 
 
-def read_front_matter(text: str, path: str) -> FrontMatter:
+def read_front_matter(text: str, path: str, untitled: str = "") -> FrontMatter:
+    """`untitled` is the title of a text that needs none."""
     front, body = split_front_matter(text)
-    heading = split_title(body)[0]
+    heading = split_title(body)[0] or untitled
     if not front.strip() and not heading:
         hint = "start the file with three lines: ---, then title: Your title, then ---"
         raise mistake("the lesson has no front matter", Place(path), hint)
