@@ -1,4 +1,4 @@
-// The frame of a page: theme, current section, language switcher, copy buttons.
+// The frame of a page: theme, menu, current section, language switcher, copy buttons.
 "use strict";
 
 // The scripts that follow this one in the bundle use it too.
@@ -13,15 +13,52 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
   for (const button of all("button.theme")) {
     const prefersDark = matchMedia("(prefers-color-scheme: dark)");
     const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : prefersDark.matches);
-    button.ariaPressed = String(isDark());
+    const showState = () => button.setAttribute("aria-pressed", String(isDark()));
+    showState();
+    // Back restores a page as it was left, and another tab may have changed the theme since.
+    for (const event of ["pageshow", "storage"]) {
+      addEventListener(event, () => {
+        try {
+          root.dataset.theme = localStorage.getItem("polycop-theme") ?? "";
+        } catch {
+          // The page keeps its theme.
+        }
+        showState();
+      });
+    }
     button.addEventListener("click", () => {
       root.dataset.theme = isDark() ? "light" : "dark";
-      button.ariaPressed = String(isDark());
+      showState();
       try {
         localStorage.setItem("polycop-theme", root.dataset.theme);
       } catch {
         // Where storage is refused, the choice holds for this page only.
       }
+    });
+  }
+
+  const menu = document.getElementById("site-lessons");
+  const menuButton = /** @type {HTMLElement | null} */ (document.querySelector("button.menu"));
+  if (menu && menuButton) {
+    const hasPopover = "popover" in root;
+    /** @param {boolean} isOpen */
+    const setMenu = (isOpen) => {
+      if (hasPopover) return void menu.togglePopover(isOpen);
+      // Safari has popovers from version 17.
+      if (menu.classList.contains("open") === isOpen) return;
+      menu.classList.toggle("open", isOpen);
+      menuButton.setAttribute("aria-expanded", String(isOpen));
+      (isOpen ? menu.querySelector("button") : menuButton)?.focus();
+    };
+    if (!hasPopover) {
+      menuButton.addEventListener("click", () => setMenu(!menu.classList.contains("open")));
+      menu.querySelector("button")?.addEventListener("click", () => setMenu(false));
+      menu.addEventListener("keydown", ({ key }) => key === "Escape" && setMenu(false));
+    }
+    // It would hide whatever has the focus.
+    addEventListener("focusin", ({ target }) => {
+      const isControl = target instanceof Element && target.matches(":focus-visible");
+      if (isControl && target !== menuButton && !menu.contains(target)) setMenu(false);
     });
   }
 
@@ -36,6 +73,7 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
   const languageLinks = /** @type {HTMLAnchorElement[]} */ (all(".languages a"))
     .map((link) => ({ link, address: link.href }));
   const outline = all("nav.outline a");
+  const entries = all(".terms > [id]");
   const trackSection = () => {
     /** @param {Element} element */
     const top = (element) => element.getBoundingClientRect().top;
@@ -50,7 +88,16 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
     const query = current && !current.id.startsWith("sec-")
       ? `?section=${headings.indexOf(current)}`
       : "";
-    const place = current ? `${query}#${current.id}` : headings.length ? "" : location.hash;
+    // The glossary has another order in each language, and the same ids.
+    const inView = entries.filter((one) => top(one) >= 0 && top(one) < innerHeight);
+    const entry = inView.find((one) => one === target) ??
+      (scrollY ? inView.find((one) => top(one) > 40) : undefined);
+    const anchor = (current ?? entry)?.id;
+    const place = anchor
+      ? `${query}#${anchor}`
+      : headings.length || entries.length
+      ? ""
+      : location.hash;
     for (const { link, address } of languageLinks) link.href = address + place;
   };
   for (const event of ["scroll", "hashchange", "load"]) addEventListener(event, trackSection);
@@ -78,19 +125,4 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
     pre.before(frame);
     frame.append(pre, button);
   }
-
-  // What scrolls must be reachable by keyboard.
-  const overflow = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      const isTall = target.matches("pre") && target.scrollHeight > target.clientHeight;
-      if (isTall || target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-    }
-  });
-  const watch = () =>
-    all("pre, .scroll, .equation > .math").forEach((box) => overflow.observe(box));
-  watch();
-  document.fonts.ready.then(() => {
-    overflow.disconnect();
-    watch();
-  });
 })();

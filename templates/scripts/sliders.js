@@ -189,6 +189,7 @@
   }
 
   /**
+   * Shows the figure, in place of any earlier drawing of it.
    * @param {HTMLElement} explorer
    * @param {FigureData} data
    */
@@ -197,7 +198,7 @@
     const outputs = explorer.querySelectorAll("output");
     // A shadow tree replaces the still image, and keeps the drawing's ids apart from the page's.
     const host = /** @type {Element} */ (explorer.querySelector(".explorer-stage"));
-    const stage = host.attachShadow({ mode: "open" });
+    const stage = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     stage.innerHTML = data.svg;
     const svg = /** @type {SVGElement} */ (stage.firstElementChild);
     svg.setAttribute("aria-hidden", "true");
@@ -225,30 +226,51 @@
       });
     }
 
-    explorer.addEventListener("input", update);
+    const longest = Math.max(...data.sliders.flat().map((label) => label.length));
+    explorer.style.setProperty("--longest-value", String(longest));
+    explorer.oninput = update;
     update();
+  }
+
+  /**
+   * A touch moves a slider at once, even if it then scrolls the page. That move is undone.
+   * @param {HTMLInputElement} input
+   */
+  function ignoreScrolling(input) {
+    let before = input.value;
+    let isScrolling = false;
+    input.addEventListener("pointerdown", () => ([before, isScrolling] = [input.value, false]));
+    let origin = { clientX: 0, clientY: 0 };
+    input.addEventListener("touchstart", ({ touches }) => (origin = touches[0]), { passive: true });
+    input.addEventListener("touchmove", ({ touches: [touch] }) => {
+      const across = Math.abs(touch.clientX - origin.clientX);
+      isScrolling ||= across < 24 && Math.abs(touch.clientY - origin.clientY) > Math.max(across, 8);
+      if (!isScrolling || input.value === before) return;
+      input.value = before;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    }, { passive: true });
   }
 
   // Loading.
 
   /** @type {NodeListOf<HTMLElement>} */
   const explorers = document.querySelectorAll(".explorer");
-  const waiting = new Set(explorers);
-  /** @type {Set<HTMLElement>} */
-  const loading = new Set();
+  /** @type {Map<HTMLElement, string | undefined>} The key of the data that each last asked for. */
+  const wanted = new Map();
 
   globalThis.polycopFigure = (key, data) => {
-    for (const explorer of loading) {
-      if (explorer.dataset.key === key && loading.delete(explorer)) start(explorer, data);
-    }
+    for (const [explorer, own] of wanted) if (own === key) start(explorer, data);
   };
 
   /** @param {HTMLElement} explorer */
   function load(explorer) {
-    if (!waiting.delete(explorer)) return;
-    loading.add(explorer);
+    const { narrow, narrowKey, narrowSrc, ...wide } = explorer.dataset;
+    const isNarrow = narrow && matchMedia(narrow).matches;
+    const { key, src } = isNarrow ? { key: narrowKey, src: narrowSrc } : wide;
+    if (wanted.get(explorer) === key) return;
+    wanted.set(explorer, key);
     const script = document.createElement("script");
-    script.src = explorer.dataset.src ?? "";
+    script.src = src ?? "";
     script.onerror = () => explorer.classList.add("explorer-failed");
     document.head.append(script);
   }
@@ -261,8 +283,14 @@
     },
     { rootMargin: "400px" },
   );
-  for (const explorer of waiting) {
+  for (const explorer of explorers) {
     observer.observe(explorer);
+    explorer.querySelectorAll("input").forEach(ignoreScrolling);
+    if (explorer.dataset.narrow) {
+      // A phone that is turned on its side shows the wide drawing.
+      matchMedia(explorer.dataset.narrow)
+        .addEventListener("change", () => wanted.has(explorer) && load(explorer));
+    }
     for (const event of ["pointerdown", "focusin", "input"]) {
       explorer.addEventListener(event, () => load(explorer));
     }

@@ -48,6 +48,8 @@ class Narrow(Struct, frozen=True):
     svg: str
     width: float
     height: float
+    #: With sliders, what stands for `Explorer.data`.
+    data: str = ""
 
 
 class Formula(Struct, frozen=True):
@@ -68,6 +70,8 @@ class Formula(Struct, frozen=True):
     pdf: PdfArt
     #: The baselines of its lines, as shares of its height from the top.
     baselines: tuple[float, ...] = ()
+    #: A long display, broken into lines for phones. Only its drawing is filled in.
+    narrow: "Formula | None" = None
 
 
 class FormulaRequest(Struct, frozen=True):
@@ -150,6 +154,8 @@ class Drawing(Struct, frozen=True):
     picture: Picture
     explorer: Explorer | None = None
     narrow: Narrow | None = None
+    #: In CSS pixels, the least width at which the picture that phones show can be read.
+    legible_width: int = 0
 
 
 class PrintRequest(Struct, frozen=True):

@@ -16,6 +16,7 @@ from polycop.document.visibility import SEARCH, visible_to
 from polycop.resources import VENDOR
 from polycop.write.bibliography import bibliography
 from polycop.write.colours import COLOURS
+from polycop.write.light_dark import with_fallbacks
 from polycop.write.settings import course_setting, linked_setting, public_address
 from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
@@ -26,9 +27,12 @@ from polycop.write.writer import unlinked
 _BUNDLES = {
     "site.css": (
         "styles/site.css styles/colours.css styles/text.css styles/layout.css"
-        " styles/cells.css styles/sliders.css styles/custom.css"
+        " styles/cells.css styles/sliders.css styles/reading.css styles/custom.css"
     ),
-    "site.js": "scripts/site.js scripts/quiz.js scripts/search.js scripts/sliders.js",
+    "site.js": (
+        "scripts/site.js scripts/overflow.js scripts/zoom.js scripts/quiz.js scripts/search.js"
+        " scripts/sliders.js"
+    ),
     "slides.css": (
         "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"
         " styles/cells-slides.css styles/slides-screen.css styles/slides-presenter.css"
@@ -132,10 +136,12 @@ def render_assets(theme: Theme) -> Files:
     def part(name: str) -> str:
         return theme.colours if name == COLOURS else theme.reader.theme_text(name)
 
-    files = {
-        f"assets/{bundle}": "\n".join(map(part, names.split())).encode()
-        for bundle, names in _BUNDLES.items()
-    }
+    files = {}
+    for bundle, names in _BUNDLES.items():
+        text = "\n".join(map(part, names.split()))
+        if bundle.endswith(".css"):
+            text = with_fallbacks(text, has_dark_theme=bundle == "site.css")
+        files[f"assets/{bundle}"] = text.encode()
     for path in (*VENDOR.glob("minisearch*"), *VENDOR.glob("fonts/*")):
         if path.suffix != ".ttf":
             files[f"assets/{path.relative_to(VENDOR).as_posix()}"] = path.read_bytes()

@@ -37,6 +37,8 @@ from polycop.write.writer import unlinked
 #: The width of the printed text in points. A figure that wide fills the column.
 _FULL_WIDTH = 453.6
 _PHONE = "screen and (max-width: 32rem)"
+#: A plot that needs more pixels than a phone has scrolls sideways there, up to three screens.
+_PHONE_PIXELS, _MAX_SCROLLED = 352, 1080
 _LEADING = re.compile(r"[^ \n]{0,12}")
 _TRAILING = re.compile(r"[^ \n]{0,12}\Z")
 
@@ -104,10 +106,22 @@ class WebWriter(HtmlWriter):
         opening = f'<span class="math" data-tex="{escape(node.tex)}"{width}>'
         return f"{opening}{formula.svg}{formula.mathml}</span>"
 
+    def equation(self, node: Equation) -> str:
+        """A long formula comes with a second drawing, which phones show."""
+        html, formula = super().equation(node), self.art.formula(node)
+        if not (narrow := formula.narrow):
+            return html
+        self._glyphs |= narrow.glyphs
+        for line in node.lines:
+            top = f'style="top:{formula.baselines[line.row]:.1%}'
+            html = html.replace(f'{top}"', f'{top};--narrow-top:{narrow.baselines[line.row]:.1%}"')
+        broken = f'<span class="broken" hidden style="--width:{narrow.width}em">{narrow.svg}</span>'
+        return html.replace(formula.svg, broken + formula.svg, 1)
+
     def plot(self, node: Plot) -> str:
         drawing, alt = self.art.drawing(node), self.alt_of(node)
         if drawing.explorer:
-            return self.explorer(node, alt)
+            return self.explorer(node, alt, narrow=drawing.narrow)
         address, art = self.picture_address(drawing.picture), drawing.picture.pdf
         image = f'<img class="art" src="{address}" alt="{escape(alt)}" {_size(art)} loading="lazy">'
         if narrow := drawing.narrow:
@@ -115,25 +129,39 @@ class WebWriter(HtmlWriter):
             source = f'<source media="{_PHONE}" srcset="{small}" {_size(narrow)}>'
             image = f"<picture>{source}{image}</picture>"
         share = f"--share:{art.width / _FULL_WIDTH:.3f}"
-        return f'<a class="plot" href="{address}" style="{share}">{image}</a>'
+        link = f'<a class="plot" href="{address}" style="{share}">{image}</a>'
+        if not _PHONE_PIXELS < drawing.legible_width <= _MAX_SCROLLED:
+            return link
+        return f'<span class="wide" style="--legible:{drawing.legible_width}px">{link}</span>'
 
-    def explorer(self, plot: Plot, alt: str, style: str = "") -> str:
+    def explorer(self, plot: Plot, alt: str, style: str = "", narrow: Narrow | None = None) -> str:
         """A plot with its sliders."""
         drawing = self.art.drawing(plot)
         assert drawing.explorer
-        key = "x" + digest(drawing.explorer.data.encode())[:10]
-        script = f'polycopFigure("{key}", {drawing.explorer.data});'
+        key, data_url = self._slider_data(drawing.explorer.data)
+        phone = None
+        if narrow:
+            narrow_key, narrow_url = self._slider_data(narrow.data)
+            still = self.attach("figure.svg", narrow.svg.encode())
+            phone = {"key": narrow_key, "data_url": narrow_url, "picture_url": still}
+            phone |= {"media": _PHONE, "ratio": f"{narrow.width} / {narrow.height}"}
         return self.theme.render(
             "explorer.html",
             key=key,
             picture_url=self.picture_address(drawing.picture),
             panels_url=self.picture_address(drawing.explorer.panels),
-            data_url=self.attach("sliders.js", script.encode()),
+            data_url=data_url,
+            narrow=phone,
             alt=alt,
             style=style,
             drawing=drawing,
             exploration=plot.call.exploration,
         )
+
+    def _slider_data(self, data: str) -> tuple[str, str]:
+        """The key by which a script hands the data over, and that script's address."""
+        key = "x" + digest(data.encode())[:10]
+        return key, self.attach("sliders.js", f'polycopFigure("{key}", {data});'.encode())
 
     def footnote(self, node: Footnote) -> str:
         self.notes.append((node, self.inner(node)))

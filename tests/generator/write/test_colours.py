@@ -43,7 +43,7 @@ def test_one_edit_recolours_every_format(project, browser):
     for path in pdfs:
         assert fills(project, path) & {BLUE, RED} == {RED}
     assert link_colour(browser, project) == link_colour(browser, project, "slides.html") == RED
-    assert "light-dark(#8a1c3b, #8fc1ee)" in (site / "404.html").read_text("utf-8")
+    assert "--accent: #8a1c3b;" in (site / "404.html").read_text("utf-8")
     assert "%238a1c3b" in project.page()
 
 

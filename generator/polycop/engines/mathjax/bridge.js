@@ -63,7 +63,7 @@ const tex = new input.tex_ts.TeX({
 const svg = new output.svg_ts.SVG({
   fontData: output.fonts["mathjax-newcm"].svg_ts.MathJaxNewcmFont,
   fontCache: "none",
-  linebreaks: { inline: false },
+  linebreaks: { inline: false, lineleading: 0.45 },
 });
 const page = mathjax.document("", { InputJax: tex, OutputJax: svg });
 svg.setDocument(page);
@@ -221,25 +221,38 @@ const BROKEN = 34;
  * A Layout or a TexError of engine.py, as JSON.
  * @param {string} source
  * @param {boolean} display
- * @param {boolean} breaks Whether to break it into lines.
+ * @param {number} room In em, the lines to break it into. With 0, only the widest are broken.
  */
-function typeset(source, display, breaks = false) {
+function typeset(source, display, room) {
   try {
     const item = parse(source, display);
     item.root.setTeXclass(null);
     const tree = describe(item.root, 0);
-    item.root.attributes.set("overflow", breaks ? "linebreak" : "overflow");
     [outlines, table, baselines] = [{}, null, []];
     Object.assign(svg, {
       math: item,
       container: svg.svg("g"),
       pxPerEm: 16,
-      containerWidth: breaks ? BROKEN : undefined,
       nodeMap: new Map(),
     });
+    item.root.attributes.set("overflow", "overflow");
+    const breaks = room > 0 && room < Infinity;
+    // A phone can scroll what will not break well. Paper cannot, but must lose no words.
+    const whole = (breaks ? unbreakable(item.root) : [])
+      .filter((part) => room < BROKEN || (!/^mt(able|d)$/.test(part.kind) && hasWords(part)));
+    if (breaks) {
+      svg.containerWidth = undefined;
+      breakBetweenStatements(svg.factory.wrap(item.root), room);
+      whole.forEach(forbidBreaks);
+      item.root.attributes.set("overflow", "linebreak");
+    }
+    svg.containerWidth = breaks ? room : undefined;
     const root = svg.factory.wrap(item.root);
     const { w, h, d } = root.getOuterBBox();
-    if (display && !breaks && w > WIDEST) return typeset(source, display, true);
+    if (display && !room && w > WIDEST) return typeset(source, display, BROKEN);
+    if (whole.some((part) => isBroken(svg.nodeMap.get(part)))) {
+      return typeset(source, display, Infinity);
+    }
     root.toSVG([svg.container]);
     const marks = flatten(svg.container, 1, 1, 0, 0, null, "", []);
     for (const glyph in outlines) sent.add(glyph);

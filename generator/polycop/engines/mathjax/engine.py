@@ -47,13 +47,14 @@ class Engine:
         self._context.set_max_stack_size(STACK_BYTES)
         self._context.add_callable("read", _read)
         self._context.add_callable("shape", self._shape)
-        for script in ("compat.js", "bridge.js"):
+        for script in ("compat.js", "breaks.js", "bridge.js"):
             self._context.eval(Path(__file__).with_name(script).read_text("utf-8"))
         self._typeset = self._context.get("typeset")
 
-    def lay_out(self, request: FormulaRequest) -> Layout | TexError:
+    def lay_out(self, request: FormulaRequest, room: float = 0) -> Layout | TexError:
+        """`room` is the length in em of the lines to break it into."""
         self._language = request.language
-        result = self._decoder.decode(self._typeset(request.tex, request.display))
+        result = self._decoder.decode(self._typeset(request.tex, request.display, room))
         if isinstance(result, Layout):
             for name, path in result.outlines.items():
                 outlines.GLYPHS[name] = outlines.Glyph.of(outlines.parse(path))

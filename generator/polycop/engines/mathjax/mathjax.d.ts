@@ -26,6 +26,7 @@ interface TextRun {
 interface MmlNode {
   kind: string;
   isToken: boolean;
+  isInferred: boolean;
   texClass: number | null;
   attributes: { attributes: Record<string, string>; set(name: string, value: string): void };
   childNodes: MmlNode[];
@@ -44,6 +45,9 @@ interface SvgNode {
 }
 
 interface BoundingBox {
+  /** The spaces to its left and right. */
+  L: number;
+  R: number;
   w: number;
   h: number;
   d: number;
@@ -51,6 +55,8 @@ interface BoundingBox {
 
 /** What measures and draws one MmlNode. */
 interface SvgWrapper {
+  childNodes: SvgWrapper[];
+  breakCount: number;
   node: MmlNode;
   parent: SvgWrapper;
   variant: string;
@@ -73,6 +79,8 @@ interface SvgFont {
 interface SvgOutput {
   container: SvgNode;
   factory: { wrap(node: MmlNode): SvgWrapper };
+  containerWidth: number | undefined;
+  nodeMap: { get(node: MmlNode): SvgWrapper };
   font: SvgFont;
   fixed(value: number): string;
   setDocument(document: MathDocument): void;
@@ -160,3 +168,10 @@ declare const MathJax: {
     };
   };
 };
+
+// breaks.js
+declare function breakBetweenStatements(root: SvgWrapper, room: number): void;
+declare function unbreakable(node: MmlNode): MmlNode[];
+declare function forbidBreaks(part: MmlNode): void;
+declare function isBroken(wrapper: SvgWrapper): boolean;
+declare function hasWords(node: MmlNode): boolean;

@@ -5,23 +5,23 @@ The figure is left as it was found, since a later cell may draw on it again.
 
 import contextlib
 import io
-import math
-import statistics
 import warnings
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubplotParams
 from matplotlib.layout_engine import PlaceHolderLayoutEngine, TightLayoutEngine
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from polycop.document.art import Drawing, Narrow
 from polycop.document.language import Language
-from polycop.engines.matplotlib import compat, narrow
+from polycop.engines.matplotlib import compat, phone_layout
 from polycop.engines.matplotlib.chunks import ChunkRecorder, flattened, leaf_artists
 from polycop.engines.matplotlib.contrast import lighten_labels
-from polycop.engines.matplotlib.display_list import EM, UNIT, TextRun
+from polycop.engines.matplotlib.display_list import UNIT
 from polycop.engines.matplotlib.figure import picture, show_twin_spines
 from polycop.engines.matplotlib.localiser import CellLocaliser
 from polycop.engines.matplotlib.overlaps import count_overlaps
@@ -35,6 +35,8 @@ PADDING = 0.04
 LEGIBLE = 7.0
 #: A figure with more axes is not tried at other sizes: they would hardly fit, and it is slow.
 MAX_AXES = 16
+#: On a phone, more panels than this do not stay side by side, and axes shrink no further.
+MAX_COLUMNS, MIN_SCALE = 3, 0.18
 #: Inches on a side, past which there is surely a text far from the axes.
 MAX_SIDE = 200
 
@@ -64,13 +66,6 @@ class _Recording:
     def for_phones(self) -> Narrow:
         return Narrow(write_svg(flattened(self.chunks), self.box), self.width, self.height)
 
-    @cached_property
-    def text_size(self) -> float:
-        """Of most of its texts, in points."""
-        runs = (item for item in flattened(self.chunks) if isinstance(item, TextRun))
-        sizes = [math.hypot(*run.matrix[:2]) * EM / UNIT for run in runs]
-        return statistics.median(sizes) if sizes else math.inf
-
 
 def drawing(fig: Figure, language: Language) -> Drawing:
     renderer = RecordingRenderer(fig.bbox, language.code)
@@ -90,7 +85,7 @@ def drawing(fig: Figure, language: Language) -> Drawing:
         for ax in fig.axes:
             lighten_labels(ax)
 
-        is_compared = fig.bbox.width > narrow.WIDTH and len(fig.axes) <= MAX_AXES
+        is_compared = fig.bbox.width > phone_layout.WIDTH and len(fig.axes) <= MAX_AXES
 
         def record(across: float, up: float, engine: Any) -> _Recording:
             with compat.keeping_layout(fig):
@@ -113,12 +108,91 @@ def drawing(fig: Figure, language: Language) -> Drawing:
 
         was_arranged = isinstance(engine, _Rearranged) and engine.is_done
         whole = wide = record(1, 1, None if was_arranged else engine)
-        if (scale := whole.text_size / LEGIBLE * WIDTH * 72 / whole.width) < 0.9:
+        if (
+            scale := phone_layout.text_size(whole.chunks) / LEGIBLE * WIDTH * 72 / whole.width
+        ) < 0.9:
             wide = resized(max(scale, 0.5), max(scale, 0.5)) or whole
         phone = None
-        if 0.5 < (scale := narrow.WIDTH / whole.width) < 0.87 and whole.text_size < math.inf:
-            phone = resized(scale, scale**0.5)
-    return Drawing(picture(wide.chunks, wide.box), narrow=phone.for_phones() if phone else None)
+        if phone_layout.legible_width(wide.chunks, wide.width) > phone_layout.PIXELS:
+            with _enlarged_text(fig):
+                phone = _for_phones(fig, whole.width, bool(engine), resized)
+    shown = phone or wide
+    return Drawing(
+        picture(wide.chunks, wide.box),
+        narrow=phone.for_phones() if phone else None,
+        legible_width=phone_layout.legible_width(shown.chunks, shown.width),
+    )
+
+
+def _for_phones(
+    fig: Figure,
+    width: float,
+    has_engine: bool,
+    resized: Callable[[float, float], _Recording | None],
+) -> _Recording | None:
+    """`width` is the figure's once cropped, which only a layout engine keeps in proportion."""
+    if not fig.axes:
+        return None
+    panels = phone_layout.panels_of(fig)
+    scaled = Bbox.union([ax.get_position(original=True) for ax in fig.axes]).width * fig.bbox.width
+
+    def fitted(up: float | None = None) -> _Recording | None:
+        across = 1 - (width - phone_layout.WIDTH) / scaled
+        if has_engine:
+            across = phone_layout.WIDTH / fig.bbox.width
+        for _ in range(2):
+            if across < MIN_SCALE or not (found := resized(across, up or across**0.5)):
+                return None
+            if found.width <= phone_layout.MAX_WIDTH:
+                break
+            across -= (found.width - phone_layout.WIDTH) / scaled
+        return found
+
+    columns = len({round(ax.get_position(original=True).x0, 2) for ax in panels})
+    if columns <= MAX_COLUMNS and (found := fitted()):
+        return found
+    if not has_engine or len(panels) < len(fig.axes):
+        return None
+    with compat.keeping_layout(fig), _keeping_grid(panels):
+        height = phone_layout.stack(fig, panels, fig.bbox.height)
+        return fitted(height / fig.bbox.height) if height else None
+
+
+@contextlib.contextmanager
+def _enlarged_text(fig: Figure) -> Iterator[None]:
+    sizes = {text: float(text.get_fontsize()) for text in fig.findobj(Text)}
+    small = {text: size for text, size in sizes.items() if size < phone_layout.TEXT_SIZE}
+    try:
+        for text in small:
+            text.set_fontsize(phone_layout.TEXT_SIZE)
+        yield
+    finally:
+        for text, size in small.items():
+            text.set_fontsize(size)
+        # A tick that was made meanwhile has copied the first one.
+        for axis in fig.findobj(Axis) if small else ():
+            for first, *others in filter(None, (axis.majorTicks, axis.minorTicks)):
+                for tick in others:
+                    for label, model in ((tick.label1, first.label1), (tick.label2, first.label2)):
+                        if label not in sizes:
+                            label.set_fontsize(model.get_fontsize())
+
+
+@contextlib.contextmanager
+def _keeping_grid(panels: list[Any]) -> Iterator[None]:
+    """Undoes `phone_layout.stack`."""
+    states = [
+        (ax.get_subplotspec(), ax.get_ylabel(), ax.yaxis.get_tick_params().get("labelleft", True))
+        for ax in panels
+    ]
+    try:
+        yield
+    finally:
+        for ax, (cell, label, has_numbers) in zip(panels, states, strict=True):
+            if ax.get_subplotspec() != cell:
+                ax.set_subplotspec(cell)
+                ax.yaxis.label.set_text(label)
+                ax.tick_params(labelleft=has_numbers)
 
 
 def snapshot(fig: Figure) -> tuple[bytes, int]:

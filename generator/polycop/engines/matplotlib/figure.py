@@ -1,7 +1,7 @@
 """The matplotlib figure that a plot draws on, and its conversion to SVG and PDF."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from polycop.document.art import DrawRequest, Picture
 from polycop.engines.matplotlib import compat
@@ -35,6 +36,8 @@ class RecordingFigure(Figure):
 
     #: If set, `plotting.moving` leaves it to this to call the moving part with its result.
     on_moving: Callable[[Callable[[Any], None], Any], None] | None = None
+    #: Points. Smaller text is enlarged.
+    min_text_size: float = 0
 
     def __init__(self, request: DrawRequest, inches: tuple[float, float]) -> None:
         super().__init__(figsize=inches, dpi=72, layout=AutoLayout())
@@ -93,8 +96,15 @@ class RecordingFigure(Figure):
     def lay_out(self) -> None:
         lay_out(self)
 
+    def enlarge_text(self, known: Collection[Artist] = ()) -> None:
+        for artist in leaf_artists(self) if self.min_text_size else ():
+            for text in () if artist in known else artist.findobj(Text):
+                if float(text.get_fontsize()) < self.min_text_size:
+                    text.set_fontsize(self.min_text_size)
+
     def record(self, known: dict[Artist, Chunk] | None = None) -> dict[Artist, Chunk]:
         """What each artist draws, from back to front. Those `known` are not drawn again."""
+        self.enlarge_text(known or ())
         for ax in self.axes:
             self.localiser.annotations(ax)
             lighten_labels(ax, known or {}, may_move=self.on_moving is not None)

@@ -6,6 +6,7 @@ from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.figure import RecordingFigure, picture
 from polycop.engines.matplotlib.glyphs import COMMON_CHARACTERS
 from polycop.engines.matplotlib.narrow import narrow
+from polycop.engines.matplotlib.phone_layout import legible_width
 from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.explorer import explore
 from polycop.engines.matplotlib.style import SHIPPED_STYLE, course_style, plot_context
@@ -39,4 +40,6 @@ def draw(request: DrawRequest) -> Drawing:
         plot(fig)
         chunks = fig.finish()
         wide = picture(chunks.values(), fig.box(chunks.values()))
-        return Drawing(wide, narrow=narrow(fig, chunks) if request.narrow else None)
+        if request.narrow and (redrawn := narrow(fig, chunks)):
+            return Drawing(wide, narrow=redrawn)
+        return Drawing(wide, legible_width=legible_width(chunks.values(), wide.pdf.width))

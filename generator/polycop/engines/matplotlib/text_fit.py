@@ -13,18 +13,19 @@ from polycop.engines.matplotlib.figure import RecordingFigure
 _WORD = re.compile(r"(?:(?<!\\)\$.+?(?<!\\)\$|[^ \n])+")
 
 
-def thin_ticks(ax: Any, fig: RecordingFigure) -> None:
-    """Keep every second number of the x axis, or every third and so on, if they collide."""
+def thin_ticks(ax: Any, fig: RecordingFigure) -> list[Text]:
+    """Keep every second number of the x axis, or every third, if they collide. Give the others."""
     labels = [tick.label1 for tick in compat.visible_ticks(ax.xaxis) if tick.label1.get_text()]
     if not isinstance(ax.xaxis.get_major_formatter(), ScalarFormatter | LogFormatter):
-        return
+        return []
     boxes = [label.get_window_extent(fig.renderer).padded(1.5) for label in labels]
     step = 1
     while any(left.overlaps(right) for left, right in pairwise(boxes[::step])):
         step += 1
-    for number, label in enumerate(labels):
-        if number % step:
-            label.set_visible(False)
+    hidden = [label for number, label in enumerate(labels) if number % step]
+    for label in hidden:
+        label.set_visible(False)
+    return hidden
 
 
 def wrapped(probe: Text, text: str, room: float) -> str:

@@ -6,7 +6,7 @@ from matplotlib.artist import Artist
 from msgspec import structs
 
 from polycop.engines.matplotlib import narrow
-from polycop.engines.matplotlib.display_list import TextRun
+from polycop.engines.matplotlib.display_list import EM, UNIT, TextRun
 from polycop.engines.matplotlib.task import draw
 from polycop.plotting import size
 from tests.generator.engines.matplotlib import samples
@@ -34,9 +34,9 @@ def text_runs(monkeypatch):
 @pytest.mark.parametrize("plot", [samples.fit, samples.validation])
 def test_the_narrow_drawing_is_repeatable_and_leaves_the_wide_one_alone(builder, both, plot):
     drawing = both(plot)
-    assert drawing.narrow.width == pytest.approx(4.1 * 72, abs=3)
+    assert drawing.narrow.width == pytest.approx(282, abs=3)
     assert drawing == both(plot)
-    assert draw(builder.request(plot)) == structs.replace(drawing, narrow=None)
+    assert draw(builder.request(plot)).picture == drawing.picture
 
 
 def test_a_legend_takes_more_rows_and_text_keeps_its_size(builder, both, text_runs):
@@ -75,8 +75,10 @@ def colliding(fig):
 
 def leaving(fig):
     fig.subplots().plot([0, 1])
-    fig.suptitle(
-        "A title that fits the width of a printed page, but is too long for a phone's screen"
+    fig.text(
+        0,
+        0.5,
+        "A title that fits the width of a printed page, but is too long for a phone's screen",
     )
 
 
@@ -113,14 +115,40 @@ def small(fig):
         colliding,
         leaving,
         squeezing,
-        covering(lambda ax, *data, **label: ax.plot(*data, **label)),
-        covering(lambda ax, *data, **label: ax.scatter(*data, **label)),
-        covering(lambda ax, *data, **label: ax.scatter(*data, **label, rasterized=True)),
         small,
     ],
 )
 def test_a_narrow_drawing_that_is_no_better_is_dropped(builder, both, plot):
     assert both(plot) == draw(builder.request(plot))
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda ax, *data, **label: ax.plot(*data, **label),
+        lambda ax, *data, **label: ax.scatter(*data, **label),
+        lambda ax, *data, **label: ax.scatter(*data, **label, rasterized=True),
+    ],
+)
+def test_a_legend_that_would_cover_marks_goes_under_its_panel(both, text_runs, mark):
+    both(covering(mark))
+    lowest = min(text_runs, key=lambda run: run.matrix[5])
+    assert lowest.text == "Held-out observations"
+
+
+def test_crowded_panels_are_stacked_and_each_gets_the_shared_scale(both, text_runs):
+    def plot(fig):
+        axes = fig.subplots(1, 3, sharey=True)
+        for ax, name in zip(axes, "ABC", strict=True):
+            ax.bar(["Before", "During", "After"], [1, 2, 3])
+            ax.set_title(name, fontsize=6)
+        axes[0].set_ylabel("Count")
+
+    both(plot)
+    a, b, c = (next(run.matrix for run in text_runs if run.text == name) for name in "ABC")
+    assert a[5] > b[5] > c[5]
+    assert a[0] * EM / UNIT == pytest.approx(9)
+    assert [run.text for run in text_runs].count("Count") == 3
 
 
 def test_an_artist_that_fails_on_a_phone_is_reported_and_keeps_the_wide_drawing(builder, both):
@@ -156,4 +184,4 @@ def test_a_reader_downloads_one_drawing_whose_room_is_kept(project, browser, wid
     assert natural == pytest.approx([int(across), int(down)], abs=1)
     if is_phone:
         # Tick labels are 9 points high, and a point is 4/3 of the drawing's own pixels.
-        assert 9 * 4 / 3 * box["width"] / natural[0] > 10.5
+        assert 9 * 4 / 3 * box["width"] / natural[0] >= 11

@@ -11,10 +11,8 @@ from matplotlib.axes import Axes
 from msgspec import to_builtins
 
 from polycop.diagnostics import mistake
-from polycop.document.art import Picture
 from polycop.engines.matplotlib.compat import patched
-from polycop.engines.matplotlib.display_list import UNIT, Item, Markers, Shape
-from polycop.engines.matplotlib.figure import RecordingFigure, picture
+from polycop.engines.matplotlib.display_list import UNIT, Box, Item, Markers, Shape
 from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.controls import Controls
 from polycop.engines.matplotlib.sliders.plot_run import MovingPart, PlotRun
@@ -23,15 +21,16 @@ from polycop.engines.matplotlib.sliders.tracing import Traced, moving_names, tra
 from polycop.engines.matplotlib.svg import SvgWriter
 
 
-def live(plot: PlotFunction, controls: Controls) -> tuple[RecordingFigure, Picture, dict[str, Any]]:
-    """The figure at its first position, and the formulas for all of them."""
+def live(
+    plot: PlotFunction, controls: Controls, is_narrow: bool
+) -> tuple[PlotRun, Box, dict[str, Any]]:
+    """The run at the first position, its box, and the formulas for all positions."""
     graph, fields = trace(controls, plot.request.call.results[0])
-    run = _LiveRun(plot, graph, fields)
+    run = _LiveRun(plot, graph, fields, is_narrow)
     if read := moving_names(fields, run.read):
         message = f"the live plot '{plot.name}' reads {', '.join(read)} outside `moving`"
         raise mistake(message, hint="read what moves inside `moving`, from its own argument")
     box = run.fig.box(run.chunks.values())
-    first = picture(run.chunks.values(), box)
 
     marks = {artist: _mark(artist, nodes, plot) for artist, nodes in run.bound.items()}
     writer = SvgWriter()
@@ -63,17 +62,17 @@ def live(plot: PlotFunction, controls: Controls) -> tuple[RecordingFigure, Pictu
         "readouts": readouts,
         "style": {key: style[key] for key in ("decimal", "thousands", "group_from", "percent")},
     }
-    return run.fig, first, {"svg": writer.document(box, ""), "pieces": pieces, "live": formulas}
+    return run, box, {"svg": writer.document(box, ""), "pieces": pieces, "live": formulas}
 
 
 class _LiveRun(PlotRun):
     """A run whose moving part gets symbols. `bound` has the graph nodes that each artist draws."""
 
-    def __init__(self, plot: PlotFunction, graph: Graph, traced: Traced) -> None:
+    def __init__(self, plot: PlotFunction, graph: Graph, traced: Traced, is_narrow: bool) -> None:
         self.bound: dict[Artist, dict[str, Any]] = {}
         self._graph = graph
         self._traced = traced
-        super().__init__(plot, plot.request.call.results[0])
+        super().__init__(plot, plot.request.call.results[0], is_narrow=is_narrow)
 
     def run_part(self, part: MovingPart, follows: bool, argument: Any) -> None:
         with ExitStack() as stack:

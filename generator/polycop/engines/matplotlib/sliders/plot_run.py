@@ -14,6 +14,8 @@ from polycop.engines.matplotlib import compat
 from polycop.engines.matplotlib.chunks import leaf_artists
 from polycop.engines.matplotlib.display_list import Chunk
 from polycop.engines.matplotlib.figure import RecordingFigure
+from polycop.engines.matplotlib.narrow import refit
+from polycop.engines.matplotlib.phone_layout import PhoneLayout
 from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.pyplot import current_figure
 from polycop.results import values
@@ -54,8 +56,16 @@ class PlotRun:
     Live sliders subclass it to pass symbols to that part.
     """
 
-    def __init__(self, plot: PlotFunction, encoded: bytes, like: "PlotRun | None" = None) -> None:
-        """`like` is an earlier run, whose legends keep their places."""
+    def __init__(
+        self,
+        plot: PlotFunction,
+        encoded: bytes,
+        like: "PlotRun | None" = None,
+        is_narrow: bool = False,
+    ) -> None:
+        """`like` is an earlier run, whose layout this one follows. `is_narrow` is for phones."""
+        self.is_narrow: bool = like.is_narrow if like else is_narrow
+        self._is_stacked: bool = like is not None and like._is_stacked
         self.fig = RecordingFigure(plot.request, plot.inches)
         self.fig.on_moving = self._record_call
         self._encoded = encoded
@@ -74,7 +84,10 @@ class PlotRun:
         self._legend_places: list[Any] = like._legend_places if like and self._calls else []
         for artist in self._moving:
             artist.set_in_layout(isinstance(artist, Legend))
-        self.chunks = self.fig.finish(self._arrange)
+        if is_narrow:
+            self.chunks, self._is_stacked = refit(self.fig, self.fig.finish(), self._moving)
+        else:
+            self.chunks = self.fig.finish(self._arrange)
         self._legend_places = [
             compat.legend_offset(legend, self.fig.renderer) for legend in self._legends
         ]
@@ -143,7 +156,11 @@ class PlotRun:
         part(values.decode(self._encoded) if follows else argument)
 
     def _arrange(self, fig: RecordingFigure) -> None:
-        fig.lay_out()
+        if self.is_narrow:
+            layout = PhoneLayout(fig, self._moving)
+            (layout.stacked if self._is_stacked else layout.in_place)(fig)
+        else:
+            fig.lay_out()
         # A legend's best place would otherwise follow the moving marks.
         for legend, place in zip(self._legends, self._legend_places, strict=False):
             compat.set_legend_offset(legend, place)

@@ -9,10 +9,9 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from polycop.diagnostics import Mistake, mistake
-from polycop.document.art import Picture, Scalar
+from polycop.document.art import Scalar
 from polycop.engines.matplotlib.chunks import is_background
-from polycop.engines.matplotlib.display_list import Chunk
-from polycop.engines.matplotlib.figure import RecordingFigure, picture
+from polycop.engines.matplotlib.display_list import Box, Chunk
 from polycop.engines.matplotlib.plot_function import PlotFunction
 from polycop.engines.matplotlib.sliders.controls import Controls, described
 from polycop.engines.matplotlib.sliders.plot_run import PlotRun
@@ -24,9 +23,9 @@ MAX_BYTES = 300_000
 
 
 def stored(
-    plot: PlotFunction, controls: Controls
-) -> tuple[RecordingFigure, Picture, dict[str, Any]]:
-    """The figure at its first position, and the data for all of them."""
+    plot: PlotFunction, controls: Controls, is_narrow: bool
+) -> tuple[PlotRun, Box, dict[str, Any]]:
+    """The run at the first position, the box that holds all positions, and their data."""
     sliders = controls.exploration.sliders
     names = [slider.parameter for slider in sliders]
     positions = [dict(zip(names, p, strict=True)) for p in product(*(s.values for s in sliders))]
@@ -39,7 +38,7 @@ def stored(
         for result, position in zip(results, positions, strict=True)
     ]
 
-    first = PlotRun(plot, results[start])
+    first = PlotRun(plot, results[start], is_narrow=is_narrow)
     box = first.fig.box(first.chunks.values())
     writer, compressor, weight = SvgWriter(), zlib.compressobj(), 0
     pieces: dict[Chunk, tuple[int, str]] = {}
@@ -60,7 +59,7 @@ def stored(
         "frames": [frames[index] for index in range(len(results))],
         "readouts": readouts,
     }
-    return first.fig, picture(first.chunks.values(), box), data
+    return first, box, data
 
 
 def too_heavy() -> Mistake:
@@ -75,12 +74,14 @@ def _frames(
     results = plot.request.positions
     # The first and last positions always get a whole run. It shows whether the moving part
     # changes the static one in a way that a replay would miss, such as through a global variable.
-    ends = {0, len(results) - 1}
+    # The wide figure has shown it by the time that the narrow one is drawn.
+    ends = set() if first.is_narrow else {0, len(results) - 1}
     waiting = [start, *(index for index in range(len(results)) if index != start)]
     while waiting:
         index, *others = waiting
         run = first if index == start else PlotRun(plot, results[index], like=first)
-        _check_static_part(plot, first, run, positions[index], results[index])
+        if not first.is_narrow:
+            _check_static_part(plot, first, run, positions[index], results[index])
         drawn = list(run.chunks.values())
         yield index, drawn
         replayable = [i for i in others if i not in ends and not run.changed_fields(results[i])]
