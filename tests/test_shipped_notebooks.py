@@ -29,9 +29,10 @@ def shipped(tmp_path_factory):
 
 
 def code(notebook):
-    """Without the two lines of the first cell that hold the reader's words."""
-    cells = (cell.source for cell in notebook.cells if cell.cell_type == "code")
-    return [re.sub(r"(?m)^(# @title|_kept, _to_do =) .*", "", source) for source in cells]
+    """Without the checks and the two lines of the first cell, which hold the reader's words."""
+    worded = tagged(notebook, "checks")
+    cells = (one.source for one in notebook.cells if one.cell_type == "code" and one not in worded)
+    return [re.sub(r"(?m)^(# @title|_kept, _words =) .*", "", source) for source in cells]
 
 
 @pytest.mark.parametrize("edition", ["instructor", "site"])

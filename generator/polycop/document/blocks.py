@@ -11,7 +11,7 @@ from polycop.document.language import Language, Translated
 BuiltIn = Literal[
     "objectives", "prerequisites", "summary", "note", "warning", "key", "mistake", "deeper",
     "definition", "theorem", "proof", "example", "figure", "table",
-    "exercise", "hint", "solution", "quiz", "instructor",
+    "exercise", "checks", "hint", "solution", "quiz", "instructor",
 ]  # fmt: skip
 #: Who may read a block. `visibility.py` says what each audience gets.
 Privacy = Literal["public", "hint", "solution", "instructor"]
@@ -91,6 +91,7 @@ BUILT_IN: Registry = {
         BlockKind("figure", "figure", "fig", "always", slides="section"),
         BlockKind("table", "table", "tbl", "always", slides="section"),
         BlockKind("exercise", "exercise", "ex", "always"),
+        BlockKind("checks", "checks"),
         BlockKind("hint", "hint", privacy="hint", folded=True),
         BlockKind("solution", "solution", privacy="solution", folded=True),
         BlockKind("quiz", "quiz", "quiz", "always", slides="section"),

@@ -268,6 +268,21 @@ class Code(Leaf, frozen=True):
     language: str = ""
 
 
+class Starter(Code, frozen=True):
+    """Code that students complete. Only pages and notebooks make more of it than a listing."""
+
+    #: What a student's copy is kept under, and a digest of the code without its words.
+    key: str = ""
+    shape: str = ""
+    checks: Code | None = None
+    #: The code of the public cells that a page runs first, and whether each may fail.
+    before: tuple[tuple[str, bool], ...] = ()
+    #: The name by which the code opens each file, and its path in the course.
+    files: tuple[tuple[str, str], ...] = ()
+    #: Why a page cannot run it, if so.
+    lacks: Literal["", "library", "lesson"] = ""
+
+
 class EquationLine(Element, frozen=True):
     """A line of a displayed formula that has a number of its own."""
 

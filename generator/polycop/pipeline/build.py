@@ -19,6 +19,7 @@ from polycop.pipeline.privacy import check_private_blocks
 from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
 from polycop.read.load.schedule import unscheduled
+from polycop.write import pyodide
 
 #: A build that ran fewer jobs cannot have filled the cache.
 _TRIM_AFTER = 200
@@ -133,20 +134,13 @@ def build(session: Session, selection: Selection) -> Outcome:
     if not selection.is_public:
         outputs = [files for _, files in made]
         outcome.moved.extend(published_numbers.moves(folders["instructor"], outputs))
-    publish.swap_in(
-        {
-            folder: (
-                {n: data for t, files in made if t.edition == edition for n, data in files.items()},
-                {
-                    n
-                    for t in outcome.current
-                    if t.edition == edition
-                    for n in receipts[_name(t)].files
-                },
-            )
-            for edition, folder in folders.items()
-        }
-    )
+    editions = {}
+    for edition, folder in folders.items():
+        new = {n: data for t, files in made if t.edition == edition for n, data in files.items()}
+        old = {n for t in outcome.current if t.edition == edition for n in receipts[_name(t)].files}
+        outcome.dependencies.update(_add_pyodide(session, edition, new, old))
+        editions[folder] = (new, old)
+    publish.swap_in(editions)
     kept = {target: receipts[_name(target)] for target in available}
     if made:
         named = {name: one for name, one in receipts.items() if name.split("/")[0] not in folders}
@@ -157,6 +151,19 @@ def build(session: Session, selection: Selection) -> Outcome:
         session.cache.trim()
     outcome.dependencies.update(_all_dependencies(session, kept))
     return outcome
+
+
+def _add_pyodide(session: Session, edition: str, new: Files, kept: set[str]) -> dict[str, str]:
+    """Add it to an edition whose pages need it, and give the sizes that later builds look at."""
+    sizes = {}
+    for name, source in pyodide.needed_by({*new, *kept}).items():
+        published = f"stat:{session.output}/{edition}/{name}"
+        sizes[published] = session.fingerprints[f"stat:{source}"]
+        if session.fingerprints[published] == sizes[published]:
+            kept.add(name)
+        else:
+            new[name] = source.read_bytes()
+    return sizes
 
 
 def _all_dependencies(session: Session, receipts: dict[Target, Receipt]) -> dict[str, str]:

@@ -31,6 +31,7 @@ from polycop.document.visibility import Audience, audience_of, visible_to
 from polycop.pipeline.cells import LessonCells
 from polycop.pipeline.citations import citer_for
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.exercises import with_starters
 from polycop.pipeline.formats import LESSON_FILES
 from polycop.pipeline.written_files import provide_written_files
 from polycop.read.expand.cell_reads import Lookup
@@ -69,6 +70,7 @@ def read(
     expansion, body = cells.read(once)
     macros = Macros(_course_macros(context))
     body = cells.with_outputs(finish(body, context.diagnostics), finish)
+    body = with_starters(context, version, body)
     title, summary = _front(context, version, macros)
     computed = (*expansion.computed, *cells.computed)
     defined = (*macros.defined,)

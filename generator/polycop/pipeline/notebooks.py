@@ -2,20 +2,20 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from polycop.diagnostics import Place, Problem, mistake
-from polycop.document.nodes import Code, OutputImage, Plot
+from polycop.document.nodes import Code, OutputImage, Plot, Starter
 from polycop.document.page import Files, Page
 from polycop.document.tree import file_of
 from polycop.pipeline import pages
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.targets import Target
+from polycop.read.code_needs import named_data
 from polycop.workers.jobs import Task
-from polycop.write.notebook.cells import runnable, starters, write_notebook
+from polycop.write.notebook.cells import runnable, write_notebook
 
 PIXELS = Task("polycop.engines.pictures.pixels:png_of", bytes)
 #: In bytes. A larger file would make the notebook too slow to open.
@@ -24,8 +24,6 @@ MAX_FILE = 25_000_000
 _HOME = "content"
 _SOURCES = (".md", ".ipynb", ".qmd", ".jinja", "/translations.json")
 _PRIVATE_FOLDERS = ("content/exams/", "figures/", "build/")
-_NAMED = re.compile(r"""["'](?:\./)?(data/[^"'\n\\]{1,200})["']""")
-_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 
 
 def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
@@ -36,8 +34,9 @@ def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) 
         svg: (place, context.start(PIXELS, svg, "figure as PNG")) for svg, place in _svgs(page)
     }
     data: Files = {}
-    for code in (code for node in body.walk() for code in starters(node)):
-        data |= context.attempt(code.place, partial(_of_script, context, code, ())) or {}
+    for starter in body.find(Starter):
+        data |= context.attempt(starter.place, partial(_of_script, context, starter, ())) or {}
+        data |= {name: context.reader.binary(path) for name, path in starter.files}
     for cell in runnable(body):
         if cell.recipe:
             own = "figures/{}/recipes/{}.py".format(*cell.recipe.split(".", 1))
@@ -102,7 +101,7 @@ def _of_script(context: OutputContext, code: Code, read: tuple[str, ...]) -> Fil
 
 def _named(context: OutputContext, code: Code) -> Iterator[str]:
     """Code to complete never runs, and Python does not see what compiled code opens."""
-    for name in _NAMED.findall(_COMMENT.sub(lambda found: found[1] or "", code.text)):
+    for name in (one for one in named_data(code.text) if one.startswith("data/")):
         if posixpath.normpath(name) == name and context.reader.exists(f"{_HOME}/{name}"):
             yield f"{_HOME}/{name}"
 

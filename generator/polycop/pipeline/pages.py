@@ -5,7 +5,7 @@ from msgspec import structs
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place
 from polycop.document.course import HOME, Edition, Lesson
-from polycop.document.nodes import Body
+from polycop.document.nodes import Body, Starter
 from polycop.document.page import Art, ContentsEntry, Files, Page
 from polycop.document.tree import Document
 from polycop.document.visibility import Audience
@@ -138,5 +138,8 @@ def assets(context: OutputContext, target: Target, downloads: dict[str, str]) ->
 def _rendered(
     context: OutputContext, page: Page, target: Target, downloads: dict[str, str], template: str
 ) -> Files:
-    page = structs.replace(page, path=target.path, downloads=downloads)
+    editors = (one for one in page.document.body.find(Starter) if not one.lacks)
+    data = {path: context.reader.binary(path) for one in editors for _, path in one.files}
+    art = page.art | Art(files=data) if data else page.art
+    page = structs.replace(page, path=target.path, downloads=downloads, art=art)
     return site.render_page(page, theme(context), template)

@@ -20,6 +20,7 @@ from polycop.pipeline.session import Session
 from polycop.pipeline.targets import Target, all_targets
 from polycop.workers.jobs import Interrupted, Observer
 from polycop.workers.pool import Pool, QueuedJob
+from polycop.write import pyodide
 
 #: After a save, how long pages have to ask for a job again. Stopping one costs a worker's imports.
 _GRACE_SECONDS = 1.5
@@ -66,6 +67,8 @@ class PreviewBuilder:
 
         A save meanwhile starts it again, in a session that takes over the jobs that it still needs.
         """
+        if path.startswith(pyodide.folder()) and (source := pyodide.sources().get(path)):
+            return source.read_bytes()
         while True:
             started, session = time.time(), self._session()
             self._under_way[session] = started

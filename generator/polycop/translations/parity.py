@@ -17,7 +17,7 @@ from polycop.document.tree import Document
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
 from polycop.read.code_shape import without_outputs
-from polycop.translations.cells import cell_problems
+from polycop.translations.cells import cell_problems, exercise_problems
 from polycop.translations.contents import content_problems
 from polycop.translations.formulas import formula_shape
 from polycop.translations.marks import CONTENT_DIFFERS, FORMULAS_DIFFER, Marks
@@ -61,6 +61,7 @@ def parity_problems(context: OutputContext, lesson: Lesson, code: str) -> list[P
     )
     prefixes = reference_prefixes(context.course.blocks)
     problems = [*copied_prose(translation, source, marks), *cell_problems(translation, source)]
+    problems += exercise_problems(translation, source)
     if len(ours) != len(theirs):
         message = f"this version has {len(ours) - 1} sections, and its source {len(theirs) - 1}"
         related = ((theirs[0].place, "the source"),)

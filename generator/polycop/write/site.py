@@ -27,11 +27,11 @@ from polycop.write.writer import unlinked
 _BUNDLES = {
     "site.css": (
         "styles/site.css styles/colours.css styles/text.css styles/layout.css"
-        " styles/cells.css styles/sliders.css styles/reading.css styles/custom.css"
+        " styles/cells.css styles/code.css styles/sliders.css styles/reading.css styles/custom.css"
     ),
     "site.js": (
         "scripts/site.js scripts/overflow.js scripts/zoom.js scripts/quiz.js scripts/search.js"
-        " scripts/sliders.js"
+        " scripts/sliders.js scripts/saved.js scripts/editor.js scripts/code.js"
     ),
     "slides.css": (
         "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"

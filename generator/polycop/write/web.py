@@ -14,6 +14,7 @@ from polycop.document.destinations import AnchorTarget, LessonTarget, TermTarget
 from polycop.document.nodes import (
     Block,
     Choice,
+    Code,
     Equation,
     Footnote,
     Frame,
@@ -23,13 +24,15 @@ from polycop.document.nodes import (
     Plot,
     Quiz,
     RawInline,
+    Starter,
     Table,
     Tabs,
     Text,
 )
 from polycop.document.page import Files, Page
 from polycop.document.pictures import Logo
-from polycop.write import quizzes
+from polycop.write import pyodide, quizzes
+from polycop.write.editors import editor
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.theme import Theme
 from polycop.write.writer import unlinked
@@ -167,6 +170,14 @@ class WebWriter(HtmlWriter):
         self.notes.append((node, self.inner(node)))
         call = f'href="#{node.id}" id="{node.id}-call" role="doc-noteref"'
         return f"<sup><a {call}>{node.number}</a></sup>"
+
+    def code(self, node: Code) -> str:
+        """A page that stands alone, such as a report, has no Python."""
+        listing = super().code(node)
+        if not isinstance(node, Starter) or not self.page.contents:
+            return listing
+        self.files |= {} if node.lacks else pyodide.marker()
+        return editor(node, listing, self.page, self.theme, self.url, self.attach)
 
     def table(self, node: Table) -> str:
         return f'<div class="scroll">{super().table(node)}</div>'

@@ -24,6 +24,7 @@ from polycop.document.nodes import (
 )
 from polycop.document.slides import NOTES
 from polycop.read.parse.attributes import parse_attributes
+from polycop.read.parse.checks import close_checks
 from polycop.read.parse.figures import OpenFigure, close_figure
 from polycop.read.parse.layout import (
     GRID_SETTINGS,
@@ -138,6 +139,8 @@ def close_block(block: Block) -> Node:
         block = _titled_by_heading(block)
     if block.kind.like in ("figure", "table"):
         return close_figure(block)
+    if block.kind.like == "checks":
+        return close_checks(block)
     return _quiz(block) if block.kind.like == "quiz" else block
 
 

@@ -60,6 +60,8 @@ _COMPUTED_WITH = re.compile(
     r"(?:[\w\])]\[+|[=!]=|\b(?:eval|exec\w*|query|system|run|\w*open|read_\w+|compile|sympify)\()\s*$"
 )
 _LABELLING = re.compile(r"(?:label|title|text|print|legend|annotate)\s*[=(]\s*$")
+_LAST_ON_LINE = re.compile(r"(?m)[ \t]*(?:#.*)?$")
+_IN_ASSERT = re.compile(r"(?m)^[ \t>]*assert\b[^\n]*,[ \t]*\(?\s*\Z")
 _IN_STRING = re.compile(
     r"""\$[^$]*\$|\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}|[{}]|%(?:\(\w+\))?[-+\d.]*[sdfgeir%]"""
     r"""|\\(?:N\{[^}]*\}|u\w{4}|x\w\w|[^"'\\])|\n\s*"""
@@ -170,7 +172,14 @@ def _python_words(code: str, line: LineReader) -> Iterator[tuple[int, int, Parts
                 or re.search("~|://|</", words)
             )
             is_label = _LABELLING.search(before) and re.search(r"[^\W\d_]{2}", words)
-            if is_label or (_PHRASE.search(words) and not is_name):
+            is_message = _LAST_ON_LINE.match(code, token.end()) and _IN_ASSERT.search(
+                code, max(token.start() - 400, 0), token.start()
+            )
+            if (
+                is_label
+                or (is_message and has_words(words))
+                or (_PHRASE.search(words) and not is_name)
+            ):
                 margin = token["prefix"].lower() + token["quote"]
                 parts = with_words(cut(words, _IN_STRING), "string in code", "python", margin)
                 yield *token.span("string"), parts

@@ -14,6 +14,7 @@ from typing import Any
 from msgspec import structs
 
 from polycop.cache.dependencies import digest
+from polycop.document.exercises import is_programming, starters
 from polycop.document.layout import stacked
 from polycop.document.nodes import (
     Block,
@@ -28,31 +29,21 @@ from polycop.document.nodes import (
     Plot,
     Quote,
     RawBlock,
+    Starter,
     Title,
 )
 from polycop.document.page import Files, Page
-from polycop.document.tree import is_like
 from polycop.write.bibliography import alphabetical
 from polycop.write.notebook.markdown import MarkdownWriter
 from polycop.write.notebook.outputs import Json, stored_outputs
 
 _FIRST_CELL = Path(__file__).with_name("first_cell.py").read_text("utf-8")
+_CHECKING = (Path(__file__).parents[1] / "student" / "checking.py").read_text("utf-8")
 #: Each of these has a cell to itself. Paragraphs, lists and formulas run together.
 _APART = (Heading, Plot, Container)
 #: Jupyter ends an element with its cell, so no cell starts inside one of these.
 _BOX = re.compile(r"(?i)<(/?)(?:div|details)\b")
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
-_PYTHON = ("python", "python3", "py")
-
-
-def starters(node: Node) -> list[Code]:
-    """The code that students complete, if this is a programming exercise."""
-    fences = [child for child in node.children if isinstance(child, Code)]
-    return [one for one in fences if one.language.lower() in _PYTHON and _is_programming(node)]
-
-
-def _is_programming(node: Node) -> bool:
-    return is_like(node, "exercise") and "code" in node.marks
 
 
 def runnable(body: Node) -> list[Cell]:
@@ -65,7 +56,7 @@ def runnable(body: Node) -> list[Cell]:
             hidden += [node] if is_cell and node.source.text else []
         elif isinstance(node, Cell) and node.recipe:
             cells.append(node)
-        elif isinstance(node, Cell) or _is_programming(node):
+        elif isinstance(node, Cell) or is_programming(node):
             cells += [*hidden, node] if isinstance(node, Cell) else hidden
             hidden = []
     return cells
@@ -138,7 +129,7 @@ class _Notebook:
     def _add(self, parent: Node) -> None:
         to_complete = starters(parent)
         # A programming exercise with no code to complete still needs a cell to work in.
-        is_owed = _is_programming(parent) and not to_complete
+        is_owed = is_programming(parent) and not to_complete
         open_boxes = 0
         for node in parent.without(Title):
             if isinstance(node, RawBlock):
@@ -148,6 +139,9 @@ class _Notebook:
                 is_owed = False
             if isinstance(node, Code) and node in to_complete:
                 self._starter(parent, node.text)
+                if isinstance(node, Starter) and node.checks:
+                    title = f"# CHECKS {parent.number}".rstrip()
+                    self._code(f"{title}\n{node.checks.text.rstrip()}", {"tags": ["checks"]})
             elif isinstance(node, Cell) and id(node) in self._runnable:
                 self._cell(node)
             elif isinstance(node, List) and self._inside(node):
@@ -231,9 +225,12 @@ def _setup(data: Files, has_gaps: bool, words: dict[str, str], folder: str) -> I
     # Colab shows this title in place of the folded cell.
     yield f"# @title {' '.join(words['notebook_setup'].split())}"
     yield _FIRST_CELL + "\n"
-    yield f"_kept, _to_do = {words['notebook_kept']!r}, {words['notebook_to_do']!r}"
     if has_gaps:
-        yield "_wait_at_gaps(get_ipython().input_transformers_post, _to_do)"
+        yield _CHECKING + "\n"
+    reports = (words["notebook_to_do"], words["code_score"])
+    yield f"_kept, _words = {words['notebook_kept']!r}, {reports!r}"
+    if has_gaps:
+        yield "_follow_exercises(get_ipython().input_transformers_post, *_words)"
     if any(name.startswith("../") for name in data):
         yield f"_enter({posixpath.basename(folder)!r})"
     for name, content in sorted(data.items()):
