@@ -22,6 +22,7 @@ PIXELS = Task("polycop.engines.pictures.pixels:png_of", bytes)
 MAX_FILE = 25_000_000
 #: Recipes run from here, and the notebook's own folder stands in for it.
 _HOME = "content"
+_STYLE = "templates/figures.mplstyle"
 _SOURCES = (".md", ".ipynb", ".qmd", ".jinja", "/translations.json")
 _PRIVATE_FOLDERS = ("content/exams/", "figures/", "build/")
 
@@ -40,7 +41,8 @@ def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) 
     for cell in runnable(body):
         if cell.recipe:
             own = "figures/{}/recipes/{}.py".format(*cell.recipe.split(".", 1))
-            read = tuple(path for path in cell.files if path != own)
+            # The style of figures is read for the recipe, and not by it.
+            read = tuple(one for one in cell.files if one not in (own, _STYLE))
             data |= (
                 context.attempt(cell.place, partial(_of_script, context, cell.source, read)) or {}
             )
