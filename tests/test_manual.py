@@ -66,6 +66,13 @@ def test_slides(project):
     assert "closest to 10 points" in project.pdf_text("en/one/slides.pdf")
 
 
+def test_code_exercises(project):
+    project.write("content/data/marks.csv", "hours,mark\n1,40\n2,50\n3,90\n")
+    project.lesson(examples("code-exercises.md", "markdown")[0])
+    project.build()
+    assert "data-exercise" in project.page()
+
+
 def test_the_references(project):
     static, sliding, *_ = examples("figures.md", "python")
     project.write("figures/ridge/experiments.py", RIDGE)

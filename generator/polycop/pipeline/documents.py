@@ -70,7 +70,7 @@ def read(
     expansion, body = cells.read(once)
     macros = Macros(_course_macros(context))
     body = cells.with_outputs(finish(body, context.diagnostics), finish)
-    body = with_starters(context, version, body)
+    body = with_starters(context, version, body, cells.written)
     title, summary = _front(context, version, macros)
     computed = (*expansion.computed, *cells.computed)
     defined = (*macros.defined,)

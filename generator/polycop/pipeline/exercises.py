@@ -1,14 +1,13 @@
 """Make a `Starter` of each listing that students complete, with all that running it takes."""
 
-import contextlib
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import structs
 
 from polycop.cache.dependencies import digest
-from polycop.diagnostics import Mistake, Place, Problem
+from polycop.diagnostics import Place, Problem
 from polycop.document.course import Version
 from polycop.document.exercises import is_python, starters
 from polycop.document.nodes import Block, Body, Cell, Code, Node, Starter
@@ -17,20 +16,21 @@ from polycop.document.visibility import CANDIDATE, visible_to
 from polycop.engines.python.names import Names
 from polycop.locks import PARSER_LOCK
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.exercise_files import files_of
 from polycop.pipeline.exercise_proofs import Program, Proof, start_proof
 from polycop.read import code_needs
 from polycop.read.code_shape import code_shape
-from polycop.read.link.files import publishable
 from polycop.results import cells as results
 from polycop.write.student.checking import _before_gap
 
-#: In bytes. A phone would have to download it, and hold it in memory.
-MAX_FILE = 25_000_000
-_DATA = "content/data/"
 
+def with_starters(
+    context: OutputContext, version: Version, body: Body, written: Collection[str]
+) -> Body:
+    """`body` has its cells' output. Its `checks` blocks are proved, and move into the starters.
 
-def with_starters(context: OutputContext, version: Version, body: Body) -> Body:
-    """`body` has its cells' output. Its `checks` blocks are proved, and move into the starters."""
+    `written` are the files that its cells wrote.
+    """
     blocks = [*body.find(Block)]
     exercises = [block for block in blocks if starters(block)]
     placed = {one.place for block in exercises for one in _checks_of(block)[:1]}
@@ -41,14 +41,17 @@ def with_starters(context: OutputContext, version: Version, body: Body) -> Body:
             context.diagnostics.add(Problem(message, block.place, hint))
     if not exercises:
         return body
-    lesson = _Lesson(context, version, body)
+    lesson = _Lesson(context, version, body, written)
     started = [(one, *lesson.prepare(one)) for one in exercises]
+    proved = [proof and context.attempt(one.place, proof) for one, _, proof in started]
+    solved_files = {path for one in proved if one for path in one.written}
     made: dict[int, Starter] = {}
     keys: Counter[str] = Counter()
-    for exercise, common, proof in started:
-        if proof:
-            with context.diagnostics.catching(exercise.place):
-                common = structs.replace(common, files=proof())
+    for (exercise, common, _), outcome in zip(started, proved, strict=True):
+        needed = [pair for pair in common.files if not outcome or pair[1] in outcome.read]
+        # What a solution writes is never given out.
+        files = tuple(pair for pair in needed if pair[1] not in solved_files)
+        lacks = common.lacks or ("lesson" if len(files) < len(needed) else "")
         *_, last = listings = starters(exercise)
         for code in listings:
             # Without its words, so that a student's work is the same in every language.
@@ -61,6 +64,8 @@ def with_starters(context: OutputContext, version: Version, body: Body) -> Body:
                 language=code.language,
                 key=f"{key}/{keys[key]}",
                 shape=shape,
+                files=files,
+                lacks=lacks,
                 checks=common.checks if code is last else None,
             )
 
@@ -73,7 +78,10 @@ def with_starters(context: OutputContext, version: Version, body: Body) -> Body:
 class _Lesson:
     """The code of one file, in reading order."""
 
-    def __init__(self, context: OutputContext, version: Version, body: Body) -> None:
+    def __init__(
+        self, context: OutputContext, version: Version, body: Body, written: Collection[str]
+    ) -> None:
+        self._written = written
         self._context, self._version, self._nodes = context, version, [*body.walk()]
         self._folder = posixpath.dirname(version.path)
         shown = visible_to(CANDIDATE, body).find(Cell)
@@ -94,28 +102,29 @@ class _Lesson:
         whole = [*shown[: len(listings)], *(one.code for one in solution), *shown[len(listings) :]]
         above, stands_alone = self._needed_above(listings, _free_names(whole))
         cells = [one for one in above if isinstance(one, Cell) and one.line in self._public]
-        files, has_all_files = self._files(shown, cells)
+        files = files_of(self._context.reader, self._folder, "\n".join(shown), cells, self._written)
         steps = [_as_step(one, is_unfinished=isinstance(one, Code)) for one in above]
         is_runnable = all(map(code_needs.runs_in_pages, [*whole, *(one.code for one in steps)]))
-        is_whole = stands_alone and has_all_files
+        is_whole = stands_alone and files.is_enough
         common = Starter(
             exercise.place,
             "",
             checks=checks,
             before=tuple((one.code, one.may_fail) for one in steps if is_whole and is_runnable),
-            files=files,
+            files=files.given,
             lacks="library" if not is_runnable else "" if is_whole else "lesson",
         )
         if not checks or self._context.diagnostics.errors:
             return common, None
         has_recipe = any(getattr(one, "recipe", "") for one in _solution_of(exercise))
-        is_in_content = any(name.startswith("data/") for name, _ in files) or has_recipe
+        is_in_content = has_recipe or any(path == f"content/{name}" for name, path in files.given)
         program = Program(
             "content" if is_in_content and not cells else self._folder,
-            (*steps, *(_as_step(code, is_unfinished=True) for code in listings)),
+            tuple(steps),
+            tuple(_as_step(code, is_unfinished=True) for code in listings),
             tuple(solution),
             checks,
-            files,
+            files.given,
         )
         return common, start_proof(self._context, program, self._version.language)
 
@@ -136,35 +145,6 @@ class _Lesson:
         if free & (known - given):
             return above, False
         return [*public] if free & given else [], True
-
-    def _files(
-        self, codes: Sequence[str], cells: Sequence[Cell]
-    ) -> tuple[tuple[tuple[str, str], ...], bool]:
-        """Those that students get, and whether that is all of them.
-
-        A name alone never publishes a file of the lesson's folder, which a solution may write.
-        """
-        named = {
-            name: "content/" + name.removeprefix("../")
-            for code in codes
-            for name in code_needs.named_data(code)
-            if posixpath.normpath(name) == name
-        }
-        wanted = {name: path for name, path in named.items() if self._context.reader.exists(path)}
-        wanted |= {posixpath.relpath(path, self._folder): path for c in cells for path in c.files}
-        given = tuple(sorted(pair for pair in wanted.items() if self._may_give(pair[1])))
-        return given, len(given) == len(wanted)
-
-    def _may_give(self, path: str) -> bool:
-        """Another lesson's files may not be released yet."""
-        reader = self._context.reader
-        reader.depend(f"stat:{path}")
-        homes = (_DATA, self._folder + "/")
-        with contextlib.suppress(Mistake, OSError):
-            real = reader.real_path(publishable(reader, "", path))
-            is_small = (reader.root / real).stat().st_size <= MAX_FILE
-            return path.startswith(homes) and real.startswith(homes) and is_small
-        return False
 
 
 def _checks_of(exercise: Node) -> list[Node]:

@@ -36,7 +36,6 @@ def notebook(context: OutputContext, target: Target, downloads: dict[str, str]) 
     }
     data: Files = {}
     for starter in body.find(Starter):
-        data |= context.attempt(starter.place, partial(_of_script, context, starter, ())) or {}
         data |= {name: context.reader.binary(path) for name, path in starter.files}
     for cell in runnable(body):
         if cell.recipe:
@@ -92,7 +91,7 @@ def _of_cell(context: OutputContext, paths: tuple[str, ...], folder: str, place:
 
 
 def _of_script(context: OutputContext, code: Code, read: tuple[str, ...]) -> Files:
-    """For a recipe, or code to complete."""
+    """For a recipe."""
     paths = sorted({*_named(context, code), *read})
     for path in paths:
         if not _is_data(context, path):
@@ -102,9 +101,9 @@ def _of_script(context: OutputContext, code: Code, read: tuple[str, ...]) -> Fil
 
 
 def _named(context: OutputContext, code: Code) -> Iterator[str]:
-    """Code to complete never runs, and Python does not see what compiled code opens."""
+    """Python does not see what compiled code opens."""
     for name in (one for one in named_data(code.text) if one.startswith("data/")):
-        if posixpath.normpath(name) == name and context.reader.exists(f"{_HOME}/{name}"):
+        if context.reader.exists(f"{_HOME}/{name}"):
             yield f"{_HOME}/{name}"
 
 

@@ -1,6 +1,7 @@
 """What a piece of Python needs in order to run, as far as its text tells."""
 
 import ast
+import posixpath
 import re
 import sys
 from collections.abc import Iterable
@@ -14,6 +15,11 @@ _NOT_IN_BROWSERS = """concurrent curses ftplib http multiprocessing smtplib sock
 _IN_PAGES = {*sys.stdlib_module_names, "numpy"} - {*_NOT_IN_BROWSERS.split()}
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%%?|!)[A-Za-z].*")
 _DATA = re.compile(r"""["'](?:\./)?((?:\.\./)?data/[^"'\n\\]{1,200})["']""")
+#: A call whose first argument is a file's name, unless a mode for writing follows.
+_OPENING = re.compile(
+    r"""\b(?:open|load|loadtxt|genfromtxt|fromfile|imread|read_\w+|Path(?=\([^()]*\)\.read))"""
+    r"""\(\s*["'](?:\./)?((?:\.\./)?\w[^"'\n\\]{0,200})["'](?![^()\n]*["'][wax][bt+]*["'])"""
+)
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 
 
@@ -30,7 +36,17 @@ def without_magics(code: str) -> str:
 
 def named_data(code: str) -> list[str]:
     """The strings "data/…" and "../data/…". Code to complete never runs to its end."""
-    return _DATA.findall(_COMMENT.sub(lambda found: found[1] or "", code))
+    return _plain_names(_DATA, code)
+
+
+def opened_files(code: str) -> list[str]:
+    """The names of the files that it plainly reads."""
+    return _plain_names(_OPENING, code)
+
+
+def _plain_names(pattern: re.Pattern[str], code: str) -> list[str]:
+    names = pattern.findall(_COMMENT.sub(lambda found: found[1] or "", code))
+    return [name for name in names if posixpath.normpath(name) == name]
 
 
 def read_by_functions(codes: Iterable[str]) -> set[str]:

@@ -165,6 +165,19 @@ def test_only_named_and_released_data_is_published(project):
     assert [data for data in public if data.endswith(b" numbers")] == [b"given numbers"]
 
 
+@pytest.mark.parametrize("run", ["python", "{python}"])
+def test_the_lessons_own_files_are_given_unless_a_solution_made_them(project, run):
+    project.write("content/01-one/x.txt", "3")
+    project.write("content/01-one/y.txt", "from the last build")
+    starter = 'x = int(open("x.txt").read())\ny = ...'
+    solution = 'y = 6\nwith open("y.txt", "w") as file:\n    file.write("solved")'
+    later = exercise('open("y.txt")', "", "", ".code") + exercise('open("en.md")', "", "", ".code")
+    project.lesson(exercise(starter, solution=solution, run=run) + later)
+    project.build("html", "notebook")
+    assert [[*one["files"]] for one in editors(project.page())] == [["x.txt"]]
+    assert [*unpacked(load(project.root / "build/site/en/one.ipynb"))] == ["x.txt"]
+
+
 def test_a_file_that_the_solution_writes_is_never_given_out(project):
     project.write("content/data/answer.txt", "stale")
     checks = 'assert y and open("data/answer.txt").read() == "6", "Save it."'
