@@ -1,5 +1,6 @@
 """Exercises and saved work in a real browser, from a plain server, under a sub-path."""
 
+import subprocess
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -278,3 +279,16 @@ def test_from_a_disk_it_says_so_and_offers_the_notebook(page, course):
     expect(exercise.get_by_text("opened from a disk")).to_be_visible()
     expect(exercise.get_by_role("link", name="notebook")).to_be_visible()
     expect(exercise.get_by_role("button", name="Run")).to_be_hidden()
+
+
+def test_the_preview_runs_code_too(browser, course):
+    command = course.command("serve", "--port", 0)
+    with subprocess.Popen(command, cwd=course.root, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            for page in opened(browser, process.stdout.readline().split()[1]):
+                exercise = page.locator("#ex-mean")
+                expect(exercise).to_be_visible(timeout=SLOW)
+                told = run(exercise, SOLVED.format("values.mean()"), "Check")
+                assert told == "Checks passed: 2 of 2."
+        finally:
+            process.kill()
