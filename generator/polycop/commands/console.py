@@ -27,9 +27,12 @@ class Progress:
     """The commands' `Observer`. It prints each warning once, and the progress of jobs.
 
     Progress is one line that updates on a terminal, and a line every ten seconds in a log.
+    With `is_preview`, its clock and its counts start again each time that work resumes.
     """
 
-    def __init__(self, root: Path, verbose: bool = False) -> None:
+    def __init__(self, root: Path, verbose: bool = False, is_preview: bool = False) -> None:
+        self._is_preview = is_preview
+        self._start = time.monotonic()
         self._root = root
         self._verbose = verbose
         #: By message: a deprecation may come from many lines, and once is enough.
@@ -42,6 +45,8 @@ class Progress:
 
     def started(self, label: str, reason: str) -> None:
         with self._lock:
+            if self._is_preview and not self._pending:
+                self._start, self._started, self._finished = time.monotonic(), 0, 0
             self._started += 1
             self._pending[label] = self._pending.get(label, 0) + 1
             if self._verbose:
@@ -53,13 +58,14 @@ class Progress:
             self._pending[label] -= 1
             if not self._pending[label]:
                 del self._pending[label]
+            if self._is_preview and not self._pending:
+                self._erase()
 
     def warned(self, warning: Problem) -> None:
         with self._lock:
             if warning.message not in self._warned:
                 self._warned.add(warning.message)
-                if self._on_terminal:
-                    click.echo("\r\x1b[K", nl=False, err=True)
+                self._erase()
                 report([warning], self._root)
 
     def __enter__(self) -> "Progress":
@@ -69,19 +75,23 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._ended.set()
-            if self._on_terminal:
-                click.echo("\r\x1b[K", nl=False, err=True)
+            self._erase()
+
+    def _erase(self) -> None:
+        if self._on_terminal:
+            click.echo("\r\x1b[K", nl=False, err=True)
 
     def _show(self) -> None:
-        start = time.monotonic()
-        while not self._ended.wait(0.2 if self._on_terminal else 10):
+        period = 0.2 if self._on_terminal else 10
+        while not self._ended.wait(period):
             with self._lock:
-                if self._ended.is_set() or not self._pending:
+                seconds = time.monotonic() - self._start
+                if self._ended.is_set() or not self._pending or seconds < period:
                     continue
-                count = f"{time.monotonic() - start:.0f} s, {self._finished}/{self._started} done"
+                count = f"{seconds:.0f} s, {self._finished}/{self._started} done"
                 line = f"{count}: {next(iter(self._pending))}"
-                prefix = "\r\x1b[K" if self._on_terminal else ""
-                click.echo(prefix + line[:79], nl=not self._on_terminal, err=True)
+                self._erase()
+                click.echo(line[:79], nl=not self._on_terminal, err=True)
 
 
 @contextlib.contextmanager

@@ -41,7 +41,7 @@ def command(course: Path, port: int, as_of: date | None, verbose: bool) -> None:
             shown[:] = ordered
             report(ordered, course)
 
-    with listener, Pool(course) as pool, Progress(course, verbose) as progress:
+    with listener, Pool(course) as pool, Progress(course, verbose, is_preview=True) as progress:
         builder = PreviewBuilder(course, pool, progress, as_of)
         preview = Preview(builder, show_new)
 

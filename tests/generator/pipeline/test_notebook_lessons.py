@@ -31,6 +31,17 @@ def front(project, *cells, **metadata):
         ([markdown("# Secret", "solution")], "One"),
         ([raw("---\ntitle: Given\njupyter: python3\nexports: [pdf]\n---"), "# Other"], "Given"),
         ([], "One"),
+        (["**Week 2 – Trees**", "_Notes._", "# Data", "## Size", "# Model"], "Week 2 – Trees"),
+        (["\n__Trees__\n\nText"], "Trees"),
+        (["**Autumn term**", "# Trees", "## Data"], "Trees"),
+        (["**Autumn term**", "# Lab 2", "# Appendix"], "Lab 2"),
+        (["**Name:**", "# Trees", "# Appendix"], "Trees"),
+        (["**Run every cell.**", "## Data", "## Model"], "One"),
+        (["**Trees** are **tall**"], "One"),
+        (["**Exercise 1**", "**Exercise 2**"], "One"),
+        ([markdown("**Secret**", "solution")], "One"),
+        (["# Setup", "# Model"], "One"),
+        (["# Introduction", "## Model"], "Introduction"),
     ],
 )
 def test_the_title(project, cells, title):

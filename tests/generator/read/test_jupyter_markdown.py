@@ -228,6 +228,25 @@ def test_a_badge_is_a_link_in_words(project):
     assert words(project, *cells) == "Open example.org"
 
 
+@pytest.mark.parametrize("side", ['align="left"', "align=RIGHT", 'style="float: left; width: 50%"'])
+def test_the_next_cell_does_not_flow_round_a_table(project, side):
+    page = built(project, f"<table {side}><td>Left</td><td>Right</td></table>", "## Next")
+    (table,) = re.findall("<table[^>]*>", page)
+    assert "align" not in table and "float" not in table
+
+
+def test_a_picture_on_another_server_is_reported_once(project):
+    address = "https://example.org/" + "folder/" * 20 + "map.png"
+    read(project, f'<img src="{address}">', warned=None)
+    (warning,) = project.warnings
+    assert warning.message == f"the image {address[:79]}… is not in the course"
+
+
+def test_a_link_to_a_notebook_that_is_no_lesson_says_so(project):
+    assert words(project, "[Next](02_Trees.ipynb)", warned=None) == "Next"
+    assert "a lesson whose folder is named after it" in project.warnings[0].hint
+
+
 def test_pasted_pictures_are_published_as_files(project):
     data = base64.b64encode(png()).decode()
     attached = markdown("![A square](attachment:my%20shot.png)")

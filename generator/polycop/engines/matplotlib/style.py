@@ -28,6 +28,10 @@ _CELL_COLOURS = (
     *(plotting.BLUE, plotting.ORANGE, plotting.GREEN, "#c9352f", "#8661b5"),
     *("#8a5a44", "#d878b4", plotting.GREY, "#b3ad1c", plotting.SKY),
 )
+_TEXT_SIZES = (
+    *("axes.labelsize", "axes.titlesize", "figure.labelsize", "figure.titlesize"),
+    *("legend.fontsize", "xtick.labelsize", "ytick.labelsize"),
+)
 #: `SEQUENTIAL` without its pale end, in which points and contour lines would vanish on white.
 _COLOUR_MAP = LinearSegmentedColormap.from_list("polycop", ["#7dbbe6", plotting.BLUE, "#071f38"])
 
@@ -49,7 +53,21 @@ def cell_rc_params(style: Path) -> dict[str, Any]:
         rc_params["image.cmap"] = mpl.rcParamsDefault["image.cmap"]
     if rc_params["figure.figsize"] == mpl.rcParamsDefault["figure.figsize"]:
         rc_params["figure.figsize"] = [6.4, 4.2]
-    return rc_params
+    return rc_params | dict(_inherited(rc_params))
+
+
+def _inherited(rc_params: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Settings that follow another in matplotlib. Code and style sheets set only that other."""
+    for name in _TEXT_SIZES:
+        size = rc_params[name]
+        if not isinstance(size, str) and abs(size - rc_params["font.size"]) <= 0.5:
+            yield name, "medium"
+    for tick in ("xtick", "ytick"):
+        if (colour := rc_params[f"{tick}.labelcolor"]) != "inherit":
+            yield f"{tick}.color", colour
+            yield f"{tick}.labelcolor", "inherit"
+    if rc_params["legend.facecolor"] == rc_params["axes.facecolor"]:
+        yield "legend.facecolor", "inherit"
 
 
 @contextmanager

@@ -32,6 +32,14 @@ _COUNTED = re.compile(
     r"(?i)(?:exerci[cs]e|question|probl[eè]me?|part(?:ie)?|step|[eé]tape|task|задача|част)"
     r" (?:[\dIVX]+|(?-i:[A-H]))\b"
 )
+_OPENING_SECTION = re.compile(
+    r"(?i)(?:set-?up|imports?|introduction|overview|preliminaries|(?:table of )?contents|sommaire"
+    r"|préliminaires|въведение|съдържание)\W*"
+)
+#: A first paragraph in bold, unless it is a sentence or a field to fill in, such as "Name:".
+_BOLD_LINE = re.compile(
+    r"\s*(\*\*|__)(?P<words>[^\n*_]{1,100}[^\s*_.:!…])\1[ \t]*(?=\n\s*\n|\s*\Z)"
+)
 #: As in "2. Data", "2.1 Data", "II - Data" and "b) Data", but not "3 ways" or "A model".
 TYPED_NUMBER = re.compile(
     r"[*_]*(?:\d\d?(?:\.\d\d?)+|(?:\d\d?|[IVX]{1,4}|[A-Za-z])(?:[.)/]| ?[-–—:])[ *]"
@@ -100,7 +108,7 @@ def take_front(parts: list[Part], fallback: str) -> tuple[list[Line], list[Part]
             parts[:1] = [structs.replace(first, lines=rest)] if rest else []
     if not any(line.text.startswith("title:") for line in front):
         title = Line(fallback)
-        if found := _title_among([*headings(parts)]):
+        if found := _title(parts):
             *notices, heading = found
             part = parts[heading.part]
             title = part.lines[part.text.count("\n", 0, heading.start)].saying(heading.words)
@@ -125,6 +133,25 @@ def _known(lines: Sequence[Line]) -> Iterator[Line]:
             yield line
 
 
+def _title(parts: Sequence[Part]) -> list[Heading]:
+    """An opening line in bold is the title of a notebook whose headings are all sections."""
+    found = [*headings(parts)]
+    chosen = _title_among(found)
+    if chosen and (not _peers(chosen[-1], found) or _ONE_OF_MANY.match(chosen[-1].words)):
+        return chosen
+    is_text = parts and parts[0].type == "markdown" and not parts[0].block
+    if bold := is_text and _BOLD_LINE.match(parts[0].text):
+        words = " ".join(_DECORATION.sub("", bold["words"]).split())
+        if words and not _COUNTED.match(words):
+            return [Heading(1, words, False, 0, bold.start(1), bold.end())]
+    return chosen
+
+
+def _peers(heading: Heading, found: list[Heading]) -> list[Heading]:
+    """The later headings that are not under this one."""
+    return [one for one in found[found.index(heading) + 1 :] if one.level <= heading.level]
+
+
 def _title_among(found: list[Heading]) -> list[Heading]:
     """The title, after the notices that come before it. Empty if all are sections."""
     at = next((rank for rank, one in enumerate(found) if one.level < _SMALL), 0)
@@ -132,9 +159,10 @@ def _title_among(found: list[Heading]) -> list[Heading]:
         return []
     if found[at + 1 :] and _names_the_course(*found[at:]):
         at += 1
-    title, peers = found[at], [one for one in found[at + 1 :] if one.level <= found[at].level]
+    title, peers = found[at], _peers(found[at], found)
     is_counted = TYPED_NUMBER.match(title.words) and any(TYPED_NUMBER.match(p.words) for p in peers)
-    if not peers or (title.level == 1 and not is_counted):
+    is_section = is_counted or _OPENING_SECTION.fullmatch(title.words)
+    if not peers or (title.level == 1 and not is_section):
         return found[: at + 1]
     return []
 

@@ -35,6 +35,7 @@ _SIDES = ("width", "height")
 _SIZE = re.compile(r"(?<![\w-])(width|height)\s*:\s*([^;]*)")
 _LENGTH = re.compile(r"\s*([1-9]\d{0,3}(?:\.\d+)?(?:%|px|cm|mm|in|pt|em)?)")
 _COLOUR = re.compile(r"(?<![\w-])color\s*:\s*([^;!]*[^;!\s])")
+_FLOAT = re.compile(r"""(?i)\salign\s*=\s*(["']?)(?:left|right)\1|\bfloat\s*:\s*\w+;?""")
 _OLD_ATTRIBUTES = ("align", "color", "size", "face")
 _FONT_SIZES = (0.7, 0.85, 1, 1.1, 1.3, 1.6, 2)
 _MAX_DEPTH = 60
@@ -130,6 +131,9 @@ def _one_line(text: str) -> str:
 
 def _modern(name: str, attributes: str) -> tuple[str, str]:
     """The two tags of an element, with a look that holds on paper and on a dark page."""
+    if name == "table":
+        # In Jupyter nothing flows round it past the end of its cell.
+        attributes = _FLOAT.sub("", attributes)
     values = _values(attributes)
     style = ";".join(filter(None, [*_styles(name, values), values.get("style", "")]))
     classes = values.get("class", "").split()

@@ -76,6 +76,8 @@ def _hint(reader: Reader, address: str, path: str) -> str:
         return f"for an e-mail address, write mailto:{address}"
     if reader.names_in(path):
         return "a folder cannot be published: name one of its files, or a ZIP archive of it"
+    if path.endswith(".ipynb"):
+        return "put that notebook here as a download, or in a lesson whose folder is named after it"
     parent, name = posixpath.split(path)
     near = suggest(name, reader.composed_names(parent))
     return near if near.startswith("did you") else "check its name, relative to this file's folder"

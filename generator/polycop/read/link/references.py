@@ -129,12 +129,13 @@ class Linker:
             case Link(destination=None):
                 return [structs.replace(node, destination=self._link(node, within))]
             case Image():
+                picture = self._picture(node.href)
                 if not node.children:
                     hint = "say what it shows: ![A scatter plot of…](file.png)"
                     problem = Problem("this image has no text alternative", node.place, hint)
                     self.diagnostics.add(problem.eased())
                     node = node.with_children(description(node))
-                return [structs.replace(node, destination=self._picture(node.href))]
+                return [structs.replace(node, destination=picture)]
             case RawAddress():
                 return [structs.replace(node, destination=self._raw_address(node, within))]
         return [node]
@@ -373,7 +374,8 @@ class Linker:
     def _picture(self, address: str) -> FileTarget:
         if EXTERNAL.match(address):
             hint = "the site asks nothing of other servers: copy the image into the lesson's folder"
-            raise mistake(f"the image {address[:80]} is not in the course", hint=hint)
+            shown = address if len(address) <= 80 else f"{address[:79]}…"
+            raise mistake(f"the image {shown} is not in the course", hint=hint)
         # GitHub's pages give such addresses as plot.png?raw=true.
         path = unquote(re.sub(r"(\.\w{3,4})[?#].*", r"\1", address))
         picture = self._file(path, "", "picture")

@@ -8,6 +8,7 @@ import PIL.Image
 import pytest
 import resvg_py
 from msgspec import msgpack
+from pypdf import PdfReader
 
 from polycop.document.art import Drawing
 from polycop.results.cells import Figure, Image
@@ -113,6 +114,33 @@ def test_figures_are_still_shown_after_a_reset_of_the_style(project):
         "with plt.ioff(): plt.plot([1])",
     )
     assert [len(outputs) for outputs in shown(project, *codes)] == [1, 1, 0]
+
+
+def test_every_text_follows_the_font_size_and_the_colours_of_a_style(project):
+    code = """
+        plt.style.use("dark_background")
+        plt.rcParams["font.size"] = 17
+        ax = plt.axes(xlabel="x", title="Title")
+        legend = ax.legend(ax.plot([1, 2]), ["line"])
+        ticks = [ax.get_xticklabels()[0], ax.get_yticklabels()[0]]
+        texts = [ax.title, ax.xaxis.label, *ticks, *legend.texts]
+        print({(text.get_size(), to_hex(text.get_color())) for text in texts})
+        print(to_hex(legend.get_frame().get_facecolor()))
+        """
+    _, (printed, _) = shown(project, START + "from matplotlib.colors import to_hex", code)
+    assert printed.split("\n")[:2] == ["{(17.0, '#ffffff')}", "#000000"]
+
+
+def test_on_paper_a_short_cell_is_on_the_page_of_its_figure(project):
+    cells = (
+        f"{'Words. ' * 70 * rank}\n\n```{{python}}\nplt.plot([1, {rank}]);\n```"
+        for rank in range(8)
+    )
+    project.lesson("\n\n".join([f"```{{python}}\n{START}```", *cells]))
+    project.build("pdf")
+    for page in PdfReader(project.root / "build/site/en/one.pdf").pages:
+        figures = page.get_contents().get_data().count(b"/Figure")
+        assert page.extract_text().count("plt.plot") == figures
 
 
 def test_a_recipe_shows_its_figure(project):
