@@ -1,6 +1,6 @@
 """Slides that an author writes. They are varieties of other nodes, and reach only the deck."""
 
-from polycop.document.nodes import Division, Node, Paragraph, Reference, Rule, Title
+from polycop.document.nodes import Division, Node, Paragraph, Reference, Rule, Text, Title
 from polycop.document.tree import is_space
 
 #: The name of the block that holds what the lecturer means to say.
@@ -17,6 +17,16 @@ class WrittenSlide(Division, frozen=True):
 
 class Pause(Rule, frozen=True):
     """`. . .` on a slide. The blocks after it wait for the next key press."""
+
+
+def has_dots(node: Node) -> bool:
+    """Whether it is a paragraph with `. . .` as one of its lines."""
+    lines = node.children if isinstance(node, Paragraph) else ()
+    return any(isinstance(one, Text) and one.text == ". . ." for one in lines)
+
+
+def is_typed_pause(node: Node) -> bool:
+    return len(node.children) == 1 and has_dots(node)
 
 
 def lone_references(node: Node) -> list[Reference]:

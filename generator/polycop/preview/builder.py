@@ -142,6 +142,8 @@ class PreviewBuilder:
                 except Mistake:
                     # The page shown under the error still needs its figures.
                     files = self._made.get(target, ("", {}, {}))[2]
+                    if path in files and path.endswith(".html"):
+                        raise
                 if path in files:
                     return files[path]
         return None

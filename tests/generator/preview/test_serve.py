@@ -71,6 +71,19 @@ def test_the_open_page_follows_each_save_and_keeps_its_place(project, server, br
     page.close()
 
 
+def test_a_mistake_in_a_note_is_quoted_to_the_presenter_alone(project, server, browser):
+    project.lesson("::: slide\nShown.\n\n::: notes\nWhispered.\n:::\n:::")
+    deck = server.address + "instructor/en/one/"
+    with browser.new_context() as context:
+        pages = [context.new_page(), context.new_page()]
+        for page, name in zip(pages, ("slides.html", "presenter.html"), strict=True):
+            page.goto(deck + name, timeout=120_000)
+        project.replace(LESSON, "Whispered.", "Whispered {{ nothing }}.")
+        for page in pages:
+            expect(page.get_by_role("alert")).to_contain_text("undefined", timeout=60_000)
+        assert ["Whispered" in page.inner_text("body") for page in pages] == [False, True]
+
+
 def test_editions_pdf_and_nothing_else(project, server):
     assert "SECRET" not in server.get("/en/one/")[1]
     assert "SECRET" in server.get("/instructor/en/one/")[1]

@@ -33,9 +33,9 @@ OVERFLOWS = """() => [...document.querySelectorAll(".slide:not(.cover)")].flatMa
 })"""
 
 
-def laid_out(project, edition="site"):
+def laid_out(project, edition="site", code="en"):
     session = project.session()
-    wanted = ("slides", "en", edition)
+    wanted = ("slides", code, edition)
     (target,) = (
         t for t in all_targets(session.course) if (t.kind, t.language, t.edition) == wanted
     )
@@ -171,6 +171,21 @@ def test_a_formula_comes_with_all_that_leads_to_it_and_ends_its_sentence(project
         "Formulas: Suppose that it rains. Only then, a Adding one gives b, "
         "where it is wet. It dries."
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "first", "second"),
+    [
+        ("en", "But it is slow.", "So we take"),
+        ("fr", "C'est lent.", "Prenons donc"),
+        ("bg", "Това е бавно.", "Затова вземаме"),
+    ],
+)
+def test_a_paragraph_that_follows_on_brings_those_before_it(project, code, first, second):
+    project.settings(languages=[code])
+    project.lesson(f"## A\n\nSkipped.\n\nStart.\n\n{first}\n\n{second}\n\n$$ b $$ {{#eq-b}}", code)
+    nodes = [node for slide in laid_out(project, code=code)[1:] for node in slide.nodes]
+    assert [*map(plain_text, nodes)] == ["Start.", first.replace("'", "’"), f"{second} b"]
 
 
 def test_every_section_that_has_a_slide_is_in_the_outline(project):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from babel.messages.pofile import read_po, write_po
 from pypdf import PdfReader
 
 from polycop.diagnostics import Mistake, merged
@@ -166,6 +167,12 @@ def test_a_slide_changes_no_other_output_and_its_notes_reach_one_file(project):
         assert ("ONLY" in text, "WHISPER" in text) == (True, False)
 
 
+def test_a_pause_between_columns_keeps_them_side_by_side(project):
+    project.lesson(slide("::: column\nA\n:::\n\n. . .\n\n::: column\nB\n:::"))
+    ((row,), steps) = next((one.nodes, one.steps) for one in laid_out(project)[1:])
+    assert ([one.share for one in row.columns], steps) == ([0.5, 0.5], 1)
+
+
 def test_the_pdf_has_a_page_for_each_slide_and_one_more_before_an_answer(project):
     steps = "A1\n\n. . .\n\n::: incremental\n- B2\n- C3\n:::"
     project.lesson(slide(steps) + slide("@quiz-a\n\n. . .\n\nD4") + PARTS)
@@ -254,3 +261,22 @@ def test_a_translation_cannot_project_its_source_notes(project):
     project.lesson(SOURCE)
     project.lesson(FRENCH.replace("::: notes\nAttendez.\n:::", "Attendez."), "fr")
     assert "seems to keep it private" in project.problems("slides")[0].message
+
+
+def test_a_translator_gets_the_words_of_a_slide_and_not_its_marks(project):
+    project.settings('source_language = "en"', ("en", "fr"))
+    project.lesson(SOURCE.replace('"T"', '"Pets"'))
+    assert project.run("translations", "--export", "fr.po", "--lang", "fr").returncode == 0
+    with (project.root / "fr.po").open("rb") as file:
+        catalog = read_po(file)
+    french = {"One": "Un", "Pets": "Animaux", "{v1} cats": "{v1} chats", "Wait.": "Attendez."}
+    entries = [one for one in catalog if (one.context or "").startswith("one:")]
+    assert [one.id for one in entries] == [*french]
+    for entry in entries:
+        entry.string = french[entry.id]
+    with (project.root / "fr.po").open("wb") as file:
+        write_po(file, catalog)
+    done = project.run("translations", "--import", "fr.po")
+    assert done.returncode == 0, done.stderr
+    translated = (project.root / "content/01-one/fr.md").read_text("utf-8")
+    assert FRENCH.replace('"T"', '"Animaux"') in translated

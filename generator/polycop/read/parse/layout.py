@@ -25,7 +25,7 @@ from polycop.document.nodes import (
     Tabs,
     Title,
 )
-from polycop.document.slides import WrittenSlide
+from polycop.document.slides import WrittenSlide, is_typed_pause
 from polycop.read.parse.attributes import Attributes
 from polycop.read.parse.looks import read_style, share
 
@@ -216,10 +216,21 @@ def _by_headings(blocks: Sequence[Node], place: Place) -> Iterator[Node]:
 def gathered(blocks: Sequence[Node]) -> list[Node]:
     """Columns that follow each other make rows, and tabs a set, with or without a block around."""
     nodes: list[Node] = []
-    for sort, group in groupby(blocks, type):
+    for sort, group in groupby(_paused_columns(blocks), type):
         run = list(group)
         if sort is Tab:
             nodes.append(Tabs(run[0].place, (*run,)))
         else:
             nodes += packed([one for one in run if isinstance(one, Column)]) or run
+    return nodes
+
+
+def _paused_columns(blocks: Sequence[Node]) -> list[Node]:
+    """A pause between two columns holds back the second, which stays in the same row."""
+    nodes: list[Node] = []
+    for block in blocks:
+        match nodes[-2:]:
+            case [Column(), pause] if isinstance(block, Column) and is_typed_pause(pause):
+                block = block.with_children([nodes.pop(), *block.children])
+        nodes.append(block)
     return nodes

@@ -13,16 +13,13 @@ from polycop.document.nodes import (
     Failed,
     Footnote,
     Node,
-    Paragraph,
-    Text,
     Title,
 )
-from polycop.document.slides import NOTES, Pause, WrittenSlide
+from polycop.document.slides import NOTES, Pause, WrittenSlide, has_dots, is_typed_pause
 from polycop.read.parse.attributes import Attributes
 from polycop.read.parse.layout import OpenLayout, is_plain_class, steps_of
 from polycop.read.parse.source import Source
 
-_PAUSE = ". . ."
 _IN_TEXT = "put it in the lesson's text, and show it here with its id alone on a line: @fig-name"
 
 
@@ -54,19 +51,11 @@ def finish_slides(body: Body, source: Source) -> Body:
 
 
 def _on_slide(node: Node) -> tuple[Node]:
-    if _is_pause(node):
+    if is_typed_pause(node):
         return (Pause(node.place),)
     if isinstance(node, Container) and node.kind.privacy == "hint":
         return (structs.replace(node, marks=(*node.marks, "slide")),)
     return (node,)
-
-
-def _is_pause(node: Node) -> bool:
-    return isinstance(node, Paragraph) and len(node.children) == 1 and _has_dots(node)
-
-
-def _has_dots(paragraph: Paragraph) -> bool:
-    return any(isinstance(one, Text) and one.text == _PAUSE for one in paragraph.children)
 
 
 def _outside(node: Node) -> Iterator[tuple[Node, str, str]]:
@@ -91,7 +80,7 @@ def _in_slide(slide: WrittenSlide) -> Iterator[tuple[Node, str, str]]:
             yield node, "a slide has no footnotes", "move its words to the slide, or to ::: notes"
         elif node.id or (isinstance(node, EquationLine) and not node.is_tagged):
             yield node, "what is written on a slide has no id and no number", _IN_TEXT
-        elif isinstance(node, Paragraph) and _has_dots(node) and not _is_pause(node):
+        elif has_dots(node) and not is_typed_pause(node):
             yield node, "this pause is inside a paragraph", "leave empty lines around . . ."
         # One letter parts a public note from private notes.
         elif isinstance(node, Container) and node.kind.name == "note" and "slide" not in node.marks:

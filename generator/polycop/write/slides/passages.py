@@ -22,6 +22,7 @@ from polycop.write.slides.nodes import Belief, Passage
 
 #: What a paragraph may lead to.
 _DISPLAYED = (Equation, List, Code, Quote, Table, RawBlock)
+_OPENING_WORDS = 5
 _CLOSING_QUOTES = {"“": "”", "«": "»", "„": "“"}
 
 
@@ -49,6 +50,16 @@ def _goes_on(nodes: Sequence[Node], index: int) -> bool:
     if any(isinstance(one, Equation) for one in nodes[index + 1 : index + 2]):
         return True
     return formula.tex.endswith(",") or plain_text(node, lambda _: "X")[:1].islower()
+
+
+def follows_on(passage: Node, connectives: str) -> bool:
+    """Whether its first words, such as "So" or "This", depend on the passage before it."""
+    opening = " ".join(plain_text(passage, lambda _: "X").split()[:_OPENING_WORDS])
+    phrases = filter(None, map(str.strip, connectives.split(",")))
+    return any(
+        re.search(("^" if one[0].isupper() else r"\b") + rf"{re.escape(one)}\b", opening)
+        for one in phrases
+    )
 
 
 def with_belief_apart(mistake: Block) -> Block:

@@ -1,6 +1,7 @@
 """What a lecturer shows of a lesson: its written slides, and elsewhere whole parts of its text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeGuard
 
 from msgspec import Struct
@@ -29,7 +30,7 @@ from polycop.document.tree import is_like
 from polycop.document.visibility import CLASSROOM, STUDENT, hidden_from, visible_to
 from polycop.write.slides.cells import apart, cell_excerpt, named_cell
 from polycop.write.slides.nodes import Passage
-from polycop.write.slides.passages import passages, with_belief_apart
+from polycop.write.slides.passages import follows_on, passages, with_belief_apart
 
 SMALL_TABLE = 12
 #: In passages: prose this short is shown whole, where there is nothing else to show.
@@ -64,10 +65,11 @@ class _Section(Struct):
 def topics(page: Page) -> list[Topic]:
     body = page.document.body.rewrite(_for_slides)
     written = {one.id for slide in body.find(WrittenSlide) for one in slide.walk()}
+    connectives = page.text_language.words["slides_connectives"]
     found: list[Topic] = []
     for section in _sections(body.children):
         outermost, heading = (section.above[0], section.above[-1]) if section.above else (None,) * 2
-        for node, chosen in _choices(section):
+        for node, chosen in _choices(section, connectives):
             if is_note(node) and "slide" not in _marks(node):
                 if found:
                     found[-1].notes.append(node)
@@ -113,11 +115,11 @@ def _sections(nodes: Sequence[Node]) -> list[_Section]:
     return sections
 
 
-def _choices(section: _Section) -> Iterator[tuple[Node, Node | None]]:
+def _choices(section: _Section, connectives: str) -> Iterator[tuple[Node, Node | None]]:
     """Each passage or block, with what is shown of it."""
     units = passages(section.nodes)
     is_written = any(isinstance(one, WrittenSlide) for one in units)
-    automatic = [None] * len(units) if section.mark else _automatic(units, section)
+    automatic = [None] * len(units) if section.mark else _automatic(units, section, connectives)
     for unit, excerpt in zip(units, automatic, strict=True):
         marks, is_plain = _marks(unit), CLASSROOM.sees(unit) and not isinstance(unit, Rule)
         is_asked_for = "slide" in marks or isinstance(unit, WrittenSlide)
@@ -129,12 +131,13 @@ def _choices(section: _Section) -> Iterator[tuple[Node, Node | None]]:
             yield unit, excerpt if not is_written or is_about_lesson(unit) else None
 
 
-def _automatic(units: list[Node], section: _Section) -> list[Node | None]:
+def _automatic(units: list[Node], section: _Section, connectives: str) -> list[Node | None]:
     chosen: list[Node | None] = []
     for index, unit in enumerate(units):
         if isinstance(unit, Cell):
             before = units[index - 1] if index and not chosen[-1] else None
-            lead = before.children if isinstance(before, Passage) else ()
+            is_lead = isinstance(before, Passage) and not follows_on(before, connectives)
+            lead = before.children if before and is_lead else ()
             chosen.append(cell_excerpt(visible_to(CLASSROOM, unit), lead))
         else:
             chosen.append(unit if _is_shown(unit, not section.is_after_summary) else None)
@@ -151,6 +154,9 @@ def _automatic(units: list[Node], section: _Section) -> list[Node | None]:
         shown = [0] if not section.above and prose[:1] == [0] and not leads_to_cell else []
     for index in shown:
         chosen[index] = units[index]
+    for earlier, index in reversed([*pairwise(prose)]):
+        if chosen[index] and earlier == index - 1 and follows_on(units[index], connectives):
+            chosen[earlier] = units[earlier]
     return chosen
 
 
