@@ -190,6 +190,7 @@ def _linker(
         lambda other: targets_of(other.name),
         mentioning,
         title_of,
+        lambda other: numbered(context, other, lang).body,
         citer,
         context.diagnostics,
         context.reader,

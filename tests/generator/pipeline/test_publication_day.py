@@ -126,3 +126,18 @@ def test_the_front_matter_of_the_home_page_needs_no_title(term):
     term.write("content/index/en.md", "---\ntranslate: false\n---\nWelcome.\n")
     term.build("html")
     assert "Welcome." in term.page("")
+
+
+@pytest.mark.parametrize(
+    "link", ["[Answers](r%C3%A9p%201.txt#top)", '<a href="./rép 1.txt">Answers</a>']
+)
+def test_a_link_from_elsewhere_waits_for_the_solution_too(term, link):
+    term.write("content/01-one/rép 1.txt", "FORTYTWO")
+    term.write("content/01-one/data.txt", "MEASURES")
+    term.lesson(f"[Data](data.txt)\n\n::: solution\n{link} on [data](data.txt)\n:::\n")
+    term.write("content/index/en.md", "[Key](<../01-one/rép 1.txt>) [Data](../01-one/data.txt)")
+    for day, is_out in (("2999", False), ("2002", True)):
+        term.settings(f'{SCHEDULE}[[schedule]]\ndate = {day}-03-01\nsolutions = ["one"]')
+        build(term.session(), PUBLIC)
+        assert any(b"FORTYTWO" in data for data in term.output().values()) == is_out
+        assert ("Key</a>" in term.page("")) == is_out and "Data</a>" in term.page("")

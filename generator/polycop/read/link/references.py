@@ -74,6 +74,8 @@ class Linker:
     mentioning: Callable[[str], list[str]]
     #: A lesson's title, for references to one that has no number.
     title_of: Callable[[Lesson], Sequence[Node]]
+    #: A lesson's text, with its private blocks.
+    body_of: Callable[[Lesson], Node]
     citer: Citer
     diagnostics: Diagnostics
     reader: Reader
@@ -348,7 +350,9 @@ class Linker:
 
     def _file_or_page(self, node: Link | RawAddress, path: str, anchor: str) -> Destination:
         is_download = not isinstance(node, RawAddress) or node.use == "link"
-        if is_download and is_withheld_file(self.course, self.edition, self.lesson, path):
+        if is_download and is_withheld_file(
+            self.course, self.edition, self.lesson, path, self.body_of
+        ):
             return NOWHERE
         try:
             return self._file(path, anchor, node.use if isinstance(node, RawAddress) else "link")

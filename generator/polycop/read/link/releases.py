@@ -1,16 +1,20 @@
 """What the schedule and the choice of lessons leave within the reach of a link."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from unicodedata import normalize
+from urllib.parse import unquote
 
 from msgspec import structs
 
-from polycop.diagnostics import Problem, suggest
+from polycop.diagnostics import Diagnostics, Problem, suggest
 from polycop.document.course import AUTOMATIC_ID, HOME, NAME_THE_EXERCISE, Course, Edition, Lesson
 from polycop.document.destinations import LessonTarget, PageTarget
-from polycop.document.nodes import Addressed, Container, Link, Node
+from polycop.document.nodes import Addressed, Container, Link, Node, Raw
 from polycop.document.tree import is_like
+from polycop.document.visibility import audience_of, visible_to
+from polycop.read.link.markup import with_addresses
 from polycop.read.link.targets import LinkTarget
 
 Targets = dict[str, LinkTarget]
@@ -45,14 +49,34 @@ def _is_in_withheld_solution(anchor: str, lesson: Lesson, own: Callable[[], Targ
     return is_private and all(node.id != anchor for block in solved for node in block.walk())
 
 
-def is_withheld_file(course: Course, edition: Edition, here: Lesson, address: str) -> bool:
-    """Whether an address leads into the folder of a lesson that is not out yet, or is deleted."""
-    path = normalize("NFC", posixpath.normpath(posixpath.join(here.folder, address)))
-    return any(
-        path.casefold().startswith(normalize("NFC", one.folder).casefold() + "/")
-        for one in (*course.lessons.values(), *course.left_out.values())
-        if one.ids is not None or (one.is_held and edition == "site")
-    )
+def is_withheld_file(
+    course: Course, edition: Edition, here: Lesson, address: str, body_of: Callable[[Lesson], Node]
+) -> bool:
+    """Whether a file's lesson is deleted, is not out yet, or names it in private blocks only."""
+    path = _path(here, address)
+    for owner in (*course.lessons.values(), *course.left_out.values()):
+        if not path.startswith(_path(owner, ".") + "/"):
+            continue
+        if owner.ids is not None or (owner.is_held and edition == "site"):
+            return True
+        if edition == "site" and owner.name != here.name and owner.name in course.lessons:
+            body = body_of(owner)
+            shown = visible_to(audience_of(course, owner, edition), body)
+            return _names(body, owner, path) and not _names(shown, owner, path)
+    return False
+
+
+def _path(lesson: Lesson, address: str) -> str:
+    path = posixpath.join(lesson.folder, address.replace("\\", "/"))
+    return normalize("NFC", posixpath.normpath(path)).casefold()
+
+
+def _names(body: Node, lesson: Lesson, path: str) -> bool:
+    """Whether a link, a picture or a tag leads to this file."""
+    in_html = with_addresses((one for one in body.walk() if isinstance(one, Raw)), Diagnostics())
+    found = (node for root in (body, *in_html) for node in root.walk())
+    typed = (re.split("[?#]", node.href)[0] for node in found if isinstance(node, Addressed))
+    return any(_path(lesson, unquote(address)) == path for address in typed)
 
 
 def unknown_exercises(course: Course, lesson: Lesson, body: Node) -> Iterator[Problem]:
