@@ -103,6 +103,19 @@ const polycopWords = JSON.parse(document.getElementById("site-words")?.textConte
   for (const event of ["scroll", "hashchange", "load"]) addEventListener(event, trackSection);
   trackSection();
 
+  // From disk, browsers ignore `download` and show a notebook as JSON.
+  for (const link of location.protocol === "file:" ? all('a[download][href$=".ipynb"]') : []) {
+    const notice = Object.assign(document.createElement("p"), { className: "notice" });
+    const { pathname } = /** @type {HTMLAnchorElement} */ (link);
+    const path = decodeURIComponent(pathname).replace(/^\/(?=[A-Z]:)/i, "");
+    notice.textContent = `${polycopWords.on_disk ?? ""} ${path}`;
+    notice.setAttribute("role", "alert");
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      link.parentElement?.after(notice);
+    });
+  }
+
   for (const code of all("article pre > code")) {
     const frame = Object.assign(document.createElement("div"), { className: "copyable" });
     const button = Object.assign(document.createElement("button"), {

@@ -1,8 +1,8 @@
-"""Which of the course's files go to students with an exercise."""
+"""Which of the course's files go to students with an exercise or a listing."""
 
 import contextlib
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -51,6 +51,12 @@ def files_of(
     }
     is_light = all(_size(reader, path) <= MAX_FILE for path in given.values())
     return ExerciseFiles((*given.items(),), is_light and not lacking)
+
+
+def linked_data(reader: Reader, folder: str, cells: Iterable[Cell]) -> list[str]:
+    """The files that these cells read, and that a page may offer beside their code."""
+    paths = sorted({path for cell in cells for path in cell.files})
+    return [p for p in paths if _may_give(reader, p, folder) and _size(reader, p) <= MAX_FILE]
 
 
 def _may_give(reader: Reader, path: str, folder: str) -> bool:

@@ -5,13 +5,14 @@ from msgspec import structs
 from polycop.cache.reader import Reader
 from polycop.diagnostics import Place
 from polycop.document.course import HOME, Edition, Lesson
-from polycop.document.nodes import Body, Starter
+from polycop.document.nodes import Body, Cell, Starter
 from polycop.document.page import Art, ContentsEntry, Files, Page
 from polycop.document.tree import Document
 from polycop.document.visibility import Audience
 from polycop.pipeline import documents, published_numbers
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.context import OutputContext
+from polycop.pipeline.exercise_files import linked_data
 from polycop.pipeline.logo import course_logo
 from polycop.pipeline.targets import Target
 from polycop.read.load.course import SETTINGS
@@ -140,6 +141,11 @@ def _rendered(
 ) -> Files:
     editors = (one for one in page.document.body.find(Starter) if not one.lacks)
     data = {path: context.reader.binary(path) for one in editors for _, path in one.files}
+    if "notebook" in downloads and page.lesson:
+        # The notebook carries these files, so they are no secret.
+        listed = (cell for cell in page.document.body.find(Cell) if cell.code)
+        paths = linked_data(context.reader, page.lesson.folder, listed)
+        data |= {path: context.reader.binary(path) for path in paths}
     art = page.art | Art(files=data) if data else page.art
     page = structs.replace(page, path=target.path, downloads=downloads, art=art)
     return site.render_page(page, theme(context), template)

@@ -13,6 +13,7 @@ from polycop.document.art import Narrow, PdfArt, Picture
 from polycop.document.destinations import AnchorTarget, LessonTarget, TermTarget
 from polycop.document.nodes import (
     Block,
+    Cell,
     Choice,
     Code,
     Equation,
@@ -178,6 +179,20 @@ class WebWriter(HtmlWriter):
             return listing
         self.files |= {} if node.lacks else pyodide.marker()
         return editor(node, listing, self.page, self.theme, self.url, self.attach)
+
+    def code_cell(self, node: Cell) -> str:
+        """Code that is copied needs the data that it reads."""
+        html = super().code_cell(node)
+        links = ", ".join(
+            f'<a href="{self.file_address(path)}" download="{name}">{name}</a>'
+            for path in node.files
+            if node.code and path in self.art.files and path.startswith("content/")
+            for name in [escape(posixpath.basename(path))]
+        )
+        if not links:
+            return html
+        data = f'<p class="data">{escape(self.words["download_data"])} {links}</p>'
+        return html.removesuffix("</div>\n") + f"{data}</div>\n"
 
     def table(self, node: Table) -> str:
         return f'<div class="scroll">{super().table(node)}</div>'
