@@ -12,6 +12,7 @@ from pypdf import PdfReader
 from polycop.diagnostics import Mistake, merged
 from polycop.pipeline.build import Selection, build
 from polycop.pipeline.session import Session
+from polycop.resources import SHIPPED
 from polycop.workers.pool import Pool
 
 EXPERIMENTS = """
@@ -144,3 +145,13 @@ def project(tmp_path):
     made = Project(tmp_path / "course")
     with made.pool:
         yield made
+
+
+@pytest.fixture(scope="session")
+def shipped(tmp_path_factory):
+    """A copy of the shipped course, whose cache its tests share."""
+    project = Project(tmp_path_factory.mktemp("shipped"))
+    for folder in ("content", "figures"):
+        shutil.copytree(SHIPPED / folder, project.root / folder, dirs_exist_ok=True)
+    with project.pool:
+        yield project

@@ -4,7 +4,6 @@ Each case builds one lesson's notebooks and nothing else: choose with `-k ridge`
 """
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -13,19 +12,9 @@ from polycop.document.nodes import Cell
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
 from tests.notebooks import executed, load, printed, tagged, unpacked
-from tests.project import Project
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(path.parent.name.partition("-")[2] for path in ROOT.glob("content/[0-9]*/en.md"))
-
-
-@pytest.fixture(scope="module")
-def shipped(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("shipped"))
-    for folder in ("content", "figures"):
-        shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
-    with project.pool:
-        yield project
 
 
 def code(notebook):

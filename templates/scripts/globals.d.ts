@@ -6,35 +6,88 @@ declare const polycopWords: Record<string, string>;
 
 /** Called by each page's search.js, with the page's title and its sections. */
 declare function polycopSearch(
-  page: [title: string, sections: [anchor: string, heading: string, text: string][]],
+  page: [
+    title: string,
+    sections: [anchor: string, heading: string, text: string, details?: Partial<SearchDetails>][],
+  ],
 ): void;
 
 /** Called by the data file of each figure with sliders. */
 declare function polycopFigure(key: string, data: FigureData): void;
 
-/** A section of a lesson or an entry of the glossary, as search.js indexes it. */
-interface SearchSection {
-  id: number;
-  address: string;
+/** From search-words.js. */
+declare const polycopSpelling: {
+  WORD: RegExp;
+  words(text: string): string[];
+  fold(word: string): string;
+  stem(word: string): string;
+  sound(word: string): string;
+  isGreek(word: string): boolean;
+  isNear(one: string, other: string, slips: number): boolean;
+  swaps(word: string): string[];
+  bestPassage(passages: string[][], wanted: string[]): Record<"index" | "found" | "pairs", number>;
+};
+
+/** From search-index.js. */
+declare function polycopIndex(
+  sections: SearchSection[],
+  opening: string,
+): (query: string) => SearchResults;
+
+/** From search-match.js. */
+declare function polycopShowMatch(anchor: string, stems: string[]): void;
+
+/** What write/search.py tells of a section, beyond its words. */
+interface SearchDetails {
+  /** Its heading, then the phrases that it sets apart. For a term: itself, then its translations. */
+  names: string[];
+  ids: string[];
+  /** Whether it is mostly exercises and quizzes. */
+  practice?: boolean;
+  /** Whether it is an entry of the glossary. */
+  term?: boolean;
+  /** The addresses of the places that teach such a term, best first. */
+  taught: string[];
+}
+
+/** A section of a page, or an entry of the glossary. */
+interface SearchSection extends SearchDetails {
+  page: string;
+  anchor: string;
   lesson: string;
   title: string;
+  /** One passage to a line. */
   text: string;
 }
 
-/** The part of the MiniSearch library that search.js uses. */
+/** A section while it is ranked. `share` is how much of the query it has, from 0 to 1. */
+interface SearchHit {
+  id: number;
+  score: number;
+  share: number;
+  stems: string[];
+}
+
+interface SearchResults {
+  /** Whether no section has all the words. */
+  isPartial: boolean;
+  /** Best first, each with the stems that it matched. */
+  hits: { section: SearchSection; stems: string[] }[];
+}
+
+interface Tokenizer {
+  tokenize(text: string): string[];
+  processTerm(term: string): string;
+}
+
+/** The part of the MiniSearch library that search-index.js uses. */
 declare class MiniSearch {
-  constructor(options: {
-    fields: (keyof SearchSection)[];
-    tokenize(text: string): string[];
-    processTerm(term: string): string;
-  });
-  addAll(sections: SearchSection[]): void;
-  search(query: string, options: {
-    combineWith: "AND" | "OR";
-    boost: Record<string, number>;
-    prefix(term: string): boolean;
-    fuzzy(term: string): number;
-  }): { id: number; terms: string[] }[];
+  constructor(options: Tokenizer & { fields: string[] });
+  addAll(documents: { id: number }[]): void;
+  search(
+    query: string,
+    options: Tokenizer & { boost: Record<string, number> },
+  ): { id: number; score: number }[];
 }
 
 /** How a language writes numbers. */

@@ -1,4 +1,4 @@
-// Search in the page's language. Texts load on first use, as scripts, so it works from disk.
+// The search dialog. Texts load on first use, as scripts, so it works from disk.
 (() => {
   /** @type {HTMLDialogElement | null} */
   const dialog = document.querySelector("dialog.search");
@@ -6,61 +6,63 @@
   const input = /** @type {HTMLInputElement} */ (dialog.querySelector("input"));
   const status = /** @type {Element} */ (dialog.querySelector("p"));
   const list = /** @type {Element} */ (dialog.querySelector("ol"));
-  const WORD = /[\p{L}\p{N}_]+/gu;
+  const { WORD, words, stem, bestPassage } = polycopSpelling;
   const MAX_RESULTS = 20;
+  /** In milliseconds. A request that takes longer is reported, and still used when it ends. */
+  const PATIENCE = 20_000;
+  // A course's own copy of base.html may lack these words.
+  const { library = "", loading = "…", failed = "⚠", partial = "", opening = "" } = dialog.dataset;
 
-  /**
-   * Only Latin letters lose their accents: й is a letter of its own.
-   * @param {string} word
-   */
-  const fold = (word) =>
-    word.toLowerCase().normalize("NFD").replace(/([a-z])\p{M}+/gu, "$1").replaceAll("œ", "oe")
-      .normalize();
-  const endings = polycopWords.search_endings.split(" ").sort((a, b) => b.length - a.length);
-  /** @type {Map<string, string>} */
-  const stems = new Map();
-  /** @param {string} word */
-  const stem = (word) => {
-    let found = stems.get(word);
-    if (found === undefined) {
-      const folded = fold(word);
-      const ending = endings.find((end) => folded.endsWith(end) && folded.length - end.length >= 3);
-      found = ending ? folded.slice(0, -ending.length) : folded;
-      stems.set(word, found);
-    }
-    return found;
-  };
+  /** @type {NodeListOf<HTMLAnchorElement>} */
+  const links = document.querySelectorAll(".lessons a");
+  const home = new URL(
+    `../${document.documentElement.lang}/index.html`,
+    new URL(library, location.href),
+  );
+  const pages = [...new Set([...[...links].map((link) => link.href), home.href])];
+  /** @type {Map<string, SearchSection[]>} */
+  const texts = new Map();
+  /** @type {ReturnType<typeof polycopIndex> | undefined} */
+  let index;
+  /** @type {Promise<void> | undefined} */
+  let pending;
+  const hasLibrary = () => "MiniSearch" in globalThis;
+  const isComplete = () => hasLibrary() && texts.size === pages.length;
 
-  /** @type {SearchSection[]} */
-  const sections = [];
   globalThis.polycopSearch = ([lesson, entries]) => {
     const page = document.currentScript?.dataset.page ?? "";
-    for (const [anchor, heading, text] of entries) {
-      const address = anchor ? `${page}#${encodeURIComponent(anchor)}` : page;
-      sections.push({ id: sections.length, address, lesson, title: heading || lesson, text });
-    }
+    const sections = entries.map(([anchor, heading, text, details]) => {
+      const taught = (details?.taught ?? []).map((address) => {
+        const [path, id = ""] = address.split("#");
+        return `${new URL(path, page)}#${decodeURIComponent(id)}`;
+      });
+      const title = heading || lesson;
+      return { names: [], ids: [], ...details, taught, page, anchor, lesson, title, text };
+    });
+    texts.set(page, sections);
+    index = undefined;
   };
   /** @param {string} src */
-  const load = (src, page = "") =>
+  const request = (src, page = "") =>
     new Promise((resolve) => {
-      const script = Object.assign(document.createElement("script"), { src, async: false });
+      const script = Object.assign(document.createElement("script"), { src });
       script.onload = script.onerror = resolve;
       script.dataset.page = page;
       document.head.append(script);
+      setTimeout(resolve, PATIENCE);
     });
-  /** @type {Promise<MiniSearch> | undefined} */
-  let indexReady;
-  const buildIndex = async () => {
-    /** @type {NodeListOf<HTMLAnchorElement>} */
-    const links = document.querySelectorAll(".lessons a");
-    const pages = [...links].map((link) => link.href);
-    const texts = pages.map((page) => load(new URL("search.js", page).href, page));
-    await Promise.all([load(dialog.dataset.library ?? ""), ...texts]);
-    /** @param {string} text */
-    const tokenize = (text) => text.match(WORD) ?? [];
-    const index = new MiniSearch({ fields: ["title", "text"], tokenize, processTerm: stem });
-    index.addAll(sections);
-    return index;
+  /** Ask for whatever is still missing. */
+  const load = () => {
+    if (!pending && !isComplete()) {
+      const missing = pages.filter((page) => !texts.has(page));
+      const requests = missing.map((page) => request(new URL("search.js", page).href, page));
+      pending = Promise.all([hasLibrary() || request(library), ...requests]).then(() => {
+        pending = undefined;
+        update();
+      });
+    }
+    update();
+    return pending;
   };
 
   /** @type {(tag: string, ...children: (Node | string)[]) => HTMLElement} */
@@ -70,63 +72,94 @@
     return created;
   };
   /**
-   * The text around the first match, with the matches marked.
+   * A passage around its densest matches, which are marked.
    * @param {string} text
-   * @param {string[]} terms
+   * @param {string[]} stems
    */
-  const excerpt = (text, terms) => {
-    const hits = [...text.matchAll(WORD)].filter(([word]) => terms.includes(stem(word)));
-    let at = text.lastIndexOf(" ", Math.max((hits[0]?.index ?? 0) - 60, 0)) + 1;
+  const excerpt = (text, stems) => {
+    const hits = [...text.matchAll(WORD)].filter(([word]) => stems.includes(stem(word)));
+    const windows = hits.map(({ index }) =>
+      hits.filter((one) => one.index >= index && one.index < index + 110)
+    );
+    const densest = bestPassage(windows.map((near) => near.map(([word]) => stem(word))), stems);
+    let at = text.lastIndexOf(" ", Math.max((hits[densest.index]?.index ?? 0) - 60, 0)) + 1;
     const end = Math.min(...[text.indexOf(" ", at + 170), text.length].filter((stop) => stop >= 0));
     /** @type {(Node | string)[]} */
     const parts = [at ? "… " : ""];
-    for (const hit of hits.filter((one) => one.index < end)) {
+    for (const hit of hits.filter((one) => one.index >= at && one.index < end)) {
       parts.push(text.slice(at, hit.index), element("mark", hit[0]));
       at = hit.index + hit[0].length;
     }
     return element("span", ...parts, text.slice(at, end), end < text.length ? " …" : "");
   };
 
-  input.addEventListener("input", async () => {
-    const index = await indexReady;
-    if (!index) return;
-    const results = index.search(input.value, {
-      combineWith: "AND",
-      boost: { title: 4 },
-      prefix: (term) => term.length > 2,
-      // A long word may differ by one letter, since some drop a vowel: параметър, параметри.
-      fuzzy: (term) => (term.length > 6 ? 1 : 0),
-    });
-    const count = polycopWords.search_count.replace("{count}", String(results.length));
-    status.textContent = results.length ? count : input.value.trim() && polycopWords.search_none;
-    list.replaceChildren(
-      ...results.slice(0, MAX_RESULTS).map(({ id, terms }) => {
-        const { address, lesson, title, text } = sections[id];
-        const heading = element("strong", title === lesson ? title : `${title} · ${lesson}`);
-        const link = element("a", heading, excerpt(text, terms));
-        return element("li", Object.assign(link, { href: address }));
-      }),
+  /** @param {SearchResults["hits"][number]} hit */
+  const result = ({ section, stems }) => {
+    const { page, anchor, lesson, title, text, term } = section;
+    const passages = text.split("\n");
+    const best = bestPassage(passages.map((one) => words(one).map(stem)), stems);
+    const inTitle = bestPassage([words(title).map(stem)], stems);
+    const isAtTop = term || best.found <= inTitle.found;
+    const address = new URL(page);
+    address.hash = encodeURIComponent(anchor);
+    if (!isAtTop) address.searchParams.set("find", stems.join(" "));
+    const heading = element("strong", title === lesson ? title : `${title} · ${lesson}`);
+    const link = element(
+      "a",
+      heading,
+      excerpt(passages[term ? 0 : best.index] ?? passages[0], stems),
     );
-  });
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      dialog.close();
+      if (location.pathname.replace(/\/$/, "/index.html") !== address.pathname) return;
+      // The page need not load again, and lose what the reader typed in it.
+      event.preventDefault();
+      location.hash = address.hash;
+      if (!isAtTop) polycopShowMatch(anchor, stems);
+    });
+    return element("li", Object.assign(link, { href: address.href }));
+  };
+
+  const update = () => {
+    if (!pending && hasLibrary()) {
+      index ??= polycopIndex(pages.flatMap((page) => texts.get(page) ?? []), opening);
+    }
+    const query = input.value.trim();
+    const { hits = [], isPartial = false } = query && index ? index(query) : {};
+    const count = polycopWords.search_count.replace("{count}", String(hits.length));
+    const found = hits.length ? isPartial && partial || count : query && polycopWords.search_none;
+    status.textContent = pending ? loading : isComplete() ? found : failed;
+    list.replaceChildren(...hits.slice(0, MAX_RESULTS).map(result));
+  };
 
   const open = () => {
-    indexReady ??= buildIndex();
-    dialog.showModal();
+    if (!dialog.open) dialog.showModal();
     input.select();
+    load();
   };
   document.querySelector(".search-open")?.addEventListener("click", open);
   addEventListener("keydown", (event) => {
-    if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
+    // `code` is the key's place, for a Cyrillic keyboard.
+    const isK = event.key === "k" || (event.code === "KeyK" && !/^[a-z]$/i.test(event.key));
+    if (isK && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
       open();
     }
   });
-  dialog.addEventListener("submit", (event) => {
+  input.addEventListener("input", load);
+  dialog.addEventListener("submit", async (event) => {
     event.preventDefault();
-    list.querySelector("a")?.click();
+    const query = input.value;
+    // The reader who was told of a failure, and shown results, may want the first of those.
+    const wasShown = !pending && list.children.length > 0;
+    await load();
+    if (dialog.open && input.value === query && (isComplete() || wasShown)) {
+      list.querySelector("a")?.click();
+    }
   });
   dialog.addEventListener("click", ({ target }) => {
-    if (target === dialog || /** @type {Element} */ (target).closest("a, button")) dialog.close();
+    if (target === dialog || /** @type {Element} */ (target).closest("button")) dialog.close();
   });
   dialog.addEventListener("keydown", (event) => {
     const focusable = [input, ...list.querySelectorAll("a")];

@@ -171,6 +171,8 @@ class Course(Struct, frozen=True):
     left_out: dict[str, Lesson] = {}
     #: By date. Nothing else of a course depends on the day that it is built.
     releases: tuple[Release, ...] = ()
+    #: By a term's id, where the author says that it is taught: "lesson" or "lesson/id".
+    taught: dict[str, tuple[str, ...]] = {}
 
     @property
     def has_schedule(self) -> bool:

@@ -591,7 +591,7 @@ class TranslatedTerm(Parent, frozen=True):
 
 
 class GlossaryEntry(Parent, frozen=True):
-    """A `Title` for the term, a `Paragraph` for its definition, then `TranslatedTerm` nodes."""
+    """A `Title` for the term, a `Paragraph` to define it, `TranslatedTerm` nodes, then links."""
 
     id: str = ""
     #: The language of the term and its definition.
@@ -608,6 +608,10 @@ class GlossaryEntry(Parent, frozen=True):
     @property
     def translations(self) -> list[TranslatedTerm]:
         return [child for child in self.children if isinstance(child, TranslatedTerm)]
+
+    @property
+    def taught_in(self) -> list[Link]:
+        return [child for child in self.children if isinstance(child, Link)]
 
 
 class CitedWork(Parent, frozen=True):

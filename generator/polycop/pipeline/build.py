@@ -215,6 +215,11 @@ def _is_current(
 
 
 def _downloads(target: Target, available: Collection[Target]) -> dict[str, str]:
+    """By their kind. The glossary gets the lessons' pages, by name: it reads only those built."""
+    if target.kind == "glossary":
+        own = ("page", target.edition, target.language)
+        pages = (one for one in available if (one.kind, one.edition, one.language) == own)
+        return dict(sorted((one.lesson, one.path) for one in pages))
     return {other.kind: other.path for other in target.offered() if other in available}
 
 

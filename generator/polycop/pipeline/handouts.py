@@ -108,7 +108,10 @@ def book(context: OutputContext, target: Target, downloads: dict[str, str]) -> F
     lang, edition = target.language, target.edition
     cover = pages.home_page(context, lang, edition)
     lessons = [pages.lesson_page(context, one.lesson.name, lang, edition) for one in cover.contents]
-    glossary = pages.glossary_page(context, lang, edition) if context.course.glossary else None
+    names = [one.lesson.name for one in cover.contents]
+    glossary = (
+        pages.glossary_page(context, lang, edition, names) if context.course.glossary else None
+    )
     request = books.book(cover, lessons, glossary, pages.theme(context))
     source = Place(SETTINGS)
     shown = [*lessons, glossary] if glossary else lessons

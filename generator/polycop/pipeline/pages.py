@@ -1,5 +1,7 @@
 """Make the site's pages."""
 
+from collections.abc import Collection
+
 from msgspec import structs
 
 from polycop.cache.reader import Reader
@@ -13,6 +15,7 @@ from polycop.pipeline import documents, published_numbers
 from polycop.pipeline.artwork import make_art
 from polycop.pipeline.context import OutputContext
 from polycop.pipeline.exercise_files import linked_data
+from polycop.pipeline.glossary import linked_glossary
 from polycop.pipeline.logo import course_logo
 from polycop.pipeline.targets import Target
 from polycop.read.load.course import SETTINGS
@@ -77,10 +80,11 @@ def lesson_page(
     return context.shared(("page", name, lang, edition, audience), compute)
 
 
-def glossary_page(context: OutputContext, lang: str, edition: Edition) -> Page:
-    document = context.shared(
-        ("glossary", lang, edition), lambda w: documents.glossary(w, lang, edition)
-    )
+def glossary_page(
+    context: OutputContext, lang: str, edition: Edition, lessons: Collection[str]
+) -> Page:
+    """`lessons` are those that it may link to."""
+    document = linked_glossary(context, lang, edition, lessons)
     return prepare(
         context, document, lang, edition, None, documents.contents(context, lang, edition)
     )
@@ -123,8 +127,8 @@ def home(context: OutputContext, target: Target, downloads: dict[str, str]) -> F
 
 
 def glossary(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:
-    page = glossary_page(context, target.language, target.edition)
-    return _rendered(context, page, target, downloads, "glossary.html")
+    page = glossary_page(context, target.language, target.edition, downloads)
+    return _rendered(context, page, target, {}, "glossary.html")
 
 
 def entry(context: OutputContext, target: Target, downloads: dict[str, str]) -> Files:

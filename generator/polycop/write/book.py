@@ -42,7 +42,7 @@ class ChapterWriter(PaperWriter):
         return (
             f'<div class="entry"{self.id_of(node)} lang="{node.language}">'
             f'<p class="head"><strong>{self.inner(node.term)}</strong>\u2002 {others}</p>'
-            f"{self.write(node.definition)}</div>\n"
+            f"{self.write(node.definition)}{self.taught_in(node)}</div>\n"
         )
 
 

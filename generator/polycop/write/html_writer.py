@@ -263,8 +263,10 @@ class HtmlWriter(Writer):
     def line_numbers(self, node: Equation) -> str:
         """Each at the height of its line, however the formula is scaled."""
         baselines = self.art.formula(node).baselines
+        # On a screen, each line's MathML says its number.
+        hidden = ' aria-hidden="true"' if self.is_online else ""
         return "".join(
-            f'<span class="number"{self.id_of(line)} style="top:{baselines[line.row]:.1%}">'
+            f'<span class="number"{self.id_of(line)} style="top:{baselines[line.row]:.1%}"{hidden}>'
             f"({self.text(line.number)})</span>"
             for line in node.lines
         )
@@ -308,8 +310,14 @@ class HtmlWriter(Writer):
         translations = self.translations(node)
         return (
             f'<div{self.id_of(node)} lang="{node.language}"><dt>{self.inner(node.term)}</dt><dd>'
-            f'{self.write(node.definition)}<p class="translations">{translations}</p></dd></div>\n'
+            f"{self.write(node.definition)}{self.taught_in(node)}"
+            f'<p class="translations">{translations}</p></dd></div>\n'
         )
+
+    def taught_in(self, entry: GlossaryEntry) -> str:
+        links, language = " · ".join(map(self.write, entry.taught_in)), self.page.language
+        words = escape(language.words["glossary_see"]).replace("{places}", links)
+        return f'<p class="taught" lang="{language.code}">{words}</p>' if links else ""
 
     def translations(self, entry: GlossaryEntry) -> str:
         terms = entry.translations

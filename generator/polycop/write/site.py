@@ -1,22 +1,21 @@
 """The pages and assets of the site."""
 
 import posixpath
-from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlsplit
 
 from markupsafe import Markup
-from msgspec import json, structs
+from msgspec import structs
 
 from polycop.document.course import Course
-from polycop.document.nodes import GlossaryEntry, Heading, Node
+from polycop.document.nodes import Heading, Node
 from polycop.document.page import ContentsEntry, Files, Page
 from polycop.document.pictures import Logo
-from polycop.document.visibility import SEARCH, visible_to
 from polycop.resources import VENDOR
 from polycop.write.bibliography import bibliography
 from polycop.write.colours import COLOURS
 from polycop.write.light_dark import with_fallbacks
+from polycop.write.search import search_script
 from polycop.write.settings import course_setting, linked_setting, public_address
 from polycop.write.theme import Theme
 from polycop.write.web import WebWriter
@@ -27,15 +26,18 @@ from polycop.write.writer import unlinked
 _BUNDLES = {
     "site.css": (
         "styles/site.css styles/colours.css styles/text.css styles/layout.css"
-        " styles/cells.css styles/code.css styles/sliders.css styles/reading.css styles/custom.css"
+        " styles/cells.css styles/code.css styles/sliders.css styles/reading.css styles/search.css"
+        " styles/formulas.css styles/custom.css"
     ),
     "site.js": (
-        "scripts/site.js scripts/overflow.js scripts/zoom.js scripts/quiz.js scripts/search.js"
+        "scripts/site.js scripts/overflow.js scripts/zoom.js scripts/quiz.js"
+        " scripts/search-words.js scripts/search-index.js scripts/search-match.js scripts/search.js"
         " scripts/sliders.js scripts/saved.js scripts/editor.js scripts/code.js"
     ),
     "slides.css": (
         "styles/slides.css styles/colours.css styles/layout-slides.css styles/sliders.css"
-        " styles/cells-slides.css styles/slides-screen.css styles/slides-presenter.css"
+        " styles/cells-slides.css styles/formulas.css styles/slides-screen.css"
+        " styles/slides-presenter.css"
     ),
     "slides.js": "scripts/slides.js scripts/slides-presenter.js scripts/sliders.js",
 }
@@ -76,10 +78,9 @@ def render_page(page: Page, theme: Theme, template: str) -> Files:
         glyphs=lambda: Markup(writer.glyphs()),
     )
     files = writer.files | {page.path: html.encode()}
-    if page.contents and (page.lesson or body.children):
-        entries = json.encode([page.full_title, [*_search_entries(page)]])
+    if page.contents:
         path = posixpath.join(posixpath.dirname(page.path), "search.js")
-        files[path] = b"polycopSearch(" + entries + b");"
+        files[path] = search_script(page, writer.address)
     return files
 
 
@@ -148,18 +149,3 @@ def render_assets(theme: Theme) -> Files:
     return files | {
         name: theme.reader.theme_bytes(name) for name in theme.reader.theme_files("assets")
     }
-
-
-def _search_entries(page: Page) -> Iterator[tuple[str, str, str]]:
-    """The anchor, the title and the words of each section or glossary entry."""
-    anchor, title, words = "", "", [page.art.text(page.document.summary)]
-    for node in visible_to(SEARCH, page.document.body).children:
-        if isinstance(node, Heading | GlossaryEntry):
-            yield anchor, title, " ".join(words)
-            head = node.term if isinstance(node, GlossaryEntry) else node
-            anchor, title, words = node.id, f"{node.number} {page.art.text(head)}".strip(), []
-        if isinstance(node, GlossaryEntry):
-            words += map(page.art.text, (node.definition, *node.translations))
-        elif not isinstance(node, Heading):
-            words.append(page.art.text(node))
-    yield anchor, title, " ".join(words)

@@ -35,6 +35,7 @@ from polycop.document.pictures import Logo
 from polycop.write import pyodide, quizzes
 from polycop.write.editors import editor
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
+from polycop.write.spoken import spoken
 from polycop.write.theme import Theme
 from polycop.write.writer import unlinked
 
@@ -108,7 +109,7 @@ class WebWriter(HtmlWriter):
         self._glyphs |= formula.glyphs
         width = f' style="--width:{formula.width}em"' if isinstance(node, Equation) else ""
         opening = f'<span class="math" data-tex="{escape(node.tex)}"{width}>'
-        return f"{opening}{formula.svg}{formula.mathml}</span>"
+        return f"{opening}{formula.svg}{spoken(node, formula)}</span>"
 
     def equation(self, node: Equation) -> str:
         """A long formula comes with a second drawing, which phones show."""

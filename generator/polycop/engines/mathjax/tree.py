@@ -1,5 +1,8 @@
 """A parsed formula, and its MathML for screen readers."""
 
+import contextlib
+import re
+import unicodedata
 from html import escape
 
 from msgspec import Struct
@@ -42,7 +45,7 @@ def _elements(node: MathNode) -> list[str]:
             return [_one(parts)] if kind == "mrow" else parts
         inner = "".join(parts)
     elif kind in TOKENS:
-        inner = escape(node.text, quote=False)
+        inner = escape(_styled(node), quote=False)
     else:
         inner = "".join(_one(_elements(child)) for child in node.children)
     attributes = "".join(
@@ -51,6 +54,20 @@ def _elements(node: MathNode) -> list[str]:
         if value in _STANDARD or not value.startswith("-")
     )
     return [f"<{kind}{attributes}>{inner}</{kind}>"]
+
+
+def _styled(token: MathNode) -> str:
+    """Browsers ignore `mathvariant`, and would read ℝ as R. Unicode has letters of each style."""
+    variant = token.attributes.get("mathvariant", "")
+    style = _STANDARD.get(variant, variant).upper().replace("BOLD-", "BOLD ")
+    if token.kind != "mi" or len(token.text) != 1 or style in ("", "NORMAL", "ITALIC"):
+        return token.text
+    letter = re.sub(r"^(LATIN|GREEK) | LETTER", "", unicodedata.name(token.text, ""))
+    # The commonest were encoded first, under names of their own.
+    for prefix in (f"MATHEMATICAL {style}", style.replace("FRAKTUR", "BLACK-LETTER")):
+        with contextlib.suppress(KeyError):
+            return unicodedata.lookup(f"{prefix} {letter}")
+    return token.text
 
 
 def _one(parts: list[str]) -> str:

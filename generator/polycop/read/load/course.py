@@ -94,10 +94,10 @@ def load_course(reader: Reader, diagnostics: Diagnostics, as_of: date | None = N
             diagnostics.add(Problem(f"'{key}' cannot hold this link or image", place(key), hint))
     if settings.url and not settings.url.startswith(("https://", "http://")):
         diagnostics.add(Problem("'url' is not an address", place("url"), "start it with https://"))
-    macros, glossary = "", {}
+    macros, (glossary, taught) = "", _glossary("")
     try:
         macros = reader.text(MACROS) if reader.exists(MACROS) else ""
-        glossary = _glossary(reader.text(GLOSSARY)) if reader.exists(GLOSSARY) else {}
+        glossary, taught = _glossary(reader.text(GLOSSARY) if reader.exists(GLOSSARY) else "")
     except Mistake as error:
         diagnostics.extend(error.problems)
     outdated = []
@@ -108,7 +108,16 @@ def load_course(reader: Reader, diagnostics: Diagnostics, as_of: date | None = N
             diagnostics.extend(error.problems)
     blocks = load_blocks(reader, settings.blocks, SETTINGS, text, diagnostics)
     return Course(
-        settings, languages, lessons, blocks, macros, glossary, (*outdated,), left_out, releases
+        settings,
+        languages,
+        lessons,
+        blocks,
+        macros,
+        glossary,
+        (*outdated,),
+        left_out,
+        releases,
+        taught,
     )
 
 
@@ -214,9 +223,18 @@ def load_lesson(
 
 
 @lru_cache(maxsize=2)
-def _glossary(text: str) -> dict[str, dict[str, Term]]:
+def _glossary(text: str) -> tuple[dict[str, dict[str, Term]], dict[str, tuple[str, ...]]]:
     glossary: dict[str, dict[str, Term]] = {}
+    taught: dict[str, tuple[str, ...]] = {}
     for key, entry in parse_toml(text, GLOSSARY).items():
+        if isinstance(entry, dict) and "taught" in entry:
+            places = entry["taught"] if isinstance(entry["taught"], list) else [entry["taught"]]
+            if not all(isinstance(one, str) and one for one in places):
+                hint = 'write taught = "lesson/sec-id", a list of these, or [] for no link'
+                place = Place(GLOSSARY, line_of(text, key))
+                raise mistake(f"'taught' in '{key}' does not name a place", place, hint)
+            taught[key] = (*places,)
+            entry = {code: wording for code, wording in entry.items() if code != "taught"}
         wordings = entry.items() if isinstance(entry, dict) and entry else [("", None)]
         for code, wording in wordings:
             match wording:
@@ -226,4 +244,4 @@ def _glossary(text: str) -> dict[str, dict[str, Term]]:
                     hint = 'under [id], write en = { term = "…", definition = "…" }'
                     place = Place(GLOSSARY, line_of(text, key))
                     raise mistake(f"the entry '{key}' is not complete", place, hint)
-    return glossary
+    return glossary, taught
