@@ -127,8 +127,11 @@
       output.hidden = note.hidden = true;
     });
 
+    let isLoading = false;
     /** @param {string} checks */
     const start = (checks) => {
+      // An impatient second tap must not start the download again.
+      if (isLoading) return;
       stopRun();
       const code = field.value;
       const fields = [...box.parentElement?.querySelectorAll("textarea") ?? []];
@@ -147,7 +150,9 @@
       stopButton.hidden = false;
       result.classList.remove("outdated");
       draw();
+      isLoading = true;
       run(exercise, { before: [...exercise.before, ...earlier], code, checks }, (message) => {
+        isLoading = message.kind === "loading";
         switch (message.kind) {
           case "output":
             output.hidden = false;

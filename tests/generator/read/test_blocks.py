@@ -162,4 +162,5 @@ def test_every_type_of_node_is_in_the_union_that_writers_must_cover():
         below = [one for one in base.__subclasses__() if one.__module__ == base.__module__]
         return {leaf for one in below for leaf in leaves(one)} or {base}
 
-    assert leaves(Element) == set(Node.__args__)
+    # A variety of a node, such as `Starter`, is written by the method for that node.
+    assert not [one for one in leaves(Element) if not issubclass(one, Node.__args__)]

@@ -218,8 +218,12 @@ def test_python_loads_on_the_first_run_and_after_a_failure(page):
     page.context.route("**/*.wasm", lambda route: route.abort())
     assert "could not be loaded" in run(exercise)
     page.context.unroute("**/*.wasm")
+    page.requested.clear()
+    exercise.get_by_role("button", name="Run").click()
+    expect(exercise.get_by_role("status")).to_contain_text("Loading", timeout=SLOW)
     run(exercise)
     assert output(exercise) == "10"
+    assert len([url for url in page.requested if url.endswith("/pyodide.js")]) == 1
     assert not [url for url in page.requested if "numpy" in url]
 
 
