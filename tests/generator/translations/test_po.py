@@ -171,6 +171,8 @@ def test_a_new_language_is_written_recorded_and_built(po):
         (SLOPE, "Pente {v1} {m1} sur 37 cas.", "37"),
         ("It {t1}rises{t2}falls{t3} here.", "{t2}a{t1}b{t3}", "choose between wordings"),
         ("{r1} has [a link]{l1} and {c1}.", "{r1} lien {l1} {c1}", "has lost its words"),
+        (SLOPE, "Une *pente {v1} {m1}.", "a star would be printed"),
+        (SLOPE, "Une ** pente** {v1} {m1}.", "a star would be printed"),
         ("if so", r"} \def\x{", "cannot hold }"),
     ],
 )

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from markdown_it import MarkdownIt
+
 from polycop.cache.dependencies import digest
 from polycop.diagnostics import Place, mistake
 from polycop.sentinels import SLOT_END, SLOT_START
@@ -14,6 +16,7 @@ from polycop.translations.po.alignment import paired_spans, paired_units
 from polycop.translations.po.units import Span, Unit, all_units
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_EMPHASIS = MarkdownIt("zero").enable("emphasis")
 _BARE_LINK = re.compile(r"http|<")
 _SENTENCE_END = re.compile(rf"(?:^|\n|[!?]|(?:\w{{4}}|[{SLOT_END})\d])\.)[\s*_\"(]*$")
 MARKS = (
@@ -265,4 +268,15 @@ def check(entry: Entry, text: str) -> None:
         if is_link and not re.search(rf"\[(?:[^][]|\[[^][]*\])+\]\{{{name}\}}", text):
             hint = f"write [words]{{{name}}}, with no space before the placeholder"
             raise mistake(f"the link {{{name}}} has lost its words", hint=hint)
+    if entry.source.syntax in escaping.MARKDOWN and "*" in text:
+        stars = [_stray_stars(one) for one in (text, entry.message, entry.current)]
+        if stars[0] > max(stars[1:]):
+            hint = r"write *words* or **words**, with no space inside the stars; \* is a plain star"
+            raise mistake("a star would be printed as it is", hint=hint)
     escaping.escaped(_PLACEHOLDER.sub(" ", text), entry.source)
+
+
+def _stray_stars(text: str) -> int:
+    """Those that mark no italics or bold, and do not stand in a product such as 2 * 3."""
+    words = re.sub(r"\\\*|(?<=\d)(\s?)\*\1(?=\d)", "", _PLACEHOLDER.sub("x", text))
+    return str(_EMPHASIS.renderInline(words)).count("*")
