@@ -343,6 +343,8 @@ def test_a_file_as_windows_saves_it(po, charset, encoding):
     po.translate(rest=True, scope="one")
     text = po.file.read_text("utf-8").replace("Language: fr", "Language: fr_FR")
     text = re.sub(r"(?m)^#[.:].*\n", "", text.replace("charset=utf-8", f"charset={charset}"))
+    # CP1252 lacks the narrow space of some interface words.
+    text = "\n\n".join(entry for entry in text.split("\n\n") if "\u202f" not in entry)
     po.file.write_text(text, encoding, "replace", "\r\n")
     po.take()
     assert "Ôô Solve." in po.lesson
