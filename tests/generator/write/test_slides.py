@@ -188,6 +188,13 @@ def test_a_paragraph_that_follows_on_brings_those_before_it(project, code, first
     assert [*map(plain_text, nodes)] == ["Start.", first.replace("'", "’"), f"{second} b"]
 
 
+def test_a_long_derivation_is_not_cut_between_a_formula_and_its_lead(project):
+    steps = (f"Step {n} {'is long ' * 9 * n}and gives\n\n$$ x_{n} $$ {{#eq-{n}}}" for n in range(7))
+    slides = shown(project, "## A\n\n" + "\n\n".join(steps))
+    assert len(slides) > 2
+    assert all(re.fullmatch(r"A: Step .* gives x_\d", one) for one in slides), slides
+
+
 def test_every_section_that_has_a_slide_is_in_the_outline(project):
     assert shown(
         project,

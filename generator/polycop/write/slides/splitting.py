@@ -38,7 +38,7 @@ from polycop.document.nodes import (
 )
 from polycop.write import frames
 from polycop.write.slides.metrics import CODE, GAP, SLACK, Metrics, scale_of
-from polycop.write.slides.nodes import ContinuedItem
+from polycop.write.slides.nodes import ContinuedItem, Passage
 
 T = TypeVar("T")
 #: In em. With less room than this, cutting would give a slide to every word.
@@ -68,11 +68,23 @@ def split(node: Node, metrics: Metrics, width: float, room: float) -> list[Node]
             return [part for one in narrow for part in _frame_rows(one, fits)]
         case Columns():
             return split(Division(node.place, (*stacked(node),)), metrics, width, room)
+        case Passage():
+            return _children(_with_leads_kept(node), metrics, width, room)
         case Table():
             return _rows(node, metrics, width, room)
         case Heading() | Equation() | Plot() | RawBlock() | NumericAnswer() | Rule():
             return [node]
     return _children(node, metrics, width, room)
+
+
+def _with_leads_kept(passage: Passage) -> Passage:
+    """Each paragraph in one group with what it leads to, so that a cut falls between groups."""
+    groups: list[list[Node]] = []
+    for node in passage.children:
+        if not groups or isinstance(node, Paragraph):
+            groups.append([])
+        groups[-1].append(node)
+    return passage.with_children(Division(one[0].place, (*one,)) for one in groups)
 
 
 def _words(inlines: Sequence[Node]) -> Iterator[Node]:
