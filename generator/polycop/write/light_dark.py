@@ -18,24 +18,18 @@ _THEMES = f"""
 """
 _TOKEN = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{};]""", re.DOTALL)
 _COLOUR = r"((?:[^(),]|\((?:[^()]|\([^()]*\))*\))+)"
-_CALL = re.compile(rf"light-dark\({_COLOUR},{_COLOUR}\)")
-
-
-def switched(light: str, dark: str) -> str:
-    return f"var(--if-light, {light.strip()}) var(--if-dark, {dark.strip()})"
+_CALL = re.compile(rf"light-dark\(\s*{_COLOUR},\s*{_COLOUR}\)")
 
 
 def with_fallbacks(css: str, has_dark_theme: bool) -> str:
     """Each rule that uses `light-dark()` is followed by a copy for browsers without it."""
+    fallback = r"var(--if-light, \1) var(--if-dark, \2)" if has_dark_theme else r"\1"
     parts, done, start, rule = [], 0, 0, None
     for token in _TOKEN.finditer(css):
         if token[0] == "{":
             rule = start
         elif token[0] == "}" and rule is not None:
-            copy, count = _CALL.subn(
-                lambda call: switched(call[1], call[2]) if has_dark_theme else call[1].strip(),
-                css[rule : token.end()].strip(),
-            )
+            copy, count = _CALL.subn(fallback, css[rule : token.end()].strip())
             if count:
                 # A property takes its value where it is set, so a pale box sets them again.
                 copy = copy.replace(":where(:root)", ":where(:root, .on-light)")

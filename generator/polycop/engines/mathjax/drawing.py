@@ -75,7 +75,9 @@ class FormulaDrawing:
             shapes = "".join(map(_svg, _glyphs_first(marks)))
             if colour:
                 light, dark = _in_themes(colour, is_ground)
-                shapes = f'<g fill="{light}" style="fill:light-dark({light},{dark})">{shapes}</g>'
+                # The properties are for the site's stylesheet, where `light-dark()` is missing.
+                style = f"--light:{light};--dark:{dark};fill:light-dark({light},{dark})"
+                shapes = f'<g fill="{light}" style="{style}">{shapes}</g>'
             parts.append(shapes)
         return "".join(parts) + "</svg>"
 
