@@ -42,7 +42,12 @@ def misses(page, lang, seed):
     """What was typed and found, for each term whose section is not in the first three results."""
     queries = [swapped(GLOSSARY[key][lang]["term"], seed) for key in TAUGHT]
     results = zip(TAUGHT, queries, page.evaluate(FIRST_THREE, queries), strict=True)
-    return {key: (query, found) for key, query, found in results if TAUGHT[key] not in found}
+    # A term that the glossary places by hand says nothing of the ranking, so it counts against it.
+    return {
+        key: (query, found)
+        for key, query, found in results
+        if TAUGHT[key] not in found or "taught" in GLOSSARY[key]
+    }
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ The wavelength $2\lambda$ sets the colour, and ionisation follows with $R^2 = 1$
 
 ## Seeing {{#sec-seeing}}
 
-We use **nuclear magnetic resonance** and *thin layer chromatography*.
+We use **nuclear magnetic resonance** and *thin layer chromatography*, at **$\lambda = 254$**.
 
 ::: instructor
 Confidential remark.

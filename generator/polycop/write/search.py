@@ -47,7 +47,7 @@ def _section(page: Page, section: Section) -> _Entry:
     if not heading:
         passages.insert(0, text(page.document.summary))
     marked = [node for block in section.exposition for node in (*set_apart(block), *_terms(block))]
-    names = [name for name in map(text, marked) if 0 < len(name.split()) <= _MAX_NAME_WORDS]
+    names = [name for name in map(text, marked) if _is_name(name)]
     questions = sum(is_like(block, "exercise", "quiz") for block in blocks)
     details = _Details(
         [*dict.fromkeys([text(heading or page.document.title), *names])],
@@ -56,6 +56,11 @@ def _section(page: Page, section: Section) -> _Entry:
     )
     title = f"{section.number} {text(heading)}".strip() if heading else ""
     return section.anchor, title, "\n".join(filter(None, passages)), details
+
+
+def _is_name(phrase: str) -> bool:
+    """A result in bold, such as "λ = 16", names nothing."""
+    return 0 < len(phrase.split()) <= _MAX_NAME_WORDS and not set(phrase) & set("=≈<>≤≥")
 
 
 def _passages(node: Node) -> Iterator[Node]:
