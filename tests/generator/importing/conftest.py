@@ -4,6 +4,7 @@ import re
 import pytest
 
 from polycop.importing.destination import Destination
+from polycop.importing.latex import pdflatex
 from polycop.importing.readers import read_all
 from polycop.importing.writing import write_lessons
 from tests.project import Project
@@ -38,9 +39,10 @@ class Imported:
 
 
 @pytest.fixture
-def through_pandoc(tmp_path, need):
+def through_pandoc(tmp_path, need, monkeypatch):
     """Write files, and import those that are named, or else the first."""
     need("pandoc")
+    monkeypatch.setattr(pdflatex, "program", lambda: None)
     (tmp_path / "course").mkdir(exist_ok=True)
     project = Project.at(tmp_path / "course")
 

@@ -184,7 +184,7 @@ def test_what_is_not_converted_is_listed_and_shown(latex):
     result = latex(
         r"""\odd{first}{second} \bare \begin{strange}third\end{strange} $\what x$ $\frac{1}$
 \cite{nobody} \ref{nowhere} \input{absent} \includegraphics{lost}
-\begin{figure}\begin{tikzpicture}\node{fourth};\end{tikzpicture}\caption{Fifth.}\label{f}
+\begin{figure}\begin{tikzpicture}\draw node{fourth};\end{tikzpicture}\caption{Fifth.}\label{f}
 \end{figure} Figure~\ref{f}."""
     )
     subjects = r"\odd \bare strange \what formula nobody nowhere absent lost drawing"
@@ -360,3 +360,68 @@ def test_pandoc_must_be_there_and_recent(tmp_path, monkeypatch, said, cause):
     with pytest.raises(Mistake, match=cause) as raised:
         pandoc.program.__wrapped__()
     assert "pandoc.org/installing" in raised.value.problems[0].hint
+
+
+@pytest.mark.parametrize(
+    "line", [r"\input parts/one.tex", "\\input parts/one\r", r"%\input parts/one"]
+)
+def test_a_main_file_may_input_without_braces(through_pandoc, line):
+    preamble = r"\newcommand{\aside}[1]{}\newcommand{\tool}{a ruler}"
+    files = {"parts/one.tex": r"Take \tool.\aside{SECRET}", "book.tex": document(line, preamble)}
+    result = through_pandoc(files)
+    assert result.text.endswith("\nTake a ruler.\n") and not result.notes
+
+
+def test_a_missing_preamble_is_named_as_the_cause(through_pandoc):
+    assert "TeX root" in through_pandoc({"one.tex": r"Take \tool."}).notes[0]
+
+
+def test_older_habits_leave_no_debris(latex):
+    result = latex(
+        r"""\title{T}\begin{section}{Rings}\afterpage{\clearpage}\tikzstyle{a}+=[draw, b={[c]}]
+\tikzstyle every node=[red] Say \og yes\fg{}. $a\enskip b$\end{section}"""
+    )
+    assert result.text.endswith("## Rings\n\nSay « yes ». $a\\enspace b$\n")
+    assert not result.notes
+
+
+def test_a_figure_with_an_empty_caption_keeps_its_number(latex):
+    result = latex(
+        r"See Figure~\ref{f}.\begin{figure}\includegraphics{a}\caption{}\label{f}\end{figure}",
+        **{"a.png": picture()},
+    )
+    assert "See @fig-f." in result.text and len(re.findall(r"Figure\s1\.1", result.words())) == 2
+    assert "needs a caption" in result.notes[0]
+
+
+def test_pictures_of_several_widths_keep_their_rows(latex):
+    pictures = "".join(rf"\includegraphics[width={w}\linewidth]{{a}}" for w in (0.5, 0.5, 0.6))
+    result = latex(
+        rf"\begin{{figure}}{pictures}\caption{{Steps.}}\end{{figure}}", **{"a.png": picture()}
+    )
+    assert 'layout="[[50, 50], [-20, 60, -20]]"' in result.text and "Steps." in result.words()
+
+
+def test_a_thick_rule_ends_a_header_and_lost_colours_are_listed(latex):
+    result = latex(
+        r"""\begin{tabular}{ll}\cellcolor{red}a & b \\ \noalign{\hrule height 2pt} c & d \\
+\hline \cellcolor[gray]{.8} e & f\end{tabular}"""
+    )
+    assert result.text.endswith("| a | b |\n|---|---|\n| c | d |\n| e | f |\n")
+    assert len(result.notes) == 1 and "colours" in result.notes[0]
+
+
+def test_a_longer_label_is_like_the_block_that_it_names(latex):
+    result = latex(
+        r"\begin{a}One.\end{a}\begin{b}Two.\end{b}",
+        r"\newtheorem{a}{Quick exercises}\newtheorem{b}{General solution}",
+    )
+    assert re.findall(r'like = "(\w+)"', result.file("content/course.toml")) == [
+        "exercise",
+        "theorem",
+    ]
+
+
+def test_pictures_with_no_description_are_listed_once(latex):
+    result = latex(r"\includegraphics{a}\par\includegraphics{a}", **{"a.png": picture()})
+    assert len(result.notes) == 1 and "no description" in result.notes[0]

@@ -13,11 +13,12 @@ from polycop.document.tex import TEXT_COMMANDS
 from polycop.importing.latex.conditionals import LEFT_OUT, SOLUTION, STUDENT, Conditionals
 from polycop.importing.latex.declarations import Declarations, Primitive
 from polycop.importing.latex.definitions import NO_VALUE, Macro, built_in, length
+from polycop.importing.latex.drawings import DRAWINGS, SETTINGS, Drawings
 from polycop.importing.latex.editions import define_for_both, private_call
 from polycop.importing.latex.exports import Exports
 from polycop.importing.latex.files import Files
 from polycop.importing.latex.formulas import DISPLAYS, formula_token
-from polycop.importing.latex.inputs import DRAWINGS, FileEdge, Inputs, drawing
+from polycop.importing.latex.inputs import FileEdge, Inputs
 from polycop.importing.latex.registers import COUNTER_STYLES, Registers
 from polycop.importing.latex.tables import plain_columns
 from polycop.importing.latex.tokens import (
@@ -63,6 +64,7 @@ class Expander:
         self.declared = Declarations()
         self.exports = Exports(self.declared, self.expand)
         self._inputs = Inputs(files, self.declared, self._value)
+        self._drawings = Drawings(self.declared.macros)
         self._registers = Registers(self._words)
         self._tests = Conditionals(self.declared.macros, self._registers.switches, self._words)
         self._scopes = self.declared.macros.maps
@@ -137,6 +139,8 @@ class Expander:
             raise mistake(f"{token} expands without end", place, hint)
         is_math = self._tests.is_math
         own = None if isinstance(token, Primitive) else self.declared.macros.get(token)
+        if token in SETTINGS and not own:
+            self._drawings.note_setting(token, stream)
         if token in (SOLUTION, STUDENT, LEFT_OUT):
             self._edition(token, stream, done)
         elif token == r"\begin":
@@ -212,6 +216,7 @@ class Expander:
     def _begin(self, name: str, stream: Stream, done: list[str]) -> None:
         if name == "document":
             self._is_preamble = False
+            self._drawings.end_preamble()
             return
         macro = None if name in self.declared.blocks else self.declared.macros.get(name)
         if not self._tests.is_math and name not in self.declared.blocks and not macro:
@@ -222,8 +227,8 @@ class Expander:
             if DRAWINGS.fullmatch(name) or name == "tabular":
                 self._show_end(name, stream)
             if DRAWINGS.fullmatch(name):
-                body = joined(stream.environment(name))
-                stream.push(drawing(rf"\begin{{{name}}}{body}\end{{{name}}}"))
+                body = stream.environment(name)
+                stream.push(self._drawings.tokens(rf"\begin{{{name}}}", body, rf"\end{{{name}}}"))
                 return
         if name == "tabular" and not self._tests.is_math:
             stream.push(plain_columns(stream, self.declared.macros))
@@ -275,8 +280,10 @@ class Expander:
             case r"\space":
                 return [" "]
             case r"\xspace":
-                is_sign = stream.peek()[:1] in ".,;:!?')/-}~" or stream.peek() == r"\footnote"
+                is_sign = stream.peek()[:1] in ".,;:!?')/-{}~" or stream.peek() == r"\footnote"
                 return [] if is_sign or self._tests.is_math else [" "]
+            case r"\noalign" if not self._tests.is_math:
+                return [r"\hline"] * (r"\hrule" in stream.argument())
             case r"\bgroup" | r"\egroup":
                 return ["{" if token == r"\bgroup" else "}"]
             case r"\csname":
@@ -290,8 +297,12 @@ class Expander:
                 return []
             case r"\tikz" if not self._tests.is_math:
                 options = joined(stream.option() or [])
-                body = stream.argument() if stream.peek() == "{" else stream.until(";")
-                return drawing(rf"\tikz[{options}]{{{joined(body)}}}".replace("[]", "", 1))
+                body = stream.argument() if stream.peek() == "{" else [*stream.until(";"), ";"]
+                return self._drawings.tokens(rf"\tikz[{options}]{{".replace("[]", ""), body, "}")
+            case r"\tikzstyle":
+                stream.until("[")
+                stream.until("]")
+                return []
             case r"\color" | r"\textcolor" | r"\colorbox" if stream.peek() == "{":
                 name = self._words(stream.argument())
                 if token == r"\color":

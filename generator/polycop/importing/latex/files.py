@@ -18,6 +18,7 @@ _INPUTENC = re.compile(rb"\[([\w-]+)\]\s*\{inputenc\}|\\inputencoding\{([\w-]+)\
 _INPUT = re.compile(
     rb"\\(?:input|include|subfile|usepackage|RequirePackage|documentclass)\s*(?:\[[^]]*\])?\{([^}]+)\}"
     rb"|\\(?:sub)?import\*?\{([^}]*)\}\{([^}]+)\}"
+    rb"|\\input\s+([^\s{}\\]+)"
 )
 _ROOT = re.compile(rb'(?i)!\s*TeX root\s*=\s*(.*\S)|TeX-master: *"(.+)"|\[(.+)\]\{subfiles\}')
 _ENCODINGS = {"latin1": "cp1252", "ansinew": "cp1252", "applemac": "mac_roman", "utf8x": "utf8"}
@@ -33,7 +34,7 @@ class Files:
         declared = (_INPUTENC.search(_bare(path)) for path in _reached(main))
         found = next(filter(None, declared), None)
         name = (found[1] or found[2]).decode() if found else "utf8"
-        self._encoding = _ENCODINGS.get(name, name)
+        self.encoding = _ENCODINGS.get(name, name)
 
     def find(self, name: str, suffixes: Iterable[str], folders: Iterable[Path] = ()) -> Path | None:
         name = name.strip().strip('"')
@@ -51,7 +52,7 @@ class Files:
             source = data.decode("utf-8-sig", errors="replace")
         except UnicodeDecodeError as error:
             try:
-                source = codecs.decode(data, self._encoding)
+                source = codecs.decode(data, self.encoding)
             except (UnicodeDecodeError, LookupError):
                 place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
                 hint = r"save it as UTF-8, or declare its own as in \usepackage[latin1]{inputenc}"
@@ -67,7 +68,7 @@ class Files:
 def main_file(path: Path) -> Path:
     """The file that has the preamble of this one. Itself, if no other is found."""
     named = _ROOT.search(_bytes(path))
-    if _is_main(path):
+    if is_main(path):
         return path
     if named:
         name = next(filter(None, named.groups())).decode(errors="replace").removesuffix(".tex")
@@ -77,16 +78,17 @@ def main_file(path: Path) -> Path:
         other
         for folder in path.parents[:_MAX_ASCENT]
         for other in sorted(folder.glob("*.tex"))
-        if other.is_file() and _is_main(other)
+        if other.is_file() and is_main(other)
     ]
     reading = (other for other in nearby if path in _reached(other))
     # Its line may be commented out, or be written through a macro.
-    name_alone = rb"[{/]%s(?:\.tex)?\}" % re.escape(os.fsencode(path.stem))
+    stem = re.escape(os.fsencode(path.stem))
+    name_alone = rb"(?m)(?:[{/]|\\input\s+)%s(?:\.tex)?(?:\}|[ \t\r]*$)" % stem
     naming = (other for other in nearby if re.search(name_alone, _bytes(other)))
     return next(reading, None) or next(naming, path)
 
 
-def _is_main(path: Path) -> bool:
+def is_main(path: Path) -> bool:
     source = _bare(path)
     return b"{subfiles}" not in source and (
         b"\\documentclass" in source or bool(re.search(rb"\\begin\s*\{document\}", source))
@@ -111,8 +113,8 @@ def _reached(main: Path) -> Iterator[Path]:
     queue = [main]
     for path in queue:
         yield path
-        for plain, folder, imported in _INPUT.findall(_bare(path)):
-            name = (plain or folder + b"/" + imported).decode(errors="replace").strip()
+        for plain, folder, imported, unbraced in _INPUT.findall(_bare(path)):
+            name = (plain or unbraced or folder + b"/" + imported).decode(errors="replace").strip()
             for suffix in (".tex", "", ".sty", ".cls"):
                 other = Path(os.path.realpath(main.parent / (name.replace("\0", "") + suffix)))
                 if os.path.isfile(other) and other not in queue:  # noqa: PTH113

@@ -6,7 +6,6 @@ from pathlib import Path
 from textwrap import dedent
 
 from polycop.diagnostics import Place, mistake
-from polycop.importing.latex.conditionals import tests_for_solutions
 from polycop.importing.latex.declarations import Declarations
 from polycop.importing.latex.files import Files
 from polycop.importing.latex.tokens import (
@@ -18,10 +17,8 @@ from polycop.importing.latex.tokens import (
     settings,
 )
 from polycop.importing.tree.elements import Element, text, unconverted
-from polycop.importing.tree.vocabulary import kind_named
 
 MAX_INPUT_DEPTH = 30
-DRAWINGS = re.compile(r"tikz\w+|p?s?picture\*?|forest|circuitikz|asy|pgfpicture|xy|dot2tex")
 #: In the order in which they are tried. The last two are found only to be reported.
 _PICTURES = (
     *(".pdf", ".png", ".jpg", ".jpeg", ".svg", ".PDF", ".PNG", ".JPG", "-eps-converted-to.pdf"),
@@ -167,18 +164,3 @@ def picture_size(options: Mapping[str, str]) -> str:
 def _missing(command: str, name: str) -> list[str]:
     source = f"{command}{{{name}}}"
     return [Ready(source, unconverted(source, f"the file '{name}' was not found"))]
-
-
-def drawing(source: str) -> list[str]:
-    """Its source, which is private if a part of it is. An ornament on the page is left out."""
-    has_words = re.search(r"\{[^{}]*\w\w[^{}]*\}\s*;", source)
-    if re.match(r"[^]]*\boverlay\b", source) and not has_words:
-        return []
-    problem = "a drawing is not converted: compile it to a PDF, and show that as an image"
-    first, _, others = source.partition("\n")
-    shown = unconverted("\n".join([first, dedent(others)]), problem, is_block=True)
-    is_private = tests_for_solutions(source) or any(
-        kind_named(name) == ("solution", True)
-        for name in re.findall(r"\\(?:begin\{)?([A-Za-z]+)", source)
-    )
-    return [Ready(source, Element("block", [shown], kind="solution") if is_private else shown)]

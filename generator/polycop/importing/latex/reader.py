@@ -6,11 +6,11 @@ from pathlib import Path
 
 from polycop.diagnostics import Place, mistake
 from polycop.importing.destination import Destination
-from polycop.importing.latex import bibliography
+from polycop.importing.latex import bibliography, pdflatex
 from polycop.importing.latex.conditionals import INSTRUCTOR, LEFT_OUT, SOLUTION
 from polycop.importing.latex.declarations import Declarations
 from polycop.importing.latex.expansion import Expander
-from polycop.importing.latex.files import Files, main_file
+from polycop.importing.latex.files import Files, is_main, main_file
 from polycop.importing.latex.inputs import FileEdge
 from polycop.importing.latex.structure import HEADINGS, Structure
 from polycop.importing.latex.tokens import Stream, joined, split, tokenise
@@ -23,6 +23,10 @@ from polycop.read.load.bibtex import read_entries
 
 #: How many tokens may stand between a `\chapter` and the `\input` that it is the title of.
 _TITLE_REACH = 400
+_NO_PREAMBLE = (
+    "no preamble was found, so macros and works may be missing: "
+    "start the original with `% !TeX root = ../main.tex`, and import it again"
+)
 _CALL = re.compile(r"(\\[A-Za-z]{2,})(?:\{(?:[^{}]|\{[^{}]*\})*+\})*")
 
 
@@ -56,6 +60,8 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
     title = structure.filled(Element("run"), expander.expand([r"\@title"]))
     titles = {label: structure.filled(Element("run"), words) for label, words in _titles(tokens)}
     structure.finish()
+    if drawings := [one for body in bodies for one in body.walk() if one.drawing]:
+        pdflatex.draw(list(dict.fromkeys(drawings)), expander.files)
     stored, typed = _stored_works(expander), _typed_works(expander, tokens)
     works = stored + typed
     known, wanted = read_entries(works), expander.declared.listed_works
@@ -76,6 +82,8 @@ def _drafts(main: Path, originals: list[Path], destination: Destination) -> Iter
             )
             lesson = ImportedLesson(original, name, language=expander.declared.language)
             lesson.bibliography = works
+            if not is_main(main) and any(one.problem for one in Element("group", blocks).walk()):
+                lesson.note(_NO_PREAMBLE)
             if blocks and blocks[0].level < 0 and destination.open_part(name, blocks[0].words()):
                 del blocks[0]
             for part in (one for one in blocks if one.tag == "heading" and one.level < 0):

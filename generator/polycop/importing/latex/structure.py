@@ -24,7 +24,7 @@ from polycop.importing.latex.tokens import (
     tokenise,
 )
 from polycop.importing.tree.elements import Element, Tag, text, unconverted
-from polycop.importing.tree.vocabulary import kind_named
+from polycop.importing.tree.vocabulary import kind_named, kind_within
 
 MAX_NESTING = 60
 #: In tokens. A longer argument of a block is a part of its text.
@@ -91,7 +91,7 @@ class Structure:
         self.prose.read()
         for block, label, name in self._blocks:
             block.text = " ".join(label.words().split()).strip(" .:")
-            named = kind_named(block.text) or kind_named(name)
+            named = kind_named(block.text) or kind_named(name) or kind_within(block.text)
             block.kind = block.kind or (named[0] if named else "theorem")
             title = block.child("title")
             if title and block.kind in ("proof", "remark", "note") and kind_named(title.words()):

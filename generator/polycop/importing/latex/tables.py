@@ -18,6 +18,8 @@ _RULES = {
     **dict.fromkeys((r"\cmidrule", r"\hhline", r"\Xhline"), 1),
     r"\specialrule": 3,
 }
+#: Left by `\cellcolor`. Below the first row, a colour usually says something.
+_SHADED = r"\@shaded"
 _MAX_HEADER = 3
 _MAX_LETTERS = 10_000
 _ROW_ENDS = (r"\\", r"\tabularnewline")
@@ -31,7 +33,9 @@ def table(body: Stream, fill: Fill) -> Element:
     #: For each column, in how many more rows a cell from above covers it.
     covered: dict[int, int] = {}
     for _, tokens in split(body.rest(), _ROW_ENDS):
-        line = Stream(tokens)
+        line = Stream([one for one in tokens if one != _SHADED])
+        if _SHADED in tokens and result.children:
+            result.problem = "this table's cells lose their colours: mark them in another way"
         _skip_spacing(line)
         if _skip_rules(line) and result.children:
             ruled.append(len(result.children))

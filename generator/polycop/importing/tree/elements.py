@@ -45,6 +45,8 @@ class Element:
     size: str = ""
     file: Path | bytes | None = None
     id: str = ""
+    #: The TeX that draws it, after its document's preamble.
+    drawing: str = ""
     #: Why it was not converted, if so.
     problem: str = ""
 

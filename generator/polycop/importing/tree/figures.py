@@ -5,7 +5,7 @@ from html import escape
 from pathlib import PurePosixPath
 
 from polycop.document.pictures import PICTURE_SUFFIXES
-from polycop.importing.tree.elements import Element, as_blocks, is_blank
+from polycop.importing.tree.elements import Element, as_blocks, is_blank, text
 
 _STAND_IN = """<svg xmlns="http://www.w3.org/2000/svg" width="320" height="80" viewBox="0 0 320 80">
 <rect x="1" y="1" width="318" height="78" fill="#f4f4f4" stroke="#777" stroke-dasharray="6 4"/>
@@ -101,6 +101,10 @@ def _float(block: Element, is_part: bool) -> list[Element]:
     else:
         block.kind = "table" if shown and all(one.kind == "table" for one in shown) else "figure"
     is_part = is_part and block.kind == "figure"
+    if shown and labels and block.child("caption") and not captions and not is_part:
+        # An empty caption still gives a number, which the text may refer to.
+        problem = f"a numbered {block.kind} needs a caption: write one"
+        captions = [Element("caption", [Element("paragraph", [text("…")], problem=problem)])]
     if not shown or not (captions or is_part or any(one.tag == "float" for one in shown)):
         left = [Element("paragraph", labels)] if labels else []
         return [*content, *(one for caption in captions for one in caption.children), *left]

@@ -33,6 +33,7 @@ _STYLES = {
 }
 #: The width of a line of text, in each unit.
 _LINE = {"%": 100, "cm": 16, "in": 6.3}
+_UNDESCRIBED = "pictures with no description get their file's name: say what each shows"
 _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 _SIDES = {"c": ' align="center"', "r": ' align="right"'}
 _EDGES = re.compile(rf"([{SOFT_SPACE}\s]*)(.*?)((?:[{SOFT_SPACE}\s]|\\\n)*)", re.DOTALL)
@@ -107,7 +108,7 @@ class MarkdownWriter:
             case "rule":
                 return "* * *"
             case "table":
-                return self._table(block)
+                return self._mark(block) + self._table(block)
             case "block" | "float":
                 return self._container(block)
             case "image":
@@ -248,6 +249,8 @@ class MarkdownWriter:
                 tex = re.sub(r"(?<!\\)((?:\\\\)*)\\$", r"\1\\ {}", " ".join(element.text.split()))
                 return f"${formula(tex)}$" if tex else ""
             case "image":
+                if not (element.words() or element.problem or _UNDESCRIBED in self._reported):
+                    element.problem = _UNDESCRIBED
                 return self._image(element, PurePosixPath(element.text).stem)
             case "link":
                 return self._link(element)
@@ -340,13 +343,21 @@ def _columns(figure: Element) -> str:
     widths = [re.fullmatch(r"width=([\d.]+)(%|cm|in)", one.size) for one in images]
     if len(images) < 2 or not all(widths):
         return ""
-    widest = max(float(one[1]) / _LINE[one[2]] for one in widths if one)
-    count = min(len(images), int(1 / max(widest, 0.01)))
-    if count < 2:
+    shares = [max(round(100 * float(one[1]) / _LINE[one[2]]), 1) for one in widths if one]
+    rows: list[list[int]] = []
+    for share in shares:
+        if not rows or sum(rows[-1]) + share > 100:
+            rows.append([])
+        rows[-1].append(share)
+    if len(rows) == len(images):
         return ""
     for image in images:
         image.size = ""
-    return f"columns={count}"
+    if (count := min(len(images), 100 // max(shares))) > 1:
+        return f"columns={count}"
+    gaps = ((100 - sum(row)) // 2 for row in rows)
+    layout = [[-gap, *row, -gap] if gap > 0 else row for row, gap in zip(rows, gaps, strict=True)]
+    return f'layout="{layout}"'
 
 
 def _equation(equation: Element) -> str:

@@ -77,6 +77,12 @@ def kind_named(name: str) -> tuple[str, bool] | None:
     return ("solution", True) if is_solution_title(name) else None
 
 
+def kind_within(label: str) -> tuple[str, bool] | None:
+    """The public kind that a word of a longer label names, as in "Mini-exercises"."""
+    kinds = (named[0] for word in slug(label).split("-") if (named := kind_named(word)))
+    return next(((kind, False) for kind in kinds if kind not in ("solution", "instructor")), None)
+
+
 def is_solution_title(words: str) -> bool:
     """True of "Solutions to the exercises", and not of "Solutions of linear systems"."""
     return bool(_SOLUTION_TITLE.fullmatch(slug(words)))
