@@ -297,8 +297,12 @@ class HtmlWriter(Writer):
 
     def header(self, node: Container) -> str:
         """A block's kind and number, then its title."""
-        named = f' <span class="title">{self.inner(node.title)}</span>' if node.title else ""
-        return f'<span class="label">{self.label(node)}</span>{named}'
+        label, title = self.label(node), self.inner(node.title) if node.title else ""
+        if node.kind.like == "proof" and title.startswith(f"{label} "):
+            # As in LaTeX, "Proof of the lemma" replaces "Proof".
+            label, title = title, ""
+        named = f' <span class="title">{title}</span>' if title else ""
+        return f'<span class="label">{label}</span>{named}'
 
     def block(self, node: Block) -> str:
         head, body = f'<p class="head">{self.header(node)}</p>', self.all(node.content)

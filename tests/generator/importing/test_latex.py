@@ -425,3 +425,10 @@ def test_a_longer_label_is_like_the_block_that_it_names(latex):
 def test_pictures_with_no_description_are_listed_once(latex):
     result = latex(r"\includegraphics{a}\par\includegraphics{a}", **{"a.png": picture()})
     assert len(result.notes) == 1 and "no description" in result.notes[0]
+
+
+def test_a_proof_whose_title_says_so_is_labelled_once(latex):
+    result = latex(
+        r"\begin{proof}[Proof of the lemma]It is so.\end{proof}\begin{proof}[Sketch]Too.\end{proof}"
+    )
+    assert re.search(r"(?<!Proof )Proof of the lemma It is so.*Proof Sketch Too", result.words())
