@@ -8,6 +8,7 @@ from msgspec import structs
 
 from polycop.document.nodes import Frame, Node, Omitted, Printed
 
+_PHONE_COLUMNS = 35
 #: A longer line is counted as several.
 _ROW = re.compile(r".{1,120}\n?|\n")
 
@@ -27,7 +28,9 @@ def coloured(node: Printed) -> str:
 
 def printed_classes(node: Printed) -> str:
     tone = {"stderr": " output-aside", "warning": " output-aside", "error": " output-error"}
-    return "output" + tone.get(node.kind, "")
+    # One line has no columns to keep in line, so it may wrap.
+    is_long_line = len(node.text) > _PHONE_COLUMNS and "\n" not in node.text.strip()
+    return "output" + tone.get(node.kind, "") + " output-line" * is_long_line
 
 
 def abridged(node: Node, most: int, kept: int) -> Iterator[Node]:

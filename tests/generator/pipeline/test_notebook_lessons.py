@@ -1,6 +1,7 @@
 """A lesson whose file is a Jupyter notebook."""
 
 import json
+import re
 
 import pytest
 
@@ -160,3 +161,16 @@ def test_markdown_wins_over_a_notebook_beside_it(project):
     project.build()
     assert "is not the lesson" in project.warnings[0].message
     assert encoded("# Notebook") in project.output().values()
+
+
+def test_a_figure_with_no_description_does_not_hold_back_publishing(project):
+    save(project, "# Title", code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"))
+    done = project.run("check")
+    assert (done.returncode, done.stderr.count("has no description")) == (0, 1)
+
+
+def test_one_long_line_of_output_wraps_and_columns_do_not(project):
+    save(project, "# Title", code("print('word ' * 40)"), code("print(('1 ' * 40 + '\\n') * 2)"))
+    project.build()
+    classes = re.findall('<pre class="(output[^"]*)"', project.page())
+    assert classes == ["output output-line", "output"]

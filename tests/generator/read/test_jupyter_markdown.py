@@ -25,7 +25,7 @@ from polycop.document.nodes import (
 from polycop.document.tree import plain_text
 from polycop.pipeline import documents
 from polycop.pipeline.context import OutputContext
-from tests.generator.ipynb import markdown, raw, save
+from tests.generator.ipynb import code, markdown, raw, save
 from tests.generator.reading import found
 
 
@@ -162,6 +162,13 @@ def test_jinja_runs_once_the_notebook_plainly_uses_it(project):
     body = read(project, *cells)
     assert plain_text(body).startswith("It is 0.9, or ")
     assert "12" in found(body, Math)[0].tex
+
+
+def test_a_value_needs_no_spaces_in_its_braces(project):
+    typed = "{{cells.n}}, {{cells.n }}, {{(1/3)|num(2)}} and {{other}}"
+    assert words(project, code("n = 6 * 7"), typed).endswith("42, 42, 0.33 and {{other}}")
+    save(project, code("n = 6 * 7"), "$n = {{cells.n}}$")
+    assert "needs its two spaces" in project.problems()[0].hint
 
 
 def test_sections_follow_the_order_of_headings_whatever_their_levels(project):

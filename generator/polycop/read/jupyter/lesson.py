@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from polycop.cache.notebook_file import Notebook
 from polycop.read.jupyter.front import has_typed_numbers, take_front
-from polycop.read.jupyter.parts import Edit, Line, Part, Slip, edited, joined
+from polycop.read.jupyter.parts import PLAINLY_JINJA, Edit, Line, Part, Slip, edited, joined
 from polycop.read.jupyter.private import STUB, separated
 
 #: The option of a cell that each tag of Jupyter Book, nbconvert or nbclient stands for.
@@ -28,11 +28,6 @@ _NBDEV = re.compile(r"#\s?\|\s*(export[is]?|default_exp|hide(?:_input|_output)?)
 _NBDEV_TAGS = {"hide": "remove-cell", "hide_input": "remove-input", "hide_output": "remove-output"}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CODE = re.compile(r"(`++)(?s:.*?)(?:\1|\Z)")
-#: What only a lesson would say. Any other braces may be a course on templates, or TeX.
-_JINJA = re.compile(
-    r"\{\{-?\s*(?:cells[.\[]|(?:claim|answer|tick|run|plot|recipe)\()"
-    r"|\{\{ [^{}\n]*\| *(?:nums?|percent|sci|sig)\b|\{%[^{}\n]*(?:\bcells\.|\brun\()"
-)
 #: Markdown would join such a start to the list that the cell before ended with.
 _GOES_ON = re.compile(r"\s|[-*+]\s|\w{1,4}[.)]\s")
 _MAX_CELL = 100_000
@@ -92,7 +87,7 @@ def lesson_lines(notebook: Notebook, fallback_title: str, has_shared: bool) -> l
     defined = re.findall(r"(?m)^(\[\^[^][\s]+\]):", prose)
     footnotes = frozenset(defined) & {*re.findall(r"(?<=.)\[\^[^][\s]+\]", prose)}
     habits = Habits(
-        has_shared or bool(_JINJA.search(prose)), has_typed_numbers(whole.parts), footnotes
+        has_shared or bool(PLAINLY_JINJA.search(prose)), has_typed_numbers(whole.parts), footnotes
     )
     lines = [*whole.front]
     for block, group in groupby(parts, lambda part: part.block):

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from polycop.read.jupyter.directives import block_for, with_plain_fences
 from polycop.read.jupyter.formulas import formula_at
-from polycop.read.jupyter.parts import Edit, Line, edited, joined, line_starts
+from polycop.read.jupyter.parts import PLAINLY_JINJA, Edit, Line, edited, joined, line_starts
 from polycop.read.jupyter.tags import BLOCKS, TAG, WHOLE, Tags, badge_words
 from polycop.read.syntax import fences
 from polycop.sentinels import MASKED_BRACE
@@ -39,7 +39,7 @@ _SIGN = re.compile(
 )
 #: A brace that would start Jinja, and not one of Quarto's shortcodes.
 _BRACE = re.compile(r"\{(?=[{%#])(?!\{< *(?:video|include|kbd|meta|pagebreak)\b)")
-_JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{%.*?%\})")
+_JINJA_IN_FORMULA = re.compile(r"(\{\{\s.*?\s\}\}|\{\{\s?cells[.\[][^{}]*\}\}|\{%.*?%\})")
 _STATEMENT = re.compile(
     r"\{\{-?\s|\{#|\{%[-+]?\s*(?:end)?(?:set|if|el|for|include|import|from|macro)"
 )
@@ -182,7 +182,9 @@ class _Scanner:
                 return Edit(start, end, f"<{sign}>")
             case "jinja" if _TRANSLATORS_MARK.match(sign):
                 return Edit(start, end, f"<!--{sign[2:-2]}-->")
-            case "jinja" if self._habits.uses_jinja and _STATEMENT.match(sign):
+            case "jinja" if self._habits.uses_jinja and (
+                _STATEMENT.match(sign) or PLAINLY_JINJA.match(sign)
+            ):
                 return None
             case "jinja" | "brace" if _BRACE.match(text, start):
                 return Edit(start, start + 1, MASKED_BRACE)

@@ -1,11 +1,18 @@
 """The pieces that a notebook is cut into, whose lines remember where they were typed."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import Struct
+
+#: What only a lesson would say. Any other braces may be a course on templates, or TeX.
+PLAINLY_JINJA = re.compile(
+    r"\{\{-?\s*(?:cells[.\[]|(?:claim|answer|tick|run|plot|recipe)\()"
+    r"|\{\{[^{}\n]*\| *(?:nums?|percent|sci|sig)\b|\{%[^{}\n]*(?:\bcells\.|\brun\()"
+)
 
 
 class Line(NamedTuple):
