@@ -57,6 +57,8 @@ RUN_IN: tuple[BuiltIn, ...] = ("proof", "hint", "prerequisites")
 #: Up to these sizes a thing stays on one page. Moving a larger one would leave a hole.
 SHORT_TEXT, SHORT_CODE, SHORT_GRID, SHORT_TABLE = 320, 12, 12, 16
 SHORT_ROW = 1500
+#: Lines of a cell that follow its figure to the next page. More would leave large gaps.
+CODE_WITH_FIGURE = 2
 #: Code with a longer line is set in smaller type.
 DENSE = 84
 #: The characters that a line holds in that type, and in the smallest.
@@ -138,6 +140,7 @@ class PaperWriter(HtmlWriter):
             case Code():
                 lines = node.text.splitlines()
                 length = "short" if len(lines) <= SHORT_CODE else ""
+                length += " with-figure" * (len(lines) <= CODE_WITH_FIGURE)
                 width = "dense" if any(len(line) > DENSE for line in lines) else ""
                 return ' class="' + f"{length} {width}".strip() + '"'
             case Figure() if (
