@@ -432,3 +432,8 @@ def test_a_proof_whose_title_says_so_is_labelled_once(latex):
         r"\begin{proof}[Proof of the lemma]It is so.\end{proof}\begin{proof}[Sketch]Too.\end{proof}"
     )
     assert re.search(r"(?<!Proof )Proof of the lemma It is so.*Proof Sketch Too", result.words())
+
+
+def test_a_command_on_a_line_of_its_own_ends_no_paragraph(latex):
+    result = latex("One\n\\index{one}\ntwo\n\\input{a}\nfour.\n\nFive.", **{"a.tex": "three\n"})
+    assert result.text.endswith("\nOne two three four.\n\nFive.\n")

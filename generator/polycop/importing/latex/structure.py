@@ -120,6 +120,9 @@ class Structure:
                 token in ("<", ">") and stream.ahead() == token and self._expander.declared.language
             ):
                 parts.append("«" if stream.pop() == "<" else "»")
+            elif token[0] == "\n" and token != PARAGRAPH:
+                # A line whose command left nothing must not read as a blank line.
+                parts.append(" ")
             elif token != "}":
                 parts.append(_SIGNS.get(token[0], token[0]) + token[1:])
         return "".join(parts)
