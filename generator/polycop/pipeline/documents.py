@@ -37,10 +37,11 @@ from polycop.pipeline.written_files import provide_written_files
 from polycop.read.expand.cell_reads import Lookup
 from polycop.read.expand.expander import expand
 from polycop.read.expansion import Expansion
+from polycop.read.link.linker import resolve, resolve_lines
 from polycop.read.link.markup import unprinted_scripts
 from polycop.read.link.numbering import number
-from polycop.read.link.references import Linker
 from polycop.read.link.releases import unknown_exercises
+from polycop.read.link.scope import Scope
 from polycop.read.link.targets import LinkTarget, link_targets
 from polycop.read.load.course import GLOSSARY, MACROS
 from polycop.read.macros import Macros, may_define
@@ -132,11 +133,11 @@ def link(
     """`whole` is the document's numbered body, with its private blocks."""
     own = cache(lambda: link_targets(whole))
     recipes = {cell.recipe for cell in document.body.find(Cell) if cell.recipe}
-    linker = _linker(context, lesson, lang, edition, document.language, own, recipes)
+    scope = _scope(context, lesson, lang, edition, document.language, own, recipes)
     context.diagnostics.extend(unprinted_scripts(document.body))
-    title, summary = map(linker.resolve_lines, (document.title, document.summary))
-    body = linker.resolve(document.body)
-    cited = (*linker.citer.cited.values(),)
+    title, summary = map(partial(resolve_lines, scope), (document.title, document.summary))
+    body = resolve(scope, document.body)
+    cited = (*scope.citer.cited.values(),)
     document = structs.replace(document, title=title, summary=summary, body=body, cited=cited)
     if document.written:
         provide_written_files(context, document, edition)
@@ -148,14 +149,14 @@ def link_apart(
 ) -> Document:
     """Text that belongs to no lesson, such as the glossary. Its files are found from `folder`."""
     lang = document.language
-    linker = _linker(context, Lesson("", folder, 0, lang, {}), lang, edition, lang, dict)
-    title, summary = map(linker.resolve_lines, (document.title, document.summary))
-    body = linker.resolve_lines(document.body)
-    cited = (*linker.citer.cited.values(),)
+    scope = _scope(context, Lesson("", folder, 0, lang, {}), lang, edition, lang, dict)
+    title, summary = map(partial(resolve_lines, scope), (document.title, document.summary))
+    body = resolve_lines(scope, document.body)
+    cited = (*scope.citer.cited.values(),)
     return structs.replace(document, title=title, summary=summary, body=body, cited=cited)
 
 
-def _linker(
+def _scope(
     context: OutputContext,
     lesson: Lesson,
     lang: str,
@@ -163,7 +164,7 @@ def _linker(
     written_in: str,
     own: Callable[[], dict[str, LinkTarget]],
     recipes: Collection[str] = (),
-) -> Linker:
+) -> Scope:
     course = context.course
 
     @cache
@@ -182,7 +183,7 @@ def _linker(
 
     language = course.languages[written_in]
     citer = citer_for(context, language, lambda: [*own()])
-    return Linker(
+    return Scope(
         course,
         lesson,
         edition,
@@ -244,8 +245,8 @@ def contents(context: OutputContext, lang: str, edition: Edition) -> tuple[Conte
                 version = lesson.version(lang)
                 part = polish_text(part, course.languages[lang].typography)
                 own = partial(_targets, context, lesson, lang)
-                linker = _linker(context, lesson, lang, edition, version.language, own)
-                title, summary = map(linker.resolve_lines, _listed(context, lesson, lang))
+                scope = _scope(context, lesson, lang, edition, version.language, own)
+                title, summary = map(partial(resolve_lines, scope), _listed(context, lesson, lang))
                 headings.append(ContentsEntry(lesson, title, summary, version.language, part))
                 part = ""
         return (*headings,)
