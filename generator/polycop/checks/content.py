@@ -53,9 +53,7 @@ def _typed_at(address: str, source: str | None, reader: Reader) -> Place | None:
 def missing_alternatives(page: Page) -> Iterator[Problem]:
     """A build lets the caption stand in. That reads the caption twice and describes nothing."""
     for output in undescribed(page.document.body):
-        # In a notebook the build's one warning is enough, as for a picture with no description.
-        if not output.place.in_notebook:
-            yield Problem("this figure has no description", output.place, DESCRIBE)
+        yield Problem("this figure has no description", output.place, DESCRIBE)
     for node in page.document.body.find(Plot):
         if node.call.name and not page.art.alt(node):
             topic, _, plot = node.call.name.partition(".")

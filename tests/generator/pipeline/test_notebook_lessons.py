@@ -163,10 +163,10 @@ def test_markdown_wins_over_a_notebook_beside_it(project):
     assert encoded("# Notebook") in project.output().values()
 
 
-def test_a_figure_with_no_description_does_not_hold_back_publishing(project):
+def test_a_figure_with_no_description_fails_the_check(project):
     save(project, "# Title", code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"))
     done = project.run("check")
-    assert (done.returncode, done.stderr.count("has no description")) == (0, 1)
+    assert (done.returncode, "error: this figure has no description" in done.stderr) == (1, True)
 
 
 def test_one_long_line_of_output_wraps_and_columns_do_not(project):
