@@ -217,6 +217,8 @@ def test_what_cannot_be_read_safely_is_refused(imported, tmp_path, name, text):
         (
             "a.Rmd",
             '```{python p, echo=F, fig.cap="A: b"}\n1\n```\n\nSee \\@ref(fig:p).',
+            "```{python}\n#| include: false\n# Show the value of each expression.\n"
+            "get_ipython().ast_node_interactivity = 'all'\n```\n\n"
             "```{python}\n#| label: fig-p\n#| echo: false\n#| fig-cap: 'A: b'\n1\n```\n\n"
             "See [-@fig-p].",
         ),
@@ -320,3 +322,16 @@ def test_no_word_is_lost_and_no_mark_is_left(tmp_path, suffix):
         (lesson,) = Imported(tmp_path / str(trial), {f"a.{suffix}": text}).texts
         assert [word for word in words if word not in lesson] == [], text
         assert not re.search(r"[\x00-\x08]", lesson), text
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_shown"),
+    [
+        ("```{r}\n1\n```", True),
+        ("---\nipynb-shell-interactivity: all\n---", True),
+        ("---\nengine: jupyter\n---\n\n```{r}\n1\n```", False),
+    ],
+)
+def test_values_are_shown_as_the_original_engine_showed_them(imported, opening, is_shown):
+    page = imported("a.qmd", opening + "\n\n```{python}\n1111 * 7\n1111 * 8\n```\n").page()
+    assert ("7777" in page) == is_shown and "8888" in page and "get_ipython" not in page

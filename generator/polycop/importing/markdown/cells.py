@@ -62,6 +62,17 @@ def defaults(page: Page, text: str) -> dict[str, str]:
     return found | {"eval": "false"} if is_off and not page.is_notebook else found
 
 
+def setup_cell(page: Page, text: str) -> str:
+    """knitr shows the value of each expression in a cell, and Jupyter only the last."""
+    engine = page.project.text("engine")
+    is_r = page.lesson.original.suffix.lower() == ".rmd" or re.search(r"(?m)^```+ *\{r[ ,}]", text)
+    is_knitr = page.is_pandoc and (engine == "knitr" or (is_r and not engine))
+    if not is_knitr and page.project.text("ipynb-shell-interactivity") != "all":
+        return ""
+    code = "# Show the value of each expression.\nget_ipython().ast_node_interactivity = 'all'"
+    return fenced(f"#| include: false\n{code}", "{python}") + "\n\n"
+
+
 def foreign_cell(page: Page, language: str, code: str, options: Sequence[str]) -> str:
     """Only Python is run."""
     typed = "\n".join([*options, *re.findall(r"(?m)^\W{1,2} ?\| *(.*)", code)])

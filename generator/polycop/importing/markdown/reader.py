@@ -61,6 +61,7 @@ def _page(path: Path, destination: Destination) -> Page:
     lesson.front["summary"] = _text(front, "subtitle", "description", "abstract")
     if "```{python}" in lesson.body:
         lesson.execute = page.defaults
+        lesson.body = cells.setup_cell(page, text) + lesson.body
     known = macros.of_project(project) | lesson.macros
     lesson.macros = macros.used_in(
         " ".join([lesson.title, lesson.front["summary"], lesson.body]), known
