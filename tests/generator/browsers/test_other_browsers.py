@@ -124,3 +124,20 @@ def test_a_deck_turns_its_pages(tab):
     shown = [one for one in tab.driver.find_elements(By.CSS_SELECTOR, ".slide") if one.text]
     assert len(shown) == 1
     assert 0 < shown[0].rect["width"] <= tab.driver.execute_script("return innerWidth") + 1
+
+
+def test_the_presenter_window_and_the_deck_keep_in_step_from_disk(tab, small_site):
+    driver, own = tab.driver, tab.driver.current_window_handle
+    driver.get((small_site.parent / "instructor/en/one/slides.html").as_uri())
+    tab.find("body").send_keys("n")
+    (other,) = tab.until(lambda: set(driver.window_handles) - {own})
+    try:
+        for sender, receiver, address in ((other, own, "#2"), (own, other, "#3")):
+            driver.switch_to.window(sender)
+            tab.find("body.linked").send_keys(Keys.PAGE_DOWN)
+            driver.switch_to.window(receiver)
+            assert tab.until(lambda address=address: driver.current_url.endswith(address))
+    finally:
+        driver.switch_to.window(other)
+        driver.close()
+        driver.switch_to.window(own)
