@@ -155,8 +155,10 @@ class HtmlWriter(Writer):
 
     def code(self, node: Code) -> str:
         name = f' class="language-{escape(node.language)}"' if node.language else ""
-        code = highlighted(node.text, node.language)
-        return f"<pre{self.attributes(node)}><code{name}>{code}</code></pre>\n"
+        return f"<pre{self.attributes(node)}><code{name}>{self.highlight(node)}</code></pre>\n"
+
+    def highlight(self, node: Code) -> str:
+        return highlighted(node.text, node.language)
 
     def code_cell(self, node: Cell) -> str:
         if not node.children and not node.id:

@@ -33,6 +33,7 @@ from polycop.document.nodes import (
 from polycop.document.page import Files, Page
 from polycop.document.pictures import Logo
 from polycop.write import pyodide, quizzes
+from polycop.write.code import highlighted
 from polycop.write.editors import editor
 from polycop.write.html_writer import HtmlWriter, choice_classes, kind_classes
 from polycop.write.spoken import spoken
@@ -67,6 +68,10 @@ class WebWriter(HtmlWriter):
         here, there = self.page.path.split("/")[:-1], path.split("/")
         shared = sum(here[: n + 1] == there[: n + 1] for n in range(len(there) - 1))
         return quote("/".join([".."] * (len(here) - shared) + there[shared:]))
+
+    def highlight(self, node: Code) -> str:
+        """From the cache, since loading a lexer takes a tenth of the build that follows an edit."""
+        return self.theme.remembered(_highlighted, node.text, node.language).decode()
 
     def attach(self, name: str, data: bytes) -> str:
         """Publish a file beside the page. Its name changes with its contents."""
@@ -280,6 +285,10 @@ class WebWriter(HtmlWriter):
 
     def picture_address(self, picture: Picture) -> str:
         return self.attach("figure.svg", picture.svg.encode())
+
+
+def _highlighted(code: str, language: str) -> bytes:
+    return highlighted(code, language).encode()
 
 
 def _size(art: PdfArt | Narrow) -> str:

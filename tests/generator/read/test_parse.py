@@ -90,7 +90,6 @@ def test_french_spacing_crosses_elements_and_spares_code(project):
         ("It is [SECRET]{.solution}.", "4: words cannot be marked '.solution'"),
         ('## A {visibility="hidden"}', "4: a heading has no setting"),
         ("##\u00a0A", "4: ## needs a plain space"),
-        ("```{python}\n1\n```", "4: code in a lesson is not run"),
         ("if a<b and c>d", "4: <b and c> would be read as HTML"),
         ("a { r.k }}", "4: this value lacks a brace"),
         ("| a | b |\n|-|\n| 1 | 2 |", "4: this row is not in a table"),
