@@ -19,6 +19,7 @@ HARNESS = """
 const field = { dataset: {} }, status = {}, handlers = {};
 const quiz = {
   querySelector: (selector) => (selector.startsWith("input") ? field : status),
+  querySelectorAll: () => [],
   classList: { toggle() {} },
   addEventListener: (name, handler) => (handlers[name] = handler),
 };
