@@ -219,7 +219,7 @@ class WebWriter(HtmlWriter):
         name = f"tabs-{self._tab_sets}"
         tabs = "".join(
             f'<details name="{name}"{"" if rank else " open"}>'
-            f"<summary>{self.inner(unlinked(tab.title))}</summary>"
+            f"<summary>{self.inner(unlinked(tab.title, is_copy=False))}</summary>"
             f'<div class="tab"{self.id_of(tab)}>{self.all(tab.content)}</div></details>'
             for rank, tab in enumerate(node.tabs)
         )

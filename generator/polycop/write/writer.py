@@ -295,12 +295,21 @@ class Writer(ABC):
         return course_setting(self.page.course, name, self.page.language.code)
 
 
-def unlinked(title: nodes.N) -> nodes.N:
+def without_ids(title: nodes.N) -> nodes.N:
+    """A title to repeat: the ids of its raw HTML belong to the original alone."""
+    return title.rewrite(
+        lambda node: () if isinstance(node, nodes.RawAttribute) and node.name == "id" else (node,)
+    )
+
+
+def unlinked(title: nodes.N, is_copy: bool = True) -> nodes.N:
     """A title to go inside a link, where it can hold no link or note of its own."""
 
     def kept(node: Node) -> tuple[Node, ...]:
         if isinstance(node, nodes.Footnote):
             return ()
+        if is_copy and isinstance(node, nodes.RawInline) and node.tag in ("a", "/a"):
+            return ()
         return node.children if isinstance(node, nodes.Link) else (node,)
 
-    return title.rewrite(kept)
+    return (without_ids(title) if is_copy else title).rewrite(kept)

@@ -31,6 +31,7 @@ from polycop.document.visibility import CLASSROOM, STUDENT, hidden_from, visible
 from polycop.write.slides.cells import apart, cell_excerpt, named_cell
 from polycop.write.slides.nodes import Passage
 from polycop.write.slides.passages import follows_on, passages, with_belief_apart
+from polycop.write.writer import without_ids
 
 SMALL_TABLE = 12
 #: In passages: prose this short is shown whole, where there is nothing else to show.
@@ -98,6 +99,8 @@ def _for_slides(node: Node) -> Sequence[Node]:
         return ()
     if isinstance(node, Block) and node.kind.like == "mistake":
         return (with_belief_apart(node),)
+    if isinstance(node, Heading):
+        return (without_ids(node),)
     if isinstance(node, WrittenSlide):
         return (node.rewrite(named_cell),)
     return untabbed(node) if node.children or not isinstance(node, Columns) else ()
