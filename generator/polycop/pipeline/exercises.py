@@ -52,6 +52,8 @@ def with_starters(
         # What a solution writes is never given out.
         files = tuple(pair for pair in needed if pair[1] not in solved_files)
         lacks = common.lacks or ("lesson" if len(files) < len(needed) else "")
+        if lacks and common.checks:
+            context.diagnostics.add(_not_in_page(exercise, lacks))
         *_, last = listings = starters(exercise)
         for code in listings:
             # Without its words, so that a student's work is the same in every language.
@@ -73,6 +75,18 @@ def with_starters(
         return () if is_like(node, "checks") else (made.get(id(node), node),)
 
     return body.rewrite(changed)
+
+
+def _not_in_page(exercise: Block, lacks: str) -> Problem:
+    """Whoever writes checks expects an editor."""
+    cause = (
+        "it, or a cell that it builds on, needs a library other than NumPy"
+        if lacks == "library"
+        else "it needs an earlier exercise, a private cell or a file that students do not get"
+    )
+    hint = "give it its own imports and data; until then, students are sent to the notebook"
+    message = f"this exercise cannot run in the page: {cause}"
+    return Problem(message, exercise.place, hint, severity="warning")
 
 
 class _Lesson:

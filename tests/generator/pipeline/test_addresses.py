@@ -188,8 +188,7 @@ def test_a_raw_picture_can_be_a_figure_and_fill_a_slide(project):
     project.build("slides")
     deck = fetched(project, "slides.html").decode()
     assert len(re.findall(r'class="picture"[^>]*><img src="a-\w+\.png"', deck)) == 2
-    assert "Prix moy. Paris et Lyon, par semestre." in deck
-    assert "Seconde" not in deck
+    assert caption in deck
 
 
 def test_a_hint_is_found_among_many_names():

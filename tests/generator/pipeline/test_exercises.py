@@ -265,3 +265,11 @@ def test_dropping_messages_keeps_each_check_on_its_line():
         before, after = asserts_in(code), asserts_in(without_messages(code))
         assert [one.lineno for one in before] == [one.lineno for one in after]
         assert not any(getattr(one.msg, "value", "") for one in after)
+
+
+@pytest.mark.parametrize("checks", [CHECKS, ""])
+def test_the_author_of_checks_is_told_when_the_page_cannot_run_them(project, checks):
+    project.lesson(exercise("import pandas\n" + STARTER, checks))
+    project.build()
+    told = [(one.place.line, "other than NumPy" in one.message) for one in project.warnings]
+    assert told == ([(4, True)] if checks else [])
