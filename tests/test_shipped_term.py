@@ -134,11 +134,18 @@ def check_week(term, day, lang, formats):
             if "pdf" in formats or not path.endswith((".pdf", ".ipynb")):
                 assert any(run in texts[f"{lang}/{path}"] for run in runs), (day, name, path)
     held = [name for name in TAUGHT if not is_public(name, day)]
+    # A table of content/data goes out with each public lesson whose listings read it.
+    shared = {
+        data
+        for path, data in instructor.items()
+        if path.endswith(".csv") and is_public(path.split("/")[1], day)
+    } & set(files_in(ROOT / "content/data").values())
     for name in held:
         address = re.compile(rf"(^|/){name}(/|\.pdf|\.ipynb|-solutions)".encode(), re.M)
         assert [path for path, data in site.items() if address.search(data)] == [], (day, name)
         # Its pictures, its sliders' data and its tables, under any name.
         private = {data for path, data in instructor.items() if address.search(path.encode())}
+        private -= shared
         assert private
         assert [path for path, data in site.items() if data in private] == [], (day, name)
     is_solved = is_public("lab-1/ex-gain", day)

@@ -127,9 +127,11 @@ def test_each_position_of_a_slider_is_what_a_run_would_give(project, top):
     )
     project.build()
     make = np.random.default_rng if "default" in top else np.random.RandomState
-    (data,) = {data.decode() for name, data in project.output().items() if "sliders-" in name}
+    wide, narrow = {data.decode() for name, data in project.output().items() if "sliders-" in name}
     for size in (1, 2, 3):
-        assert f'{abs(make(0).normal(size=size).mean()):.3f}"' in data
+        mean = f'{abs(make(0).normal(size=size).mean()):.3f}"'
+        assert mean in wide
+        assert mean in narrow
 
 
 @pytest.mark.parametrize("category", ["FutureWarning", "DeprecationWarning"])
